@@ -1,0 +1,1 @@
+"""Learn readable programs from examples, and a sense of validity from a checker."""

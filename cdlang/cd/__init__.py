@@ -1,0 +1,1 @@
+"""Common descriptions: what they are, and what they do."""

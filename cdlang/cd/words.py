@@ -1,0 +1,27 @@
+"""Cutting text into words, joining it back, and the kinds of word."""
+
+import re
+from collections.abc import Callable
+from typing import Literal
+
+Words = tuple[str, ...]
+Split = Literal["words", "chars", "tokens"]
+Kind = Literal["digits", "letters", "space"]
+
+TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
+
+KINDS: dict[Kind, Callable[[str], bool]] = {
+    "digits": str.isdecimal,
+    "letters": str.isalpha,
+    "space": str.isspace,
+}
+
+
+def split_text(text: str, split: Split) -> Words:
+    if split == "words":
+        return tuple(text.split())
+    return tuple(text if split == "chars" else TOKEN.findall(text))
+
+
+def join_words(words: Words, split: Split) -> str:
+    return (" " if split == "words" else "").join(words)
