@@ -13,6 +13,15 @@ class Case:
     positive: CD
     negatives: tuple[CD, ...] = ()
 
+    @property
+    def checks(self) -> tuple[tuple[CD, bool], ...]:
+        """Each CD, with whether it has to be defined, in the order in which they are run.
+
+        Deep CDs come last, so that a shallow negative can be the base case of a recursion.
+        """
+        wanted = ((self.positive, True), *((cd, False) for cd in self.negatives))
+        return tuple(sorted(wanted, key=lambda check: check[0].is_deep))
+
 
 @dataclass(frozen=True, slots=True)
 class Fact:

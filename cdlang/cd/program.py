@@ -104,6 +104,13 @@ class Loop:
     body: tuple["Statement", ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """The paper's Z, with which the graph of a CD ends."""
+
+    operand: Operand | End
+
+
 Node = Assign | Move | Require | Until | Push | Solve
 Statement = Node | Loop
 
@@ -137,3 +144,20 @@ def nodes(body: tuple[Statement, ...]) -> Iterator[Node]:
             yield from nodes(statement.body)
         else:
             yield statement
+
+
+def written(node: Node | Answer) -> Variable | None:
+    return node.target if isinstance(node, Assign | Move | Solve) else None
+
+
+def operands(node: Node | Answer) -> tuple[Operand | Boundary | End, ...]:
+    """All that `node` reads."""
+    match node:
+        case Assign(_, operand) | Move(operand) | Push(operand) | Answer(operand):
+            return (operand,)
+        case Require(condition) | Until(condition):
+            if isinstance(condition, Compare):
+                return (condition.left, condition.right)
+            return (condition.left,)
+        case Solve():
+            return ()

@@ -1,0 +1,18 @@
+"""How much one question may cost. All are far above real use."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    steps: int = 10_000_000
+    """Nodes passed, in all the CDs that run for one question and its subproblems."""
+    depth: int = 10_000
+    """Subproblems within subproblems."""
+    rounds: int = 100_000
+    """Times that the cases are consulted: once for each subproblem and each word written."""
+    words: int = 100_000
+    """The length of a question or a subproblem."""
+
+
+LIMITS = Limits()
