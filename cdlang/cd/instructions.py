@@ -27,7 +27,7 @@ from cdlang.cd.program import (
 )
 from cdlang.cd.words import KINDS, Words
 
-START, MOVE, COMPARE, CLASSIFY, PUSH, SOLVE, ANSWER = range(7)
+START, MOVE, COMPARE, CLASSIFY, PUSH, LOCATE, PARK, SOLVE, ANSWER = range(9)
 """Operations. The interpreter relies on their order."""
 
 QUESTION, ANSWER_SO_FAR, NO_TAPE, FIRST_MEMORY = range(4)
@@ -35,8 +35,9 @@ QUESTION, ANSWER_SO_FAR, NO_TAPE, FIRST_MEMORY = range(4)
 
 Word = str | End
 
-Instruction = tuple[int, int, Any, int, int, int, tuple[int, ...]]
-"""Operation, slot, two arguments, where to go next, where a met condition goes, unsure slots."""
+Instruction = tuple[int, int, Any, int, int, int, bool]
+"""Operation, slot, two arguments, where to go next, where a met condition goes, and whether
+the vertex is one of the rare ones with a hazard to check."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,7 +66,7 @@ def assemble(cd: CD) -> Code:
         (
             *_operation(vertex.node, slots, tapes),
             *_ways_on(vertex),
-            tuple(slots[variable] for variable in vertex.unsure),
+            bool(vertex.maybe_unset or vertex.maybe_wordless or vertex.may_stall),
         )
         for vertex in graph
     )
@@ -88,12 +89,15 @@ def _operation(
     match node:
         case Assign(target, origin, step):
             if isinstance(origin, Boundary):
-                return START, slots[target], (tapes[origin.tape], origin.side == "E"), step
+                operation = START if step else PARK
+                return operation, slots[target], (tapes[origin.tape], origin.side == "E"), step
             return MOVE, slots[target], slots[origin], step
         case Move(target, step):
             return MOVE, slots[target], slots[target], step
         case Require(test) | Until(test):
             if isinstance(test, IsKind):
+                if test.kind not in KINDS:
+                    return LOCATE, slots[test.left], test.kind == "last", test.negated
                 return CLASSIFY, slots[test.left], KINDS[test.kind], test.negated
             return COMPARE, slots[test.left], slots[test.right], test.negated
         case Push(operand):

@@ -7,18 +7,20 @@ length of a list and not of Python's stack.
 from collections.abc import Generator, Sequence
 from typing import Any, TypeVar
 
-from cdlang.cd.graph import NO_EDGE
+from cdlang.cd.graph import NO_EDGE, Vertex
 from cdlang.cd.instructions import (
     CLASSIFY,
     COMPARE,
+    LOCATE,
     MOVE,
     NO_TAPE,
+    PARK,
     PUSH,
     SOLVE,
     Code,
     assemble,
 )
-from cdlang.cd.limits import LIMITS, Limits
+from cdlang.cd.limits import LIMITS, Limits, longest_answer
 from cdlang.cd.model import Model
 from cdlang.cd.notation import node_text
 from cdlang.cd.recording import Recording
@@ -123,6 +125,8 @@ class _Inquiry:
                 return Trace(question, None, round_.outcome, "cases", rounds)
             if isinstance(round_.word, str):
                 written.append(round_.word)
+                if len(written) > longest_answer(len(question)):
+                    raise _endless_answer(len(written), "the limit for a question of this length")
                 if self.interpreter.model.many:
                     continue
             return Trace(question, tuple(written), "answered", "cases", rounds)
@@ -162,17 +166,25 @@ class _Inquiry:
         word = None
         failure: Failure | None = None
         steps, allowed = 0, self.steps_left
+        landmark, next_landmark = None, 0
         here = 0
         while True:
             steps += 1
             if steps > allowed:
                 raise self._out_of_steps(code, here, steps, written)
-            operation, slot, source, detail, following, when_met, unsure = instructions[here]
+            operation, slot, source, detail, following, when_met, risky = instructions[here]
             if recording:
                 recording.path.append(here)
-            if unsure and None in map(words.__getitem__, unsure):
-                failure = "unset"
-                break
+            if risky:
+                vertex = code.graph[here]
+                if failure := _unreadable(code, vertex, words, on_tape):
+                    break
+                if vertex.may_stall:  # Brent's test: a state that comes back does so for ever
+                    state = (here, len(subproblems), *positions, *on_tape)
+                    if state == landmark:
+                        raise _endless_cycle(code, here, "comes back unchanged to")
+                    if steps > next_landmark:
+                        landmark, next_landmark = state, 2 * steps
             if operation <= MOVE:
                 if operation == MOVE:
                     tape, position = on_tape[source], positions[source] + detail
@@ -196,6 +208,20 @@ class _Inquiry:
                 queue.append(words[slot])
                 if recording:
                     recording.note_push(words[slot])
+            elif operation == LOCATE:
+                position = positions[slot]
+                at_edge = position >= len(tapes[on_tape[slot]]) - 1 if source else position <= 0
+                if at_edge is not detail:
+                    following = when_met
+                elif following == NO_EDGE:
+                    failure = "unmet"
+                    break
+            elif operation == PARK:
+                tape, from_end = source
+                position = len(tapes[tape]) if from_end else -1
+                on_tape[slot], positions[slot], words[slot] = tape, position, None
+                if recording:
+                    recording.note_write(slot, tape, position)
             elif operation == SOLVE:
                 self.steps_left = allowed - steps
                 sub = yield tuple(queue)
@@ -207,7 +233,7 @@ class _Inquiry:
                 if sub.answer is None or len(sub.answer) != 1:
                     failure = "unsolved"
                     break
-                on_tape[slot], words[slot] = NO_TAPE, sub.answer[0]
+                on_tape[slot], positions[slot], words[slot] = NO_TAPE, 0, sub.answer[0]
                 if recording:
                     recording.note_write(slot, NO_TAPE, len(subproblems) - 1)
             else:
@@ -233,27 +259,43 @@ class _Inquiry:
         self, code: Code, here: int, steps: int, written: Sequence[str]
     ) -> LimitError:
         limit = f"{self.limits.steps:,} steps"
-        vertex = code.graph[here]
-        if vertex.depth and 2 * steps > self.limits.steps:
-            return LimitError(
-                f"endless cycle: `{code.cd.name}` is still at `{node_text(vertex.node)}` "
-                f"after the limit of {limit}",
-                hint="a cycle has to move a variable one way, to its exit or off the words",
-            )
+        if code.graph[here].depth and 2 * steps > self.limits.steps:
+            return _endless_cycle(code, here, f"reaches the limit of {limit} at")
         return self._runaway(limit, written)
 
     def _runaway(self, limit: str, written: Sequence[str]) -> LimitError:
         if len(written) > self.depth:
-            return LimitError(
-                f"endless answer: {len(written):,} words and no `end` within the limit of {limit}",
-                hint="some case has to `answer end` once the answer is whole",
-            )
+            return _endless_answer(len(written), f"the limit of {limit}")
         if self.depth:
             return LimitError(
                 f"runaway recursion: at depth {self.depth:,} after the limit of {limit}",
                 hint=BASE_CASE_HINT,
             )
         return LimitError(f"the question takes more than the limit of {limit}")
+
+
+def _endless_cycle(code: Code, here: int, how: str) -> LimitError:
+    return LimitError(
+        f"endless cycle: `{code.cd.name}` {how} `{node_text(code.graph[here].node)}`",
+        hint="a cycle has to move a variable one way, to its exit or off the words",
+    )
+
+
+def _endless_answer(words: int, limit: str) -> LimitError:
+    return LimitError(
+        f"endless answer: no `end` after {words:,} words, at {limit}",
+        hint="some case has to `answer end` once the answer is whole",
+    )
+
+
+def _unreadable(code: Code, vertex: Vertex, words: list[Any], on_tape: list[int]) -> Failure | None:
+    for variable in (*vertex.maybe_unset, *vertex.maybe_wordless):
+        slot = code.variables.index(variable.name)
+        if words[slot] is None and on_tape[slot] == NO_TAPE:
+            return "unset"
+        if words[slot] is None and variable in vertex.maybe_wordless:
+            return "no word"
+    return None
 
 
 def _off_tape(tape: int, position: int) -> Failure:

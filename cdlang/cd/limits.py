@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+ANSWER_WORDS = 1_000
+ANSWER_GROWTH = 100
+
 
 @dataclass(frozen=True, slots=True)
 class Limits:
@@ -13,6 +16,11 @@ class Limits:
     """Times that the cases are consulted: once for each subproblem and each word written."""
     words: int = 100_000
     """The length of a question or a subproblem."""
+
+
+def longest_answer(question_words: int) -> int:
+    """The words after which an answer that has not ended is taken to be endless."""
+    return ANSWER_WORDS + ANSWER_GROWTH * question_words
 
 
 LIMITS = Limits()

@@ -1,7 +1,6 @@
-"""How one node of a CD is written, in source, drawings and traces alike."""
+"""How the parts of a model are written, in source, drawings and traces alike."""
 
-import json
-
+from cdlang.cd.model import Case
 from cdlang.cd.program import (
     Answer,
     Assign,
@@ -19,14 +18,8 @@ from cdlang.cd.program import (
     Until,
     Variable,
 )
-
-
-def quote(text: str) -> str:
-    """A JSON string in which all that a terminal would act on, or not show, is escaped."""
-    quoted = json.dumps(text, ensure_ascii=False)
-    if quoted.isprintable():
-        return quoted
-    return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in quoted)
+from cdlang.cd.words import Split, Words, join_words
+from cdlang.support.text import quoted
 
 
 def operand_text(operand: Operand | Boundary | End) -> str:
@@ -34,7 +27,7 @@ def operand_text(operand: Operand | Boundary | End) -> str:
         case Variable(name):
             return name
         case Constant(word):
-            return quote(word)
+            return quoted(word)
         case Boundary(side, tape):
             return f"{tape}.{side}" if tape else side
         case End():
@@ -50,6 +43,8 @@ def condition_text(condition: Condition) -> str:
 
 def node_text(node: Node | Answer) -> str:
     match node:
+        case Assign(target, origin, 0):
+            return f"{target.name} = {operand_text(origin)}"
         case Assign(target, origin, step):
             return f"{target.name} = {operand_text(origin)} {'+' if step > 0 else '-'} 1"
         case Move(target, step):
@@ -64,3 +59,12 @@ def node_text(node: Node | Answer) -> str:
             return f"{target.name} = solve"
         case Answer(operand):
             return f"answer {operand_text(operand)}"
+
+
+def case_text(case: Case) -> str:
+    negatives = ", ".join(cd.name for cd in case.negatives)
+    return f"{case.positive.name} unless {negatives}" if negatives else case.positive.name
+
+
+def words_text(words: Words, split: Split) -> str:
+    return quoted(join_words(words, split))

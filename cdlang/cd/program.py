@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from cdlang.cd.words import Kind, Words
+from cdlang.cd.words import KINDS, Kind, Words
 
 FIXED_NODES = 3
 """Source, sink and Z, which every CD has."""
@@ -52,7 +52,7 @@ class Compare:
 
 @dataclass(frozen=True, slots=True)
 class IsKind:
-    """`left is kind`, or `is not` when negated."""
+    """`left is kind`, or `is not` when negated. `first` and `last`: no word is before, or after."""
 
     left: Variable
     kind: Kind
@@ -64,9 +64,11 @@ Condition = Compare | IsKind
 
 @dataclass(frozen=True, slots=True)
 class Assign:
+    """With a step of 0 the origin is a boundary, and the variable has a position but no word."""
+
     target: Variable
     origin: Variable | Boundary
-    step: Step
+    step: Step | Literal[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +104,16 @@ class Loop:
     """A cycle with exactly one `Until` in its body. `while` is a loop that starts with it."""
 
     body: tuple["Statement", ...]
+
+    @property
+    def advances(self) -> bool:
+        """Whether some variable moves one way on every turn, so that the cycle has to end."""
+        inside = list(nodes(self.body))
+        return any(
+            all(node == move for node in inside if written(node) == move.target)
+            for move in self.body
+            if isinstance(move, Move)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,3 +173,13 @@ def operands(node: Node | Answer) -> tuple[Operand | Boundary | End, ...]:
             return (condition.left,)
         case Solve():
             return ()
+
+
+def words_read(node: Node | Answer) -> tuple[Variable, ...]:
+    """The variables of which `node` needs the word, and not just the position."""
+    match node:
+        case Assign() | Move():
+            return ()
+        case Require(IsKind(_, kind)) | Until(IsKind(_, kind)) if kind not in KINDS:
+            return ()
+    return tuple(each for each in dict.fromkeys(operands(node)) if isinstance(each, Variable))

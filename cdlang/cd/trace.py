@@ -13,7 +13,7 @@ from cdlang.cd.words import Words
 Outcome = Literal["answered", "undefined", "conflict"]
 Source = Literal["cases", "fact", "earlier", "circular"]
 """`earlier`: a subproblem solved before. `circular`: one that is being solved further up."""
-Failure = Literal["off start", "off end", "no position", "unset", "unmet", "unsolved"]
+Failure = Literal["off start", "off end", "no position", "unset", "no word", "unmet", "unsolved"]
 
 
 @dataclass(slots=True, eq=False)

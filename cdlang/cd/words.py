@@ -6,7 +6,7 @@ from typing import Literal
 
 Words = tuple[str, ...]
 Split = Literal["words", "chars", "tokens"]
-Kind = Literal["digits", "letters", "space"]
+Kind = Literal["digits", "letters", "space", "first", "last"]
 
 TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 
@@ -15,6 +15,7 @@ KINDS: dict[Kind, Callable[[str], bool]] = {
     "letters": str.isalpha,
     "space": str.isspace,
 }
+"""The kinds of word. The others, `first` and `last`, are about a word's position."""
 
 
 def split_text(text: str, split: Split) -> Words:
