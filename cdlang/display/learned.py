@@ -1,0 +1,101 @@
+"""The report of `learn` and `teach`."""
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from cdlang.cd.interpreter import Interpreter
+from cdlang.cd.notation import case_text, words_text
+from cdlang.cd.vectors import characteristic_vectors
+from cdlang.display.render import render
+from cdlang.display.text import first_few, lines, plain, source_text
+from cdlang.language.model_statements import CAPACITIES
+from cdlang.language.printer import model_source, row_source
+from cdlang.runtime.model_results import ModelLearned
+from cdlang.runtime.scope import Lesson
+from cdlang.support.text import counted, printable
+
+VECTOR_ROWS = 50
+MOST_FACTS = 20
+MARK_STYLES = {"R": "green", "W": "red", "U": "dim"}
+
+ENDINGS = {
+    "exhausted": "nothing better is within the search's reach",
+    "effort": "the search used up its effort; a higher `effort` looks further",
+    "memory": "the search reached its cap on memory",
+    "timeout": "the search ran out of time",
+    "interrupted": "the search was stopped",
+}
+
+
+@render.register
+def _learned(result: ModelLearned) -> RenderableType:
+    name, lesson = result.name, result.lesson
+    learned, model = lesson.learned, lesson.learned.model
+    rows = counted(len(lesson.dataset.train), "row")
+    sizes = [counted(model.size, "node"), counted(len(model.cases), "case")]
+    sizes += [counted(len(model.facts), "fact")] if model.facts else []
+    headline = f"learned {name} from {rows} in {learned.seconds:.2f} s: {', '.join(sizes)}"
+    sections = [
+        [plain(headline, "bold")],
+        [_source(name, lesson)],
+        _vectors(lesson),
+        _unexplained(lesson),
+        [*_ending(lesson), *_rival(name, lesson)],
+    ]
+    return Text("\n\n").join(lines(section) for section in sections if section)
+
+
+def _source(name: str, lesson: Lesson) -> Text:
+    model = lesson.learned.model
+    *source, brace = model_source(model, name).split("\n")
+    if (hidden := len(model.facts) - MOST_FACTS) > 0:
+        source[-hidden:] = [f'    # and {hidden:,} more: `show {name} with format = "cd"`']
+    return source_text("\n".join([*source, brace]))
+
+
+def _vectors(lesson: Lesson) -> list[Text]:
+    model, rows = lesson.learned.model, lesson.dataset.train
+    if not model.cases:
+        return []
+    which = "each row" if len(rows) <= VECTOR_ROWS else f"the first {VECTOR_ROWS} rows"
+    parts = [Text(f"each case on {which} (Right, Wrong, Undefined):", "dim")]
+    vectors = characteristic_vectors(Interpreter(model), rows[:VECTOR_ROWS])
+    for case, vector in zip(model.cases, vectors, strict=True):
+        marks = ((mark, MARK_STYLES[mark]) for mark in vector)
+        parts.append(Text.assemble("  ", *marks, "  ", case_text(case)))
+    return parts
+
+
+def _unexplained(lesson: Lesson) -> list[Text]:
+    rows = lesson.learned.unexplained
+    if not rows:
+        return []
+    shown = []
+    for row in rows[:MOST_FACTS]:
+        where = printable(f"{row.place.file}:{row.place.line}: ") if row.place else ""
+        shown.append(Text.assemble((f"  {where}", "dim"), row_source(row, lesson.dataset.split)))
+    kept = "a fact" if len(rows) == 1 else "facts"
+    headline = f"no rule explains {counted(len(rows), 'row')}, kept as {kept}; look for a slip:"
+    return [Text(headline, "yellow"), *first_few(shown, len(rows))]
+
+
+def _ending(lesson: Lesson) -> list[Text]:
+    learned = lesson.learned
+    if learned.minimal:
+        most = ((x.key, getattr(learned.proved_within, x.key)) for x in CAPACITIES)
+        within = ", ".join(f"{key} = {str(value).lower()}" for key, value in most)
+        proof = f"proved minimal in {learned.settings.criterion}"
+        return [Text.assemble((proof, "green"), (f", within {within}", "dim"))]
+    reach = f" (CDs of up to {learned.size_reached} nodes were tried)"
+    return [Text.assemble(f"not proved minimal: {ENDINGS[learned.ending]}", (reach, "dim"))]
+
+
+def _rival(name: str, lesson: Lesson) -> list[Text]:
+    rivals = lesson.learned.rivals
+    if not rivals:
+        return []
+    question = words_text(rivals[0].question, lesson.dataset.split)
+    return [
+        Text(f"a rival model fits equally well, and answers {question} differently", "yellow"),
+        plain(f"add examples, or let `teach {name}` ask for those that matter", "dim"),
+    ]

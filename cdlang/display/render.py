@@ -1,0 +1,13 @@
+"""The one function that shows a result. Each kind of result registers with it."""
+
+from functools import singledispatch
+
+from rich.console import RenderableType
+
+from cdlang.runtime.results import Result
+
+
+@singledispatch
+def render(result: Result) -> RenderableType:
+    """Import it from `cdlang.display.results`, which has every result registered."""
+    raise TypeError(f"no display for {type(result).__name__}")

@@ -1,0 +1,6 @@
+"""Gives `render` with every kind of result registered."""
+
+from cdlang.display import help, learned, models, values
+from cdlang.display.render import render
+
+__all__ = ["help", "learned", "models", "render", "values"]

@@ -1,0 +1,1 @@
+"""The .cd language: text to statements, checks, and values back to text."""

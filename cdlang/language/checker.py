@@ -1,0 +1,195 @@
+"""Checks the names of a script and of all that it imports, before any of it runs."""
+
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, field, fields
+from os.path import realpath
+from pathlib import Path
+
+from cdlang.language import syntax
+from cdlang.language.builder import DEFINES
+from cdlang.language.parser import MAX_ERRORS, parse
+from cdlang.language.source import ScriptErrors, Source
+from cdlang.language.statements import STATEMENTS
+from cdlang.language.syntax import NETWORK_SUFFIX, Kind, Reference, Statement
+from cdlang.support.errors import CdlangError, LimitError, Note, did_you_mean
+
+MAX_IMPORT_DEPTH = 50
+
+KIND_NAMES: dict[Kind, str] = {
+    "dataset": "a dataset",
+    "cd": "a CD",
+    "model": "a model",
+    "alphabet": "an alphabet",
+    "validator": "a validator",
+    "network": "a network",
+}
+
+ScriptKey = tuple[Path, int]
+"""A script's file and the hash of its text: a script that was edited is imported anew."""
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """What is known about a name without running anything."""
+
+    kind: Kind | None
+    """None for what a file will turn out to hold."""
+    statement: Statement
+
+
+@dataclass
+class Program:
+    statements: list[Statement] = field(default_factory=list)
+    """In the order of running; an `import` comes after the statements of its script."""
+    imports: dict[Path, ScriptKey] = field(default_factory=dict)
+
+
+def check(
+    source: Source,
+    symbols: Mapping[str, Symbol] | None = None,
+    imported: Set[ScriptKey] = frozenset(),
+) -> Program:
+    """The statements to run. Raises `ScriptErrors` with everything that is wrong."""
+    checker = _Checker(dict(symbols or {}), set(imported))
+    if source.path:
+        checker.imported.add(_key(source))
+    if errors := checker.script(source, depth=0):
+        raise ScriptErrors(errors)
+    return checker.program
+
+
+def fits(kind: Kind | None, wanted: Kind | None) -> bool:
+    """Whether a value of `kind` can stand where `wanted` is asked for."""
+    if kind is None:
+        return wanted != "network"
+    return wanted in (None, kind) or (kind, wanted) == ("cd", "model")
+
+
+def _key(source: Source) -> ScriptKey:
+    return (source.path or Path()).resolve(), hash(source.text)
+
+
+def _is_file_of(file: syntax.File, source: Source) -> bool:
+    return source.path is not None and realpath(file.path) == realpath(source.path)
+
+
+def _references(value: object) -> Iterator[Reference]:
+    if isinstance(value, Reference):
+        yield value
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _references(item)
+
+
+class _Checker:
+    def __init__(self, symbols: dict[str, Symbol], imported: set[ScriptKey]) -> None:
+        self.symbols, self.imported = symbols, imported
+        self.program = Program()
+        self.names_are_missing = False
+        """Whether an import failed, after which an unknown name may well be one of its own."""
+
+    def script(self, source: Source, depth: int) -> list[CdlangError]:
+        parsed = parse(source)
+        own, of_imports = parsed.errors, []
+        for statement in parsed.statements:
+            if len(own) > MAX_ERRORS:
+                break
+            if isinstance(statement, syntax.Import):
+                try:
+                    of_imports += self._import(statement, depth)
+                except CdlangError as error:
+                    error.place, self.names_are_missing = statement.file.place, True
+                    own.append(error)
+            else:
+                own += list(self._wrong_names(statement)) or self._wrong_uses(statement)
+            if isinstance(statement, syntax.Save) and _is_file_of(statement.file, source):
+                own.append(CdlangError("this would overwrite the script", statement.file.place))
+            if isinstance(statement, syntax.Definition):
+                self._define(statement)
+            self.program.statements.append(statement)
+        own.sort(key=lambda x: (x.place.line, x.place.column) if x.place else (len(source.text), 0))
+        return of_imports + own
+
+    def _import(self, statement: syntax.Import, depth: int) -> list[CdlangError]:
+        source = Source.from_file(statement.file.path)
+        key = self.program.imports[statement.file.path] = _key(source)
+        if key in self.imported:
+            return []
+        if depth == MAX_IMPORT_DEPTH:
+            raise LimitError(f"imports may nest at most {MAX_IMPORT_DEPTH} deep")
+        self.imported.add(key)
+        return self.script(source, depth + 1)
+
+    def _define(self, statement: syntax.Definition) -> None:
+        is_network = isinstance(statement, syntax.Load) and statement.is_network
+        kind = "network" if is_network else DEFINES[statement.keyword]
+        self.symbols[statement.name.text] = Symbol(kind, statement)
+
+    def _wrong_names(self, statement: Statement) -> Iterator[CdlangError]:
+        for use in _references(tuple(getattr(statement, x.name) for x in fields(statement))):
+            symbol = self.symbols.get(use.text)
+            if symbol is None and not self.names_are_missing:
+                yield self._unknown(use, statement)
+            elif symbol and not _is_damaged(symbol) and not fits(symbol.kind, use.kind):
+                yield _wrong_kind(use, symbol)
+
+    def _unknown(self, use: Reference, statement: Statement) -> CdlangError:
+        fitting = [name for name, symbol in self.symbols.items() if fits(symbol.kind, use.kind)]
+        hint = did_you_mean(use.text, fitting)
+        if statement.rule == "train_more":
+            hint = hint or f"a new one needs `train {use.text} on VALIDATOR over ALPHABET`"
+        what = "CD" if use.kind == "cd" else use.kind or "name"
+        hint = hint or "a name must be defined above the line that uses it"
+        return CdlangError(f"unknown {what} `{use.text}`", use.place, hint=hint)
+
+    def _wrong_uses(self, statement: Statement) -> Iterator[CdlangError]:
+        """What is wrong with a statement whose names are in order."""
+        options = statement.options
+        match statement:
+            case syntax.DefineModel(cases=cases) if options["answers"] != "many":
+                for use in {use.text: use for use in _references(cases)}.values():
+                    defined = self._definition(use)
+                    if isinstance(defined, syntax.DefineCD) and defined.template.needs_many:
+                        message = f"`{use.text}` uses `out` or `answer end`"
+                        hint = 'give the model `with answers = "many"`'
+                        yield CdlangError(message, use.place, hint=hint)
+            case syntax.Teach(model=use):
+                if isinstance(
+                    self._definition(use), syntax.DefineCD | syntax.DefineModel | syntax.Load
+                ):
+                    hint = f"`teach` goes on from `learn {use.text} from DATASET`"
+                    yield CdlangError(f"`{use.text}` was not learned here", use.place, hint=hint)
+            case syntax.Train(name=name) if not {"length", "examples"} & options.places.keys():
+                hint = 'add `with length = 1..20`, or `with examples = "valid.txt"`'
+                yield CdlangError("`train` needs a length or examples", name.place, hint=hint)
+            case syntax.Show(value=use) if options["format"] not in (None, "cd"):
+                if (symbol := self.symbols.get(use.text)) and not fits(symbol.kind, "model"):
+                    yield CdlangError(
+                        "only a CD or a model has this format", options.places["format"]
+                    )
+            case syntax.Save(value=use, file=file):
+                kind = symbol.kind if (symbol := self.symbols.get(use.text)) else None
+                if kind and (kind == "network") != (file.path.suffix.lower() == NETWORK_SUFFIX):
+                    message = f"a network, and nothing else, is saved as `{NETWORK_SUFFIX}`"
+                    yield CdlangError(message, file.place)
+            case syntax.Help(topic=syntax.Name(text, place)) if text not in STATEMENTS:
+                hint = did_you_mean(text, STATEMENTS) or "`help` lists the statements"
+                yield CdlangError(f"unknown statement `{text}`", place, hint=hint)
+
+    def _definition(self, use: Reference) -> Statement | None:
+        symbol = self.symbols.get(use.text)
+        return symbol.statement if symbol else None
+
+
+def _is_damaged(symbol: Symbol) -> bool:
+    return isinstance(symbol.statement, syntax.Damaged)
+
+
+def _wrong_kind(use: Reference, symbol: Symbol) -> CdlangError:
+    assert use.kind is not None
+    found = KIND_NAMES[symbol.kind] if symbol.kind else f"not from a `{NETWORK_SUFFIX}` file"
+    return CdlangError(
+        f"expected {KIND_NAMES[use.kind]}, but `{use.text}` is {found}",
+        use.place,
+        notes=[Note(f"`{use.text}` is defined here", symbol.statement.place)],
+    )

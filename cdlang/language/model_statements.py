@@ -1,0 +1,185 @@
+"""Declares the statements about datasets, CDs and models."""
+
+from cdlang.language.declaration import Declaration, Form
+from cdlang.language.options import (
+    BOOLEAN,
+    DURATION,
+    FUNCTION,
+    POSITIVE,
+    STRING,
+    Option,
+    choice,
+    number,
+    whole,
+)
+from cdlang.learning.settings import Capacities, Settings
+
+_SETTINGS, _MOST = Settings(), Capacities()
+_SPLITS = choice("words", "chars", "tokens")
+_SPLIT = Option("split", _SPLITS, "how text is cut into words", "words")
+
+_FILE_OPTIONS = (
+    Option("split", _SPLITS, 'the same; "tokens" unless given for CSV and TSV'),
+    Option("question", STRING, "the column or key that holds the questions"),
+    Option("answer", STRING, "the column or key that holds the answers"),
+    Option(
+        "holdout",
+        number("a share from 0 up to, but not including, 1", lambda share: 0 <= share < 1),
+        "the share of the rows that become `test` rows",
+        0.0,
+    ),
+    Option("index", whole(0), "which dataset of a `.dat` file"),
+)
+
+CAPACITIES = (
+    Option("conditions", whole(0, 64), "the most conditionals in one CD", _MOST.conditions),
+    Option("assignments", whole(0, 64), "the most assignments in one CD", _MOST.assignments),
+    Option("pushes", whole(0, 64), "the most pushes in one CD", _MOST.pushes),
+    Option("solves", whole(0, 64), "the most solves in one CD", _MOST.solves),
+    Option("cycles", whole(0, 64), "the most cycles in one CD", _MOST.cycles),
+    Option("negatives", whole(0, 64), "the most negatives in one case", _MOST.negatives),
+    Option("memories", whole(0, 64), "the most memories in one CD", _MOST.memories),
+    Option("backward", BOOLEAN, "whether variables may move to the left", _MOST.backward),
+)
+SEARCH = (
+    Option("effort", POSITIVE, "scales the work that the search may do", _SETTINGS.effort),
+    Option("timeout", DURATION, "ends the search then, with the best model so far"),
+    Option(
+        "criterion",
+        choice("bits", "nodes"),
+        'what makes one model better: fewer bits, or the paper\'s fewer "nodes" (and no `is`)',
+        _SETTINGS.criterion,
+    ),
+)
+
+_TAGS = """\
+dataset tags {
+    "x y id 41 z" -> "41"
+    "id 7 id 8" -> "7"
+    "q id k r s" -> "k"
+    test "a b c d id 5" -> "5"
+}"""
+LAST = "cd last { a = E - 1; answer a }"
+_BRACKETS = """\
+cd inner { a = S + 1; require a == "("; a += 1; while a != "." { push a; a += 1 }
+    r = solve; answer r }
+cd last { a = E - 1; answer a }
+model peel { inner; last unless inner }"""
+
+MODEL_STATEMENTS = (
+    Declaration(
+        "dataset",
+        "names examples to learn from, written inline or read from CSV, TSV, JSON Lines or `.dat`",
+        (
+            Form("define_dataset", 'dataset NAME { "question" -> "answer" ... }', (_SPLIT,)),
+            Form("read_dataset", 'dataset NAME from "file"', _FILE_OPTIONS),
+        ),
+        f"{_TAGS}\nshow tags",
+    ),
+    Declaration(
+        "cd",
+        "names a common description: a small program that moves pointers over words",
+        (Form("define_cd", "cd NAME { ... answer X }"),),
+        'cd after_id {\n    a = S + 1\n    while a != "id" { a += 1 }\n    b = a + 1\n'
+        '    answer b\n}\nask after_id "x id 41 z"',
+    ),
+    Declaration(
+        "model",
+        "names a set of cases that must agree, and facts that come first",
+        (
+            Form(
+                "define_model",
+                'model NAME { CD [unless CD, ...]; fact "question" -> "answer" }',
+                (
+                    _SPLIT,
+                    Option(
+                        "answers",
+                        choice("one", "many"),
+                        'with "many" it is asked again and again, until it answers `end`',
+                        "one",
+                    ),
+                ),
+            ),
+        ),
+        'cd second { a = S + 1; b = a + 1; answer b }\ncd other { answer "none" }\n'
+        'model m { second; other unless second; fact "hello" -> "hi" }\nask m "alone"',
+    ),
+    Declaration(
+        "learn",
+        "learns a model from a dataset; `using` lets it call and reuse a known one",
+        (Form("learn", "learn NAME from DATASET [using MODEL]", SEARCH + CAPACITIES),),
+        f'{_TAGS}\nlearn m from tags\nask m "the id 99 is new"',
+        ("nodes", "cases", "facts", "pcds", "vcds", "gamma", "minimal", "seconds"),
+        keeps_best=True,
+    ),
+    Declaration(
+        "ask",
+        "answers a question",
+        (Form("ask", 'ask MODEL "question"'),),
+        f'{LAST}\nask last "one two three"',
+        ("answer", "outcome"),
+    ),
+    Declaration(
+        "expect",
+        "asserts an answer; if it fails, the script goes on and exits with 1",
+        (Form("expect", 'expect MODEL "question" -> "answer" | undefined'),),
+        f'{LAST}\nexpect last "one two" -> "two"\nexpect last "" -> undefined',
+        ("ok",),
+    ),
+    Declaration(
+        "test",
+        "scores a model on the `test` rows, or on all rows if there are none, and lists the misses",
+        (Form("test", "test MODEL on DATASET"),),
+        f"{_TAGS}\n{LAST}\ntest last on tags",
+        ("right", "wrong", "undefined"),
+    ),
+    Declaration(
+        "trace",
+        "prints the steps to an answer, and the tree of subproblems",
+        (Form("trace", 'trace MODEL "question"'),),
+        f'{_BRACKETS}\ntrace peel "( a b . c"',
+        ("answer", "subproblems"),
+    ),
+    Declaration(
+        "debug",
+        "opens the stepping debugger; without a terminal it prints the trace",
+        (Form("debug", 'debug MODEL "question"'),),
+        f'{_BRACKETS}\ndebug peel "( a b . c"',
+    ),
+    Declaration(
+        "teach",
+        "asks the questions on which rival models disagree most, and learns again",
+        (
+            Form(
+                "teach",
+                'teach MODEL [on "rows.csv"]',
+                (
+                    Option("oracle", FUNCTION, "answers in your place; None skips a question"),
+                    Option("question", STRING, "the column of the file that holds the questions"),
+                    Option("limit", whole(1), "the most questions to ask", 20),
+                ),
+            ),
+        ),
+        'dataset d { "a b" -> "b"; "c d" -> "d" }\nlearn m from d\n'
+        'teach m with oracle = "builtins:max", limit = 2',
+        ("asked", "nodes"),
+        keeps_best=True,
+    ),
+    Declaration(
+        "apply",
+        "copies a file, adding a column of answers",
+        (
+            Form(
+                "apply",
+                'apply MODEL to "in.csv" into "out.csv"',
+                (
+                    Option("question", STRING, "the column that holds the questions"),
+                    Option("column", STRING, "the name of the new column", "answer"),
+                ),
+            ),
+        ),
+        f'{_TAGS}\nsave tags to "tags.csv"\n{LAST}\n'
+        'apply last to "tags.csv" into "out.csv" with question = "question", column = "last"',
+        ("rows", "undefined"),
+    ),
+)

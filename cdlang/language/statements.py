@@ -1,0 +1,58 @@
+"""Declares the statements about any value, and gathers all declarations."""
+
+from cdlang.language.declaration import Declaration, Form
+from cdlang.language.model_statements import LAST, MODEL_STATEMENTS
+from cdlang.language.options import Option, choice
+from cdlang.language.validity_statements import VALIDITY_STATEMENTS
+
+_FORMAT = Option(
+    "format",
+    choice("cd", "graph", "dot", "mermaid", "python"),
+    'for a CD or a model; unless given, "graph" in a terminal and "cd" elsewhere',
+)
+
+GENERAL_STATEMENTS = (
+    Declaration(
+        "show",
+        "prints a value",
+        (Form("show", "show NAME", (_FORMAT,)),),
+        f'{LAST}\nshow last with format = "python"',
+    ),
+    Declaration(
+        "save",
+        "writes a value to a file, replacing the old file only once the new one is whole",
+        (Form("save", 'save NAME to "file"'),),
+        f'{LAST}\nsave last to "last.cd"',
+    ),
+    Declaration(
+        "load",
+        "reads a saved value and runs no code; `on` gives a network its validator",
+        (Form("load", 'load NAME from "file" [on VALIDATOR]'),),
+        f'{LAST}\nsave last to "last.cd"\nload again from "last.cd"\nask again "a b"',
+    ),
+    Declaration(
+        "import",
+        "runs another script, once",
+        (Form("import_script", 'import "other.cd"'),),
+        'import "library.cd"',
+    ),
+    Declaration("names", "lists what is defined", (Form("names", "names"),), f"{LAST}\nnames"),
+    Declaration(
+        "help",
+        "lists the statements, or explains one",
+        (Form("help", "help [STATEMENT]"),),
+        "help learn",
+    ),
+)
+
+GROUPS = {
+    "Datasets and models": MODEL_STATEMENTS,
+    "Validity": VALIDITY_STATEMENTS,
+    "Any value": GENERAL_STATEMENTS,
+}
+STATEMENTS = {declared.keyword: declared for group in GROUPS.values() for declared in group}
+FORMS = {
+    (declared.keyword, form.rule): form
+    for declared in STATEMENTS.values()
+    for form in declared.forms
+}

@@ -1,0 +1,98 @@
+"""The wording of syntax errors."""
+
+from lark import Token
+
+from cdlang.language.literals import place_of
+from cdlang.language.source import Source
+from cdlang.language.statements import STATEMENTS
+from cdlang.language.tokens import END, Parser, keywords, spellings
+from cdlang.support.errors import CdlangError, LimitError, did_you_mean
+from cdlang.support.text import listed, shortened
+
+_BY_RULE = {
+    "_statement": "a statement",
+    "_row": 'a row such as `"question" -> "answer"`',
+    "_step": "an assignment, `while`, `loop`, `until`, `require`, `push` or `answer`",
+    "_member": "the name of a CD, or `fact`",
+    "range": "a value",
+    "key": "an option",
+    "file": "a path in quotes",
+    "words": "a string",
+    "dataset": "the name of a dataset",
+    "cd": "the name of a CD",
+    "model": "the name of a model",
+    "alphabet": "the name of an alphabet",
+    "validator": "the name of a validator",
+    "network": "the name of a network",
+}
+_BY_TERMINAL = {
+    "NAME": "a name",
+    "STRING": "a string",
+    "NUMBER": "a number",
+    "DURATION": "a duration",
+    END: "the end of the line",
+}
+_CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb"
+
+
+def unexpected(source: Source, token: Token | None, last: Token, parser: Parser) -> CdlangError:
+    """The error for a token that cannot come here; None is the end of the statement."""
+    accepted = parser.accepts()
+    expected = _expected(parser, accepted)
+    if token is None or token.type == END:
+        after = source.place(last.line or 1, (last.column or 1) + len(last), 0)
+        return CdlangError(f"expected {expected}, found the end of the line", after)
+    place = place_of(source, token)
+    if token.type == "OPEN_STRING":
+        return CdlangError("this string is never closed", place, hint=f"end it with {token[0]}")
+    if token == "\0":
+        return CdlangError(f"{source.name} is not UTF-8 text", place, hint="save it as UTF-8")
+    if "_statement" in parser.choices and token.isidentifier():
+        hint = did_you_mean(token.lower(), STATEMENTS) or "`help` lists the statements"
+        return CdlangError(f"unknown statement `{shortened(token)}`", place, hint=hint)
+    message = f"expected {expected}, found `{shortened(token)}`"
+    return CdlangError(message, place, hint=_hint(token, last, accepted))
+
+
+def never_closed(source: Source, brace: Token) -> CdlangError:
+    return CdlangError("this `{` is never closed", place_of(source, brace), hint="add a `}`")
+
+
+def too_deep(source: Source, brace: Token, most: int) -> LimitError:
+    return LimitError(f"blocks may nest at most {most} deep", place_of(source, brace))
+
+
+def _expected(parser: Parser, accepted: set[str]) -> str:
+    for rule, description in _BY_RULE.items():
+        if rule in parser.choices:
+            return description
+    known = spellings()
+    marks = sorted(f"`{known[terminal]}`" for terminal in accepted if terminal in known)
+    return listed(marks + [text for terminal, text in _BY_TERMINAL.items() if terminal in accepted])
+
+
+def _hint(token: Token, last: Token, accepted: set[str]) -> str | None:
+    if token in _CURLY_QUOTES:
+        return 'strings take straight quotes: "..."'
+    if token == "=" and last.isidentifier() and accepted & {_terminal("==")}:
+        return "words are compared with `==`"
+    if _terminal("->") in accepted:
+        return "`->` goes between a question and its answer"
+    if token == "with" and "COMMA" in accepted:
+        return "options are joined by commas: `with a = 1, b = 2`"
+    words = [spellings()[terminal] for terminal in accepted & keywords()]
+    if token.isidentifier() and (nearest := did_you_mean(token.lower(), words)):
+        return nearest
+    if last.isidentifier() and "PLUS" not in accepted and _terminal("+=") in accepted:
+        return did_you_mean(last, ("answer", "require", "while", "until", "loop", "push", "memory"))
+    if "STRING" in accepted and (token.isidentifier() or token.type == "NUMBER"):
+        return f'text goes in quotes: "{shortened(token)}"'
+    if token.isidentifier() and "WITH" in accepted:
+        return "options come after `with`"
+    if token.isidentifier() and "COMMA" in accepted:
+        return "is a comma missing?"
+    return None
+
+
+def _terminal(spelling: str) -> str:
+    return next(name for name, text in spellings().items() if text == spelling)

@@ -1,0 +1,143 @@
+"""Declares the statements about alphabets, validators and validity networks."""
+
+from cdlang.language.declaration import Declaration, Form
+from cdlang.language.options import (
+    BOOLEAN,
+    DURATION,
+    FUNCTION,
+    LENGTHS,
+    PATH,
+    POSITIVE,
+    STRING,
+    SYMBOLS,
+    Option,
+    choice,
+    whole,
+)
+
+_CALL_TIMEOUT = Option("timeout", DURATION, "a call that takes longer makes its string invalid")
+_SEED = Option("seed", whole(0), "the same seed gives the same result", 0)
+_FAILURES = Option("failures", PATH, "a folder for the strings that hang or crash the validator")
+_EXAMPLES = Option("examples", PATH, "valid strings: lines, `.jsonl`, or a folder of files")
+
+_TRAINING = (
+    Option("budget", whole(1), "the most calls of the validator", 50_000),
+    _EXAMPLES,
+    Option("timeout", DURATION, "ends training then, keeping the network"),
+    Option("checkpoint", PATH, "a file that is kept up to date while training"),
+    _FAILURES,
+    Option("device", STRING, 'a torch device; CUDA if there is one, else "cpu"'),
+    Option("scheduler", STRING, "the address of a Dask scheduler that runs the validator"),
+)
+_NEW_NETWORK = (
+    Option("length", LENGTHS, "the lengths that count as valid; else those of the examples"),
+    Option(
+        "strategy",
+        choice("frontier", "active", "balanced", "vanilla"),
+        "how strings are chosen: ours, or one of the paper's three",
+        "frontier",
+    ),
+    _SEED,
+)
+
+_NET = """\
+alphabet digits = "0123456789-"
+validator code = regex '[0-9]{2}-[0-9]{2}'
+train net on code over digits with length = 5, budget = 3000"""
+
+VALIDITY_STATEMENTS = (
+    Declaration(
+        "alphabet",
+        "names the symbols that strings are made of",
+        (
+            Form("define_alphabet", 'alphabet NAME = "characters" | ["symbol", ...]'),
+            Form(
+                "read_alphabet",
+                'alphabet NAME from "file"',
+                (Option("extra", SYMBOLS, "symbols to add to the file's characters"),),
+            ),
+        ),
+        'alphabet atoms = ["C", "Cl", "O", "(", ")", "="]\nshow atoms',
+    ),
+    Declaration(
+        "validator",
+        "names a checker that says whether a string is valid",
+        (
+            Form("python_expression", "validator NAME = python_expression"),
+            Form("regex", "validator NAME = regex 'pattern'", (_CALL_TIMEOUT,)),
+            Form("grammar", 'validator NAME = grammar "file.lark"', (_CALL_TIMEOUT,)),
+            Form("python", 'validator NAME = python "module:function"', (_CALL_TIMEOUT,)),
+            Form("parses", 'validator NAME = parses "module:function"', (_CALL_TIMEOUT,)),
+            Form(
+                "command",
+                'validator NAME = command ["program", "{}"]',
+                (_CALL_TIMEOUT, Option("suffix", STRING, "how the name of the `{}` file ends")),
+            ),
+            Form("model", 'validator NAME = model MODEL -> "answer"'),
+        ),
+        "validator colour = regex '#[0-9a-f]{6}'\ncheck colour \"#00ff7f\"",
+    ),
+    Declaration(
+        "train",
+        "trains a validity network, or goes on training one",
+        (
+            Form("train", "train NAME on VALIDATOR over ALPHABET", _NEW_NETWORK + _TRAINING),
+            Form("train_more", "train NETWORK", _TRAINING),
+        ),
+        _NET,
+        ("calls", "valid", "timeouts", "crashes", "seconds", "history"),
+        keeps_best=True,
+    ),
+    Declaration(
+        "check",
+        "asks a validator; its output or exception is the reason",
+        (Form("check", 'check VALIDATOR "text"'),),
+        'validator expr = python_expression\ncheck expr "1+(2"',
+        ("valid", "reason"),
+    ),
+    Declaration(
+        "prefix",
+        "colours a text by whether it can still become valid, and ranks the next symbols",
+        (Form("prefix", 'prefix NETWORK "text"'),),
+        f'{_NET}\nprefix net "12"',
+        ("viable", "chance", "dead_at", "complete", "next"),
+    ),
+    Declaration(
+        "sample",
+        "draws distinct strings that the validator confirms",
+        (
+            Form(
+                "sample",
+                "sample NETWORK",
+                (
+                    Option("count", whole(1), "how many strings", 10),
+                    Option("prefix", STRING, "how every string starts", ""),
+                    Option("length", LENGTHS, "their lengths; else all that the network knows"),
+                    Option("temperature", POSITIVE, "lower is safer, higher is more varied", 1.0),
+                    Option("verify", BOOLEAN, "false gives raw draws", True),
+                    Option("key", FUNCTION, "strings for which it gives one value count as one"),
+                    _SEED,
+                    Option("timeout", DURATION, "ends the drawing then"),
+                    _FAILURES,
+                    Option("into", PATH, "streams the strings to lines, `.jsonl` or a folder"),
+                ),
+            ),
+        ),
+        f'{_NET}\nsample net with count = 5, prefix = "42"',
+        ("strings", "drawn", "entropy", "seconds"),
+        keeps_best=True,
+    ),
+    Declaration(
+        "evaluate",
+        "scores a network on strings that it never saw",
+        (Form("evaluate", "evaluate NETWORK", (_EXAMPLES, _SEED)),),
+        f"{_NET}\nevaluate net",
+        ("auc", "coverage", "rejection", "validity", "entropy"),
+    ),
+    Declaration(
+        "live",
+        "opens a prompt that colours as you type; Enter asks the validator",
+        (Form("live", "live NETWORK"),),
+        f"{_NET}\nlive net",
+    ),
+)

@@ -1,0 +1,1 @@
+"""Names in scope; a statement goes in, and a result comes out."""

@@ -1,0 +1,72 @@
+"""The statements that put questions to a model."""
+
+from cdlang.cd.bulk import answerer
+from cdlang.cd.interpreter import Interpreter
+from cdlang.cd.trace import Trace
+from cdlang.cd.words import join_words, split_text
+from cdlang.language import syntax
+from cdlang.runtime.context import Context, blaming
+from cdlang.runtime.host import Stopped
+from cdlang.runtime.model_results import Answered, Applied, Expected, Miss, Scored, Traced
+from cdlang.support.progress import Progress
+
+REPORT_EVERY = 256
+
+
+def ask(statement: syntax.Question, context: Context) -> Answered:
+    return Answered(context.scope.model(statement.model), _put(statement, context))
+
+
+def expect(statement: syntax.Expect, context: Context) -> Expected:
+    model, wanted = context.scope.model(statement.model), None
+    if statement.answer:
+        wanted = join_words(split_text(statement.answer.value, model.split), model.split)
+    return Expected(model, _put(statement, context), wanted, statement.place)
+
+
+def trace(statement: syntax.Question, context: Context) -> Traced:
+    return Traced(context.scope.model(statement.model), _put(statement, context, steps=True))
+
+
+def debug(statement: syntax.Question, context: Context) -> Traced | None:
+    model = context.scope.model(statement.model)
+    with blaming(statement.question.place):
+        if context.host.open_debugger(statement.model.text, model, statement.question.value):
+            return None
+    return trace(statement, context)
+
+
+def test(statement: syntax.Score, context: Context) -> Scored:
+    model, dataset = context.scope.model(statement.model), context.scope.dataset(statement.dataset)
+    rows = dataset.test or dataset.train
+    answer, misses = answerer(model), []
+    for done, row in enumerate(rows):
+        if context.host.stop_requested:
+            raise Stopped
+        if done % REPORT_EVERY == REPORT_EVERY - 1:
+            context.host.report(Progress("test", done, len(rows), "rows"))
+        question = row.question
+        if dataset.split != model.split:  # a model cuts every question in its own way
+            question = split_text(join_words(question, dataset.split), model.split)
+        with blaming(row.place):
+            words = answer(question)
+        found = None if words is None else join_words(words, model.split)
+        if found != join_words(row.answer, dataset.split):
+            misses.append(Miss(row, found))
+    return Scored(dataset.split, len(rows), tuple(misses), held_out=bool(dataset.test))
+
+
+def apply(statement: syntax.Apply, context: Context) -> Applied:
+    from cdlang.cd.files.apply import apply_model
+
+    model, source, target = context.scope.model(statement.model), statement.file, statement.into
+    options = statement.options.given
+    applied = apply_model(model, source.path, target.path, monitor=context.host, **options)
+    return Applied(target.path, applied.rows, applied.undefined)
+
+
+def _put(statement: syntax.Question, context: Context, steps: bool = False) -> Trace:
+    model = context.scope.model(statement.model)
+    interpreter, question = Interpreter(model), split_text(statement.question.value, model.split)
+    with blaming(statement.question.place):
+        return interpreter.trace(question) if steps else interpreter.ask(question)

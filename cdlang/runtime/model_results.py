@@ -1,0 +1,114 @@
+"""The results of the statements about datasets and models."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from cdlang.cd.dataset import Dataset, Example
+from cdlang.cd.model import Model
+from cdlang.cd.trace import Trace
+from cdlang.cd.words import Split, join_words
+from cdlang.runtime.results import Result
+from cdlang.runtime.scope import Lesson
+from cdlang.support.errors import Place
+
+
+@dataclass(frozen=True)
+class DatasetRead(Result):
+    name: str
+    dataset: Dataset
+
+
+@dataclass(frozen=True)
+class Answered(Result):
+    model: Model
+    trace: Trace
+
+    @property
+    def answer(self) -> str | None:
+        words = self.trace.answer
+        return None if words is None else join_words(words, self.model.split)
+
+    def fields(self) -> Mapping[str, object]:
+        return {"answer": self.answer, "outcome": self.trace.outcome}
+
+
+@dataclass(frozen=True)
+class Traced(Answered):
+    """Its `subproblems` can nest deeper than Python recurses, so the JSON writer adds them."""
+
+
+@dataclass(frozen=True)
+class Expected(Answered):
+    wanted: str | None
+    place: Place
+
+    @property
+    def failed(self) -> bool:
+        return self.answer != self.wanted
+
+    def fields(self) -> Mapping[str, object]:
+        return {"ok": not self.failed, "answer": self.answer, "expected": self.wanted}
+
+
+@dataclass(frozen=True)
+class Miss:
+    row: Example
+    found: str | None
+
+
+@dataclass(frozen=True)
+class Scored(Result):
+    split: Split
+    rows: int
+    misses: tuple[Miss, ...]
+    held_out: bool
+    """Whether these were `test` rows, and not the rows that are there to be learned."""
+
+    @property
+    def right(self) -> int:
+        return self.rows - len(self.misses)
+
+    @property
+    def undefined(self) -> int:
+        return sum(miss.found is None for miss in self.misses)
+
+    @property
+    def wrong(self) -> int:
+        return len(self.misses) - self.undefined
+
+    def fields(self) -> Mapping[str, object]:
+        counts = {"right": self.right, "wrong": self.wrong, "undefined": self.undefined}
+        return counts | {"held_out": self.held_out}
+
+
+@dataclass(frozen=True)
+class Applied(Result):
+    path: Path
+    rows: int
+    undefined: int
+
+    def fields(self) -> Mapping[str, object]:
+        return {"rows": self.rows, "undefined": self.undefined}
+
+
+@dataclass(frozen=True)
+class ModelLearned(Result):
+    name: str
+    lesson: Lesson
+
+    def fields(self) -> Mapping[str, object]:
+        learned = self.lesson.learned
+        return {
+            "nodes": learned.model.size,
+            "cases": len(learned.model.cases),
+            "facts": len(learned.model.facts),
+            "pcds": learned.pcds,
+            "vcds": learned.vcds,
+            "gamma": learned.gamma,
+            "minimal": learned.minimal,
+            "seconds": learned.seconds,
+            "ending": learned.ending,
+            "rivals": len(learned.rivals),
+            "unexplained": [row.place.line for row in learned.unexplained if row.place],
+        }

@@ -1,0 +1,67 @@
+"""What running a statement gives back, and the results that any statement may use."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from cdlang.cd.model import Model
+from cdlang.language.declaration import Declaration
+from cdlang.language.syntax import Statement
+from cdlang.runtime.scope import Binding
+
+
+class Result:
+    """What a statement has to tell. `cdlang.display` knows how to show each subclass."""
+
+    def fields(self) -> Mapping[str, object] | None:
+        """What `--json` prints, or None if it prints no line for this result."""
+        return None
+
+    @property
+    def failed(self) -> bool:
+        """Whether the script, though it goes on, is to exit with status 1."""
+        return False
+
+
+@dataclass(frozen=True)
+class Record:
+    statement: Statement
+    result: Result
+
+
+@dataclass(frozen=True)
+class Remark(Result):
+    """One line about something that went as asked, such as a file that was written."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class NotOpened(Remark):
+    """A `live` that had no terminal. It still has its line of JSON."""
+
+    def fields(self) -> Mapping[str, object]:
+        return {}
+
+
+@dataclass(frozen=True)
+class Code(Result):
+    text: str
+    language: Literal["cd", "python", "dot", "mermaid"] = "cd"
+
+
+@dataclass(frozen=True)
+class Drawing(Result):
+    model: Model
+    unless_piped: Code | None = None
+    """What to print instead where the output is not a terminal."""
+
+
+@dataclass(frozen=True)
+class Names(Result):
+    bindings: Mapping[str, Binding]
+
+
+@dataclass(frozen=True)
+class Help(Result):
+    topic: Declaration | None

@@ -1,0 +1,58 @@
+"""The names that are defined, and their values."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+from cdlang.cd.dataset import Dataset
+from cdlang.cd.model import Model
+from cdlang.language.syntax import Kind, Name, Statement
+from cdlang.language.template import CDTemplate
+from cdlang.learning.result import Learned
+from cdlang.support.errors import CdlangError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """How a model was learned, which is what `teach` needs to go on."""
+
+    dataset_name: str
+    dataset: Dataset
+    known: Model | None
+    learned: Learned
+
+
+@dataclass
+class Binding:
+    kind: Kind
+    value: object
+    statement: Statement
+    """The statement that defined the name."""
+    unsaved: bool = False
+    """Whether it holds work (learned, taught or trained) that is in no file."""
+    lesson: Lesson | None = None
+
+
+class Scope(dict[str, Binding]):
+    def value(self, name: Name | str, expected: type[T]) -> T:
+        """The value of a name. What a loaded file holds is known only now, so it is checked."""
+        text, place = (name, None) if isinstance(name, str) else (name.text, name.place)
+        if text not in self:
+            raise CdlangError(f"`{text}` is not defined", place)
+        value = self[text].value
+        if expected is Model and isinstance(value, CDTemplate):
+            value = value.as_model()
+        if not isinstance(value, expected):
+            raise CdlangError(f"`{text}` is the wrong kind of value: {self[text].kind}", place)
+        return value
+
+    def model(self, name: Name | str) -> Model:
+        """A model, or a CD as a model of one case."""
+        return self.value(name, Model)
+
+    def dataset(self, name: Name | str) -> Dataset:
+        return self.value(name, Dataset)
+
+    def names(self, *kinds: Kind) -> list[str]:
+        return [name for name, binding in self.items() if binding.kind in kinds]

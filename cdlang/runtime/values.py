@@ -1,0 +1,150 @@
+"""The statements that take any value, and those about the session itself."""
+
+from pathlib import Path
+
+from cdlang.cd.dataset import Dataset
+from cdlang.cd.model import Model
+from cdlang.language import printer, syntax
+from cdlang.language.checker import check
+from cdlang.language.source import MAX_SCRIPT_BYTES, Source
+from cdlang.language.statements import STATEMENTS
+from cdlang.language.template import CDTemplate
+from cdlang.runtime import models
+from cdlang.runtime.context import Context, blaming
+from cdlang.runtime.host import Host
+from cdlang.runtime.results import Code, Drawing, Help, Names, NotOpened, Remark, Result
+from cdlang.runtime.scope import Binding
+from cdlang.support.errors import CdlangError, LimitError
+from cdlang.support.files import replacing
+from cdlang.support.text import quoted
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl")
+
+
+def show(statement: syntax.Show, context: Context) -> Result | None:
+    name, format = statement.value.text, statement.options["format"]
+    binding = context.scope[name]
+    match binding.kind:
+        case "network":
+            from cdlang.runtime.networks import show_network
+
+            return show_network(statement, context)
+        case "validator":
+            from cdlang.runtime.validators import show_validator
+
+            return show_validator(statement, context)
+        case "alphabet":
+            from cdlang.runtime.validators import show_alphabet
+
+            return show_alphabet(statement, context)
+    if format == "cd" or (format is None and binding.kind == "dataset"):
+        return Code(source_of(binding.value, name))
+    model = context.scope.model(statement.value)
+    if format in (None, "graph"):
+        return Drawing(model, None if format else Code(source_of(binding.value, name)))
+    return Code(export(model, name, format), format)
+
+
+def export(model: Model, name: str, format: str) -> str:
+    from cdlang.cd.exports.diagrams import to_dot, to_mermaid
+    from cdlang.cd.exports.python import to_python
+
+    write = to_python if format == "python" else to_dot if format == "dot" else to_mermaid
+    return write(model, name).rstrip("\n")
+
+
+def source_of(value: object, name: str) -> str:
+    match value:
+        case Model():
+            return printer.model_source(value, name)
+        case CDTemplate():
+            return printer.template_source(value, name)
+        case Dataset():
+            return printer.dataset_source(value, name)
+    from cdlang.validity.alphabet import Alphabet
+
+    if isinstance(value, Alphabet):
+        return f"alphabet {name} = {printer.list_source(value.symbols)}"
+    raise CdlangError(
+        "a validator cannot be saved", hint="keep its line in a script, and import it"
+    )
+
+
+def save(statement: syntax.Save, context: Context) -> Result:
+    name, path = statement.value.text, statement.file.path
+    binding = context.scope[name]
+    with blaming(statement.file.place):
+        if binding.kind == "network":
+            from cdlang.runtime.networks import save_network
+
+            save_network(statement, context)
+        else:
+            write_value(binding.value, name, path)
+    binding.unsaved = False
+    return Remark(f"saved {name} to {path}")
+
+
+def write_value(value: object, name: str, path: Path) -> None:
+    if path.suffix.lower() in (*TABLE_SUFFIXES, ".dat"):
+        from cdlang.cd.files.datasets import write_dataset
+
+        if not isinstance(value, Dataset):
+            raise CdlangError(f"only a dataset can be saved as {path.suffix}", hint="use .cd")
+        write_dataset(value, path)
+        return
+    data = f"{source_of(value, name)}\n".encode()
+    if len(data) > MAX_SCRIPT_BYTES:
+        raise LimitError(f"`{name}` is too large to load again as .cd", hint="use .csv or .jsonl")
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+def load(statement: syntax.Load, context: Context) -> Result | None:
+    with blaming(statement.file.place):
+        if statement.is_network:
+            from cdlang.runtime.networks import load_network
+
+            return load_network(statement, context)
+        binding = read_value(statement.file.path, statement.name.text)
+    context.define(statement, binding.kind, binding.value)
+    return None
+
+
+def read_value(path: Path, name: str | None = None) -> Binding:
+    """The last value that a file defines. A file that would do more than define is refused."""
+    if path.suffix.lower() in (*TABLE_SUFFIXES, ".dat"):
+        raise CdlangError(
+            f"`load` reads .cd and {syntax.NETWORK_SUFFIX} files",
+            hint=f"read rows with `dataset {name or 'NAME'} from {quoted(path.name)}`",
+        )
+    statements = check(Source.from_file(path)).statements
+    scratch = Context(Host())
+    for statement in statements:
+        if isinstance(statement, syntax.DefineAlphabet):
+            from cdlang.runtime.validators import define_alphabet
+
+            define_alphabet(statement, scratch)
+        elif isinstance(statement, syntax.DefineDataset | syntax.DefineCD | syntax.DefineModel):
+            getattr(models, statement.rule)(statement, scratch)
+        else:
+            raise CdlangError(
+                f"`load` runs nothing, so it cannot take this `{statement.keyword}`",
+                statement.place,
+                hint="run a script with `import`",
+            )
+    if not statements or not isinstance(last := statements[-1], syntax.Definition):
+        raise CdlangError(f"{path} defines nothing")
+    return scratch.scope[last.name.text]
+
+
+def live(statement: syntax.UseNetwork, context: Context) -> Result | None:
+    opened = context.host.open_live(statement.network.text)
+    return None if opened else NotOpened("`live` needs a terminal, so it was passed over")
+
+
+def names(statement: syntax.Statement, context: Context) -> Names:
+    return Names(dict(context.scope))
+
+
+def help(statement: syntax.Help, context: Context) -> Help:
+    return Help(STATEMENTS[statement.topic.text] if statement.topic else None)
