@@ -10,12 +10,12 @@ BELOW_RUNTIME = {"support", "cd", "language", "learning", "validity"}
 MAY_IMPORT = {
     "support": set(),
     "cd": {"support"},
-    "language": {"support", "cd"},
+    "language": {"support", "cd", "learning", "validity"},  # for the defaults of their options
     "learning": {"support", "cd"},
     "validity": {"support"},
     "runtime": BELOW_RUNTIME,
     "display": BELOW_RUNTIME | {"runtime"},
-    "repl": BELOW_RUNTIME | {"runtime", "display"},
+    "repl": BELOW_RUNTIME | {"runtime", "display", "tui"},
     "tui": BELOW_RUNTIME | {"runtime", "display"},
 }
 HEAVY = {"torch", "numba"}

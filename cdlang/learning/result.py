@@ -5,9 +5,19 @@ from typing import Literal
 
 from cdlang.cd.dataset import Example
 from cdlang.cd.model import Model
-from cdlang.learning.settings import Settings
+from cdlang.cd.words import Words
+from cdlang.learning.settings import Capacities, Settings
 
-Ending = Literal["proved", "effort", "memory", "timeout", "interrupted"]
+Ending = Literal["proved", "exhausted", "effort", "memory", "timeout", "interrupted"]
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    """Another model that fits the examples as well."""
+
+    model: Model
+    question: Words
+    """One that it answers differently."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,20 +25,20 @@ class Learned:
     model: Model
     settings: Settings
     ending: Ending
-    """Why the search ended."""
+    """Why the search ended. `exhausted`: nothing cheaper is left in its reach."""
     size_reached: int
-    """Every CD of up to this many nodes was tried."""
+    """The nodes of the largest CDs that the search was trying."""
     pcds: int
     vcds: int
     gamma: int
     """The size of the greedy cover, the paper's bound."""
     seconds: float
+    proved_within: Capacities | None = None
+    """Within these capacities no model of the examples has fewer nodes."""
     unexplained: tuple[Example, ...] = ()
-    """The examples that no rule explains; the model holds them as facts."""
-    rivals: tuple[Model, ...] = ()
-    """Other models that fit the examples equally well."""
+    """The examples that no rule explains or looks up; the model holds them as facts."""
+    rivals: tuple[Rival, ...] = ()
 
     @property
     def minimal(self) -> bool:
-        """Whether the search proved that no model within the capacities costs less."""
-        return self.ending == "proved"
+        return self.proved_within is not None

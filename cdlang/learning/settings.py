@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from cdlang.cd.program import CD, Assign, Loop, Move, Push, Require, Solve, Statement, Until, nodes
+
 Criterion = Literal["bits", "nodes"]
 
 
@@ -10,14 +12,27 @@ Criterion = Literal["bits", "nodes"]
 class Capacities:
     """The paper's eight capacities: the most that one CD, or for negatives one case, may hold."""
 
-    conditions: int = 4
-    assignments: int = 12
+    conditions: int = 6
+    assignments: int = 15
     pushes: int = 8
     solves: int = 2
-    cycles: int = 3
-    negatives: int = 3
-    memories: int = 1
+    cycles: int = 5
+    negatives: int = 4
+    memories: int = 2
     backward: bool = True
+
+    def admit(self, cd: CD) -> bool:
+        inside = list(nodes(cd.body))
+        steps = [node.step for node in inside if isinstance(node, Assign | Move)]
+        return (
+            sum(isinstance(node, Require | Until) for node in inside) <= self.conditions
+            and len(steps) <= self.assignments
+            and sum(isinstance(node, Push) for node in inside) <= self.pushes
+            and sum(isinstance(node, Solve) for node in inside) <= self.solves
+            and _cycles(cd.body) <= self.cycles
+            and len(cd.memories) <= self.memories
+            and (self.backward or -1 not in steps)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,3 +42,7 @@ class Settings:
     """Scales the work that the search may do. It counts steps, so results repeat exactly."""
     timeout: float | None = None
     capacities: Capacities = field(default_factory=Capacities)
+
+
+def _cycles(body: tuple[Statement, ...]) -> int:
+    return sum(1 + _cycles(loop.body) for loop in body if isinstance(loop, Loop))
