@@ -19,8 +19,9 @@ MOST_FACTS = 20
 MARK_STYLES = {"R": "green", "W": "red", "U": "dim"}
 
 ENDINGS = {
-    "exhausted": "nothing better is within the search's reach",
-    "effort": "the search used up its effort; a higher `effort` looks further",
+    "proved": "the search found nothing cheaper",
+    "exhausted": "the search found nothing cheaper",
+    "effort": "the search used up its `effort`",
     "memory": "the search reached its cap on memory",
     "timeout": "the search ran out of time",
     "interrupted": "the search was stopped",
@@ -84,10 +85,10 @@ def _ending(lesson: Lesson) -> list[Text]:
     if learned.minimal:
         most = ((x.key, getattr(learned.proved_within, x.key)) for x in CAPACITIES)
         within = ", ".join(f"{key} = {str(value).lower()}" for key, value in most)
-        proof = f"proved minimal in {learned.settings.criterion}"
-        return [Text.assemble((proof, "green"), (f", within {within}", "dim"))]
-    reach = f" (CDs of up to {learned.size_reached} nodes were tried)"
-    return [Text.assemble(f"not proved minimal: {ENDINGS[learned.ending]}", (reach, "dim"))]
+        proof = Text("proved minimal: no model has fewer nodes within these capacities", "green")
+        return [proof, Text(f"  {within}", "dim")]
+    reach = f"{ENDINGS[learned.ending]} (it had reached CDs of {learned.size_reached} nodes)"
+    return [Text.assemble("not proved minimal: ", (reach, "dim"))]
 
 
 def _rival(name: str, lesson: Lesson) -> list[Text]:

@@ -25,8 +25,7 @@ class CDBuilder:
         self.source, self.errors = source, errors
         self.memories: dict[str, str | Words] = {}
         self.roles: dict[str, Role] = {}
-        self.assigned: set[str] = set()
-        """The variables that have a value on every path to this point."""
+        """What each variable was last assigned, in the order of the source."""
 
     def build(self, name: Token, steps: list[Node]) -> CDTemplate:
         for step in steps:
@@ -54,7 +53,7 @@ class CDBuilder:
         self.memories[str(name)] = literals.words(self.source, words)
 
     def _body(self, steps: list[Node], in_loop: bool) -> tuple[program.Statement, ...]:
-        body, at_exit = [], None
+        body = []
         for step in steps:
             if step.data in ("answer", "memory"):
                 self._error(f"`{step.data}` cannot be inside a loop", step)
@@ -62,10 +61,6 @@ class CDBuilder:
                 self._error("`until` must be inside a `loop`", step, "did you mean `require`?")
             else:
                 body.append(self._statement(step))
-            if step.data == "until" and in_loop:
-                at_exit = set(self.assigned)
-        if at_exit is not None:
-            self.assigned = at_exit
         return tuple(body)
 
     def _statement(self, step: Node) -> program.Statement:
@@ -95,10 +90,7 @@ class CDBuilder:
             if step.data == "until":
                 self._error("a `while` already has its one exit", step, "use `loop`, or `require`")
         leave = program.Until(self._condition(condition, opposite=True))
-        before = set(self.assigned)
-        body = self._body(steps, in_loop=True)
-        self.assigned = before
-        return program.Loop((leave, *body))
+        return program.Loop((leave, *self._body(steps, in_loop=True)))
 
     def _loop(self, keyword: Token, steps: list[Node]) -> program.Loop:
         exits = [step for step in steps if step.data == "until"]
@@ -144,9 +136,6 @@ class CDBuilder:
         elif name not in self.roles:
             hint = did_you_mean(name, self.roles) or f'a constant goes in quotes: "{name}"'
             self._error(f"unknown variable `{name}`", name, hint)
-        elif name not in self.assigned:
-            message = f"`{name}` has no value if its loop ends before the assignment"
-            self._error(message, name, "assign it before the loop")
         return Variable(str(name))
 
     def _pointer(self, name: Token) -> Variable:
@@ -157,9 +146,7 @@ class CDBuilder:
     def _target(self, name: Token, role: Role) -> Variable:
         if name in RESERVED:
             self._error(f"the keyword `{name}` cannot name a variable", name)
-        elif self.roles.setdefault(str(name), role) != role:
-            self._error(f"`{name}` cannot be both a pointer and the result of a `solve`", name)
-        self.assigned.add(str(name))
+        self.roles[str(name)] = role
         return Variable(str(name))
 
     def _error(self, message: str, where: Token | Node, hint: str | None = None) -> None:

@@ -54,8 +54,15 @@ def check(
     if source.path:
         checker.imported.add(_key(source))
     if errors := checker.script(source, depth=0):
+        if len(errors) > MAX_ERRORS:
+            errors[MAX_ERRORS:] = [LimitError(f"gave up after {MAX_ERRORS} errors")]
         raise ScriptErrors(errors)
     return checker.program
+
+
+def errors_in(source: Source, symbols: Mapping[str, Symbol]) -> list[CdlangError]:
+    """As `check`, but reading no other file: quick enough to call at every keystroke."""
+    return _Checker(dict(symbols), set(), follows_imports=False).script(source, depth=0)
 
 
 def fits(kind: Kind | None, wanted: Kind | None) -> bool:
@@ -82,11 +89,13 @@ def _references(value: object) -> Iterator[Reference]:
 
 
 class _Checker:
-    def __init__(self, symbols: dict[str, Symbol], imported: set[ScriptKey]) -> None:
-        self.symbols, self.imported = symbols, imported
+    def __init__(
+        self, symbols: dict[str, Symbol], imported: set[ScriptKey], follows_imports: bool = True
+    ) -> None:
+        self.symbols, self.imported, self.follows_imports = symbols, imported, follows_imports
         self.program = Program()
         self.names_are_missing = False
-        """Whether an import failed, after which an unknown name may well be one of its own."""
+        """Whether an import was not read, so that an unknown name may be one of its own."""
 
     def script(self, source: Source, depth: int) -> list[CdlangError]:
         parsed = parse(source)
@@ -107,10 +116,13 @@ class _Checker:
             if isinstance(statement, syntax.Definition):
                 self._define(statement)
             self.program.statements.append(statement)
-        own.sort(key=lambda x: (x.place.line, x.place.column) if x.place else (len(source.text), 0))
+        own.sort(key=lambda x: (x.place.line, x.place.column) if x.place else (0, 0))
         return of_imports + own
 
     def _import(self, statement: syntax.Import, depth: int) -> list[CdlangError]:
+        if not self.follows_imports:
+            self.names_are_missing = True
+            return []
         source = Source.from_file(statement.file.path)
         key = self.program.imports[statement.file.path] = _key(source)
         if key in self.imported:

@@ -10,7 +10,7 @@ from cdlang.language.statements import STATEMENTS
 from cdlang.language.syntax import Statement
 from cdlang.language.syntax_errors import never_closed, too_deep, unexpected
 from cdlang.language.tokens import END, Parser, as_meant, tokens_of
-from cdlang.support.errors import CdlangError, LimitError
+from cdlang.support.errors import CdlangError
 
 MAX_NESTING = 16
 MAX_ERRORS = 100
@@ -35,8 +35,7 @@ def parse(source: Source) -> Script:
             reader = None
         elif reader:
             reader.read(token, following)
-        if len(script.errors) >= MAX_ERRORS:
-            script.errors[MAX_ERRORS:] = [LimitError(f"gave up after {MAX_ERRORS} errors")]
+        if len(script.errors) > MAX_ERRORS:
             return script
     if reader:
         reader.finish()

@@ -62,6 +62,8 @@ def _decoded(stream: BinaryIO, name: str) -> str:
     data = stream.read(MAX_SCRIPT_BYTES + 1)
     if len(data) > MAX_SCRIPT_BYTES:
         raise _too_large(name)
+    if b"\0" in data:
+        raise CdlangError(f"{name} is not UTF-8 text", hint="save it as UTF-8")
     return data.decode(ENCODING)
 
 

@@ -45,8 +45,6 @@ def unexpected(source: Source, token: Token | None, last: Token, parser: Parser)
     place = place_of(source, token)
     if token.type == "OPEN_STRING":
         return CdlangError("this string is never closed", place, hint=f"end it with {token[0]}")
-    if token == "\0":
-        return CdlangError(f"{source.name} is not UTF-8 text", place, hint="save it as UTF-8")
     if "_statement" in parser.choices and token.isidentifier():
         hint = did_you_mean(token.lower(), STATEMENTS) or "`help` lists the statements"
         return CdlangError(f"unknown statement `{shortened(token)}`", place, hint=hint)

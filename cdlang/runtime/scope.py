@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from cdlang.cd.dataset import Dataset
 from cdlang.cd.model import Model
+from cdlang.language.checker import Symbol
 from cdlang.language.syntax import Kind, Name, Statement
 from cdlang.language.template import CDTemplate
 from cdlang.learning.result import Learned
@@ -53,6 +54,10 @@ class Scope(dict[str, Binding]):
 
     def dataset(self, name: Name | str) -> Dataset:
         return self.value(name, Dataset)
+
+    def symbols(self) -> dict[str, Symbol]:
+        """What the checks of a further script need to know."""
+        return {name: Symbol(binding.kind, binding.statement) for name, binding in self.items()}
 
     def names(self, *kinds: Kind) -> list[str]:
         return [name for name, binding in self.items() if binding.kind in kinds]

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any, Self
 
 from cdlang.language import syntax
-from cdlang.language.checker import Program, ScriptKey, Symbol, check
+from cdlang.language.checker import Program, ScriptKey, check
 from cdlang.language.source import Source
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.host import Host, Stopped
@@ -46,8 +46,7 @@ class Session:
 
     def check(self, source: Source) -> Program:
         """Raises `ScriptErrors` if anything is wrong. Runs nothing and changes nothing."""
-        symbols = {name: Symbol(held.kind, held.statement) for name, held in self.scope.items()}
-        return check(source, symbols, self._imported)
+        return check(source, self.scope.symbols(), self._imported)
 
     def execute(self, program: Program) -> Iterator[Record]:
         """Ends with `CdlangError` at the first error, and with `Stopped` after a stop."""

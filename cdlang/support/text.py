@@ -31,3 +31,10 @@ def listed(items: Iterable[str], conjunction: str = "or") -> str:
     """`a, b or c`."""
     *most, last = items
     return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def spelled(text: str, quote: str) -> str | None:
+    """`text` as it is typed within a string of this quote, or None if it cannot be."""
+    if quote == '"':
+        return quoted(text)[1:-1]
+    return text if text.isprintable() and (not quote or quote not in text) else None

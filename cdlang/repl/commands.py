@@ -1,0 +1,25 @@
+"""The commands that only the prompt has. They are about the sitting, and not part of scripts."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Command:
+    usage: str
+    summary: str
+
+
+COMMANDS = {
+    "edit": Command("edit [NAME]", "opens a value, or the last input, in $EDITOR"),
+    "write": Command('write "file.cd"', "saves the statements that ran, as a script"),
+    "quit": Command("quit", "leaves, as Ctrl-D does"),
+}
+ALIASES = {"exit": "quit"}
+KEYS = "Tab completes, Ctrl-R searches the history, Alt-Enter adds a line, Ctrl-C stops."
+
+
+def as_command(text: str) -> tuple[str, str] | None:
+    """The command and its argument, if `text` is one."""
+    word, _, argument = text.strip().partition(" ")
+    name = ALIASES.get(word, word)
+    return (name, argument.strip()) if name in COMMANDS and "\n" not in argument else None
