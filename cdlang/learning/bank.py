@@ -1,0 +1,281 @@
+"""The bank: every pointer, word and test that cheap programs compute, each kept once.
+
+Items are built bottom-up in order of price and compared by what they give on the examples, so the
+many programs that reach the same positions cost one entry. A CD is an answer or a filter together
+with the items behind it.
+"""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from cdlang.cd.program import (
+    Assign,
+    Compare,
+    Require,
+    Statement,
+    Variable,
+)
+from cdlang.learning import bank_kernel as k
+from cdlang.learning.budget import Budget, Stopped
+from cdlang.learning.compiled import Array
+from cdlang.learning.costs import Costs
+from cdlang.learning.cycles import (
+    Form,
+    carrying_forms,
+    pairing_forms,
+    seeking_forms,
+    write_cycle,
+    write_move,
+)
+from cdlang.learning.settings import Capacities
+from cdlang.learning.table import Origin, Table
+from cdlang.learning.tally import PRICE, PRICE_BITS, RANK, TALLY_BITS, headroom, pack, tally_of
+
+MEMORY_CAP = 700 * 2**20
+BATCH = 1 << 16
+SHARED_BATCH = 1 << 12
+"""The fewest combinations that are worth handing to threads."""
+NOTHING = 0
+"""The item that stands for the missing operand of a one-operand production."""
+INNER_WORDS = 6
+"""How many of the commonest words an inner cycle or a fence may name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    """What a search may build, and at what cost."""
+
+    costs: Costs
+    prices: Costs
+    capacities: Capacities
+    support: int
+    """The fewest examples on which anything worth keeping is defined."""
+    kinds: bool
+    slack: int = 0
+    """How much dearer than the best a derivation may be, and be kept because probes tell them apart."""
+
+
+@dataclass(slots=True)
+class _Production:
+    operation: int
+    sort: int
+    lefts: tuple[int, ...]
+    right: int | None
+    forms: range
+    lead: int
+    """How far it runs ahead of the limit: far where it is cheap to try and rarely gives anything new."""
+    limit: int = -1
+    count: int = 0
+
+
+class Bank:
+    def __init__(self, table: Table, grammar: Grammar) -> None:
+        self.table = table
+        self.grammar = grammar
+        self.items = np.zeros(1 << 10, k.ITEM)
+        self.vectors = np.zeros((len(self.items), table.height), np.int32)
+        self.slots = np.zeros(2 * len(self.items), np.int32)
+        self.count = 1
+        self.items[NOTHING]["sort"], self.items[NOTHING]["defined"] = k.RETIRED, table.all_examples
+        self.origins: dict[int, Origin] = {}
+        self.forms: list[Form] = []
+        self._priced: list[tuple[Form, int, int]] = []
+        self._again = self._tally([Assign(_A, _B, 1)])
+        self._due = np.empty((BATCH, 3), np.int32)
+        self._seed()
+        self._productions = list(self._plan())
+        self._priced_forms = np.array(self._priced, k.PRICED_FORM)
+
+    def grow(self, limit: int, ceiling: int, budget: Budget) -> None:
+        """Adds all that is due up to the price `limit` and costs no more than `ceiling`."""
+        for production in self._productions:
+            before = self.count
+            # When the budget ends a round, what was built is still turned into CDs.
+            if budget.left > 0 or (production.right is None and production.operation > k.STEP):
+                for due in self._list_due(production, limit + production.lead):
+                    budget.spend(self._combine(production, due, ceiling))
+                    if budget.left <= 0 and production.right is not None:
+                        break
+            production.limit, production.count = limit + production.lead, before
+
+    def of_sort(self, sort: int, limit: int = PRICE) -> Array:
+        """The items of a sort up to a price, cheapest first."""
+        stored = self.items[: self.count]
+        found = np.flatnonzero(stored["sort"] == sort)
+        prices = self.prices(found).astype(np.int16)
+        order = np.argsort(prices, kind="stable")
+        return found[order[: np.count_nonzero(prices <= limit)]].astype(np.int32)
+
+    def prices(self, items: Array) -> Array:
+        prices: Array = self.items["tally"][items] & PRICE
+        return prices
+
+    def costs(self, items: Array) -> Array:
+        costs: Array = (self.items["tally"][items] & RANK) >> PRICE_BITS
+        return costs
+
+    def _seed(self) -> None:
+        table, costs, prices = self.table, self.grammar.costs, self.grammar.prices
+        memories = [origin.memory for origin in table.origins if origin.memory]
+        likeliest = min((prices.memories.get(memory, 0) for memory in memories), default=0)
+        for index, origin in enumerate(table.origins):
+            item = self._add_seed(_FORWARD if origin.step > 0 else _BACKWARD, origin.positions, 0)
+            self.origins[item] = origin
+            if origin.memory:
+                # Using a memory is dear, but waiting for the likeliest one would only waste work.
+                price = prices.memories.get(origin.memory, 0) - likeliest
+                tally = pack(price, costs.memories.get(origin.memory, 0), memories=1)
+                stored = self.items[item]
+                stored["tally"], stored["part_count"] = tally, 1
+                stored["parts"][0] = index // 2 << TALLY_BITS | tally
+        for word in self._constants():
+            tally = pack(prices.of_constant(word), costs.of_constant(word))
+            self._add_seed(CONSTANT, table.ids[word], tally)
+        for kind in table.telling_kinds() if self.grammar.kinds else ():
+            self._add_seed(CONSTANT, kind, pack(prices.kind, costs.kind))
+
+    def _constants(self) -> list[str]:
+        common = self.table.rows_with.most_common(len(self.items) // 2)
+        return [word for word, rows in common if rows >= self.grammar.support]
+
+    def _add_seed(self, sort: int, vector: Array | int, tally: int) -> int:
+        self._reserve(1)
+        item, self.count = self.count, self.count + 1
+        stored = self.items[item]
+        stored["sort"], stored["tally"], stored["defined"] = sort, tally, self.table.all_examples
+        self.vectors[item] = vector
+        return item
+
+    def _plan(self) -> Iterator[_Production]:
+        words = self.table.words
+        steps = (1, -1) if self.grammar.capacities.backward else (1,)
+        inner = [self.table.ids[word] for word in self._constants()[:INNER_WORDS]]
+
+        def assignments(*steps: int) -> range:
+            return self._add_forms((Form(step), [Assign(_A, _B, step)]) for step in steps)
+
+        def cycles(forms: Iterable[Form]) -> range:
+            return self._add_forms((form, [write_cycle(words, form, _A, _B)]) for form in forms)
+
+        seeking, pairing = cycles(seeking_forms(steps, inner)), cycles(pairing_forms(steps))
+        carrying = self._add_forms(
+            (form, write_move(words, form, _A)) for form in carrying_forms(steps, inner)
+        )
+        requiring = self._add_forms([(Form(), [Require(Compare(_A, _B))])])
+        free = self._add_forms([(Form(), [])])
+        pointers, anything = (k.POINTER,), PRICE
+
+        yield _Production(k.START, k.POINTER, (_FORWARD,), None, assignments(1), 0)
+        yield _Production(k.START, k.POINTER, (_BACKWARD,), None, assignments(*steps[1:]), 0)
+        yield _Production(k.CYCLE, k.POINTER, pointers, CONSTANT, seeking, 0)
+        yield _Production(k.CYCLE, k.POINTER, pointers, k.WORD, seeking, 0)
+        yield _Production(k.CYCLE, k.POINTER, pointers, k.POINTER, pairing, 0)
+        yield _Production(k.CYCLE, k.LAPS, pointers, CONSTANT, seeking, -10)
+        yield _Production(k.CYCLE, k.LAPS, pointers, k.WORD, seeking, -10)
+        yield _Production(k.CYCLE, k.LAPS, pointers, k.POINTER, pairing, -10)
+        yield _Production(k.CARRY, k.POINTER, pointers, k.LAPS, carrying, 5)
+        yield _Production(k.STEP, k.POINTER, pointers, None, assignments(*steps), 5)
+        yield _Production(k.READ, k.WORD, pointers, None, free, anything)
+        yield _Production(k.DEFINED, k.FILTER, pointers, None, free, anything)
+        yield _Production(k.GIVE, k.ANSWER, (k.WORD,), None, free, anything)
+        yield _Production(k.REQUIRE, k.FILTER, (k.WORD,), CONSTANT, requiring, 5)
+        yield _Production(k.REQUIRE, k.FILTER, (k.WORD,), k.WORD, requiring, 5)
+        yield _Production(k.RESTRICT, k.FILTER, (k.FILTER,), k.FILTER, free, 0)
+        yield _Production(k.RESTRICT, k.ANSWER, (k.ANSWER,), k.FILTER, free, 0)
+
+    def _add_forms(self, written: Iterable[tuple[Form, Sequence[Statement]]]) -> range:
+        first = len(self.forms)
+        for form, statements in written:
+            self._priced.append((form, self._tally(statements), len(self.forms)))
+            self.forms.append(form)
+        return range(first, len(self.forms))
+
+    def _tally(self, statements: Sequence[Statement]) -> int:
+        return tally_of(statements, self.grammar.prices, self.grammar.costs)
+
+    def _list_due(self, production: _Production, limit: int) -> Iterator[Array]:
+        lefts = self.of_sort(production.lefts[0], limit)
+        if not len(lefts):
+            return
+        ranges = np.zeros((len(lefts), 2, 2), np.int64)
+        if production.right is None:
+            rights = np.array([NOTHING], np.int32)
+            ranges[:, 0, 1] = 1
+        else:
+            rights = self.of_sort(production.right, limit)
+            roots = self.items["root"]
+            by_root = rights[np.argsort(roots[rights], kind="stable")]
+            by_root = by_root[np.count_nonzero(roots[rights] == 0) :]
+            ranges[:, 0, 1] = len(rights)
+            ranges[:, 1] = len(rights) + np.searchsorted(
+                roots[by_root], roots[lefts, None] + (0, 1)
+            )
+            rights = np.concatenate([rights, by_root])
+        forms = production.forms
+        window = np.array([forms.start, forms.stop, limit, production.limit, production.count])
+        cursor = np.zeros(3, np.int64)
+        ranges = ranges.reshape(-1, 2)
+        while count := k.list_due(
+            self.items, self._priced_forms, lefts, rights, ranges, window, cursor, self._due
+        ):
+            yield self._due[:count]
+
+    def _combine(self, production: _Production, due: Array, ceiling: int) -> int:
+        grammar, table = self.grammar, self.table
+        slack = grammar.slack << PRICE_BITS
+        rules = np.array(
+            [
+                *(production.operation, production.sort, grammar.support, ceiling),
+                *(headroom(grammar.capacities), slack, self._again),
+            ]
+        )
+
+        def run(some: Array, count: int) -> tuple[int, int]:
+            return k.combine(
+                *(self.items, self.vectors, self.slots, self._priced_forms),
+                *(table.text, table.kinds, table.answers, some, rules, count),
+                *(np.empty(table.height, np.int32), np.empty(2 * k.MAX_PARTS + 1, np.int64)),
+            )
+
+        if len(due) < SHARED_BATCH:
+            self._reserve(len(due))
+            self.count, work = run(due, self.count)
+            return work
+        shares = np.array_split(due, len(due) * 2 // SHARED_BATCH)
+        screened = list(_threads().map(run, shares, [0] * len(shares)))
+        promising = np.concatenate(
+            [share[:kept] for share, (kept, _) in zip(shares, screened, strict=True)]
+        )
+        self._reserve(len(promising))
+        self.count, _ = run(promising, self.count)
+        return sum(work for _, work in screened)
+
+    def _reserve(self, more: int) -> None:
+        size = len(self.items)
+        while size < self.count + more:
+            size *= 2
+        if size == len(self.items):
+            return
+        if size * (k.ITEM.itemsize + self.vectors[0].nbytes) > MEMORY_CAP:
+            raise Stopped("memory")
+        items, vectors, slots = self.items, self.vectors, self.slots
+        self.items = np.zeros(size, k.ITEM)
+        self.items[: self.count].view(np.uint8)[:] = items[: self.count].view(np.uint8)
+        self.vectors = np.empty((size, self.table.height), np.int32)
+        self.vectors[: self.count] = vectors[: self.count]
+        self.slots = np.zeros(2 * size, np.int32)
+        k.refill_slots(self.items, slots, self.slots)
+
+
+_FORWARD, _BACKWARD, CONSTANT = range(k.RETIRED + 1, k.RETIRED + 4)
+_A, _B = Variable("a"), Variable("b")
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(8, os.cpu_count() or 1), thread_name_prefix="learn")

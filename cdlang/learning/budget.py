@@ -1,0 +1,45 @@
+"""When a search has to end."""
+
+import time
+
+from cdlang.learning.result import Ending
+from cdlang.support.progress import Monitor
+
+
+class Stopped(Exception):
+    """Unwinds a search, whose best model so far stands."""
+
+    def __init__(self, ending: Ending) -> None:
+        super().__init__(ending)
+        self.ending: Ending = ending
+
+
+class Clock:
+    """The two reasons to stop that do not repeat exactly: the user, and a timeout."""
+
+    def __init__(self, monitor: Monitor, timeout: float | None) -> None:
+        self.monitor = monitor
+        self.deadline = None if timeout is None else time.monotonic() + timeout
+
+    def check(self) -> None:
+        if self.monitor.stop_requested:
+            raise Stopped("interrupted")
+        if self.deadline is not None and time.monotonic() > self.deadline:
+            raise Stopped("timeout")
+
+
+class Budget:
+    """Work, counted in pointer steps, so that a search ends at the same place on any machine."""
+
+    def __init__(self, clock: Clock, allowed: float) -> None:
+        self.clock = clock
+        self.allowed = int(allowed)
+        self.spent = 0
+
+    @property
+    def left(self) -> int:
+        return self.allowed - self.spent
+
+    def spend(self, work: int) -> None:
+        self.spent += work
+        self.clock.check()

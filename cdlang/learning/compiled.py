@@ -1,0 +1,65 @@
+"""How kernels are compiled, and the bit tricks that they share.
+
+Numba's cache notices an edit only in the file of the function that was called from Python. After
+changing a kernel that another file calls, delete the `*.nbi` files under `__pycache__`.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compiled once, and run without the GIL. It may not allocate, so it counts no references."""
+    compiled = helper(function)
+    try:
+        cast(Any, compiled).enable_caching()
+    except RuntimeError:  # no folder is writable, so every process compiles
+        pass
+    return compiled
+
+
+def helper(function: Function) -> Function:
+    """Compiled into the kernels that call it."""
+    return cast(Function, numba.njit(nogil=True, _nrt=False, no_cfunc_wrapper=True)(function))
+
+
+@helper
+def count_bits(mask: int) -> int:
+    count = 0
+    while mask:  # LLVM turns this loop into one instruction
+        mask &= mask - 1
+        count += 1
+    return count
+
+
+@helper
+def mix(digest: int, value: int) -> int:
+    """Folds `value` into a 64-bit hash."""
+    digest = (digest ^ value) * 0x5851F42D4C957F2D
+    return digest ^ (digest >> 29)
+
+
+@helper
+def find_slot(entries: Array, slots: Array, digest: int) -> int:
+    """In an open hash table of indices into `entries`, where `digest` is or would go."""
+    slot = digest & (len(slots) - 1)
+    while slots[slot] and entries[slots[slot]].digest != digest:
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot
+
+
+def masks_of(truths: Array) -> Array:
+    """Each row of booleans as the bits of one integer."""
+    packed: Array = truths @ (np.int64(1) << np.arange(truths.shape[-1]))
+    return packed
+
+
+def rows_of(mask: int) -> list[int]:
+    return [row for row in range(mask.bit_length()) if mask >> row & 1]

@@ -1,0 +1,215 @@
+"""Proposes deep CDs: those that answer with the help of subproblems.
+
+What a subproblem answers depends on the final model, so these are only hopes. The search measures
+the best of them with the real interpreter.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cdlang.cd.program import (
+    CD,
+    Compare,
+    Constant,
+    Loop,
+    Move,
+    Operand,
+    Push,
+    Require,
+    Solve,
+    Statement,
+    Until,
+    Variable,
+)
+from cdlang.cd.words import Words
+from cdlang.learning import bank_kernel as k
+from cdlang.learning.assembly import Writer
+from cdlang.learning.bank import NOTHING, Bank
+from cdlang.learning.budget import Budget
+from cdlang.learning.compiled import Array, masks_of
+from cdlang.learning.pieces import Span, span_words, spans_of, words_of
+from cdlang.learning.queues import (
+    Oracle,
+    Piece,
+    Solved,
+    bank_pieces,
+    subproblems,
+    with_solved,
+    word_hashes,
+)
+
+PIECE_PRICE = 50
+WORDS, STARTS, STOPS, SPANS = 60, 150, 25, 600
+REUSED = 30
+"""How many first answers may feed a second subproblem, or be compared."""
+PLAIN_WORDS = 10
+"""How many words of the question a solved word may be compared with, or give way to."""
+GUARD_PRICE = 40
+
+Value = Solved | int | Constant
+
+
+class _Plan(NamedTuple):
+    solved: Solved
+    equal_to: Value | None
+    answer: Value
+    right: int
+    wrong: int
+
+
+def propose(bank: Bank, oracle: Oracle, wanted: int, budget: Budget) -> Iterator[CD]:
+    """Deep CDs, the most promising first. Being right on the rows in `wanted` counts double."""
+    for plan in _plans(bank, _solve(bank, oracle, budget), wanted):
+        yield _DeepWriter(bank, plan, _guard(bank, plan)).cd
+
+
+def _solve(bank: Bank, oracle: Oracle, budget: Budget) -> list[Solved]:
+    grammar, table = bank.grammar, bank.table
+    words = words_of(bank, PIECE_PRICE)
+    starts = bank.of_sort(k.POINTER, PIECE_PRICE)
+    starts = starts[bank.vectors[starts].max(axis=1) < table.first_memory_position][:STARTS]
+    most = SPANS if grammar.capacities.cycles else 0
+    spans = spans_of(bank, starts[:most], words[:STOPS], most, to_end=grammar.kinds)
+    pieces = bank_pieces(bank, words[:WORDS], spans)
+
+    def spell(piece: Piece, row: int) -> Words:
+        if isinstance(piece, Solved):
+            return (oracle.spelling[int(piece.words[row])],)
+        if isinstance(piece, Span):
+            return span_words(bank, piece, row)
+        return (table.words[bank.vectors[piece, row]],)
+
+    pushes = grammar.capacities.pushes
+    first = subproblems(pieces, oracle, spell, pushes, grammar.support, budget)
+    if not first or grammar.capacities.solves < 2:
+        return first
+    pieces = with_solved(pieces, first[:REUSED], grammar.prices.push)
+    return first + subproblems(pieces, oracle, spell, pushes, grammar.support, budget)
+
+
+def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]:
+    if not solved:
+        return
+    table, prices = bank.table, bank.grammar.prices
+    examples = len(table.examples)
+    hashes = word_hashes(table.words)
+    hashes[0] = 0
+    expected = hashes[table.answers]
+    replies = np.array([each.words[:examples] for each in solved])
+    reply_prices = np.array(
+        [each.price + prices.solve * each.depth + _inner_price(each) for each in solved]
+    )
+
+    plain = bank.of_sort(k.WORD)[:PLAIN_WORDS]
+    constants = list(dict.fromkeys(table.answers.tolist()))
+    given: list[Value] = [*plain.tolist(), *(Constant(table.words[word]) for word in constants)]
+    given_words = hashes[
+        np.vstack([bank.vectors[plain, :examples], np.outer(constants, [1] * examples)])
+    ]
+    given_prices = np.append(bank.prices(plain) // 2, [prices.constant_answer] * len(constants))
+
+    # A test is that a subproblem has an answer, or that its answer equals something.
+    tested = min(len(solved), 2 * REUSED)
+    partners = [index for index in range(tested) if solved[index].depth == 1]
+    partners = partners if bank.grammar.capacities.solves > 1 else []
+    others: list[Value | None] = [None, *given, *(solved[index] for index in partners)]
+    other_words = np.vstack([given_words, replies[partners]])
+    other_prices = np.concatenate(
+        [[0], given_prices + 2 * prices.test, reply_prices[partners] + prices.test]
+    )
+    has_reply = masks_of(replies != 0)
+    equal = masks_of(replies[:tested, None] == other_words) & has_reply[:tested, None]
+    equal[[each.depth > 1 for each in solved[:tested]], len(given) :] = 0
+    passes = np.column_stack([has_reply[:tested], equal]).ravel()
+    test_prices = (reply_prices[:tested, None] + other_prices).ravel()
+
+    defined = np.append(has_reply, passes[:, None] & masks_of(given_words != 0))
+    right = np.append(
+        masks_of(replies == expected), passes[:, None] & masks_of(given_words == expected)
+    )
+    price = np.append(reply_prices, test_prices[:, None] + given_prices)
+    wrong = defined & ~right
+    hopeful = np.flatnonzero(
+        np.bitwise_count(right) >= np.maximum(bank.grammar.support, np.bitwise_count(wrong) // 2)
+    )
+    rows = np.bitwise_count([right[hopeful], right[hopeful] & wanted, wrong[hopeful]]).astype(
+        np.int64
+    )
+    gain = 40 * (rows[0] + rows[1]) - 30 * rows[2] - price[hopeful]
+    seen = set()
+    for index in hopeful[np.argsort(-gain, kind="stable")].tolist():
+        outcome = int(right[index]), int(wrong[index])
+        if outcome in seen:
+            continue
+        seen.add(outcome)
+        if index < len(solved):
+            yield _Plan(solved[index], None, solved[index], *outcome)
+        else:
+            which, other, answer = np.unravel_index(
+                index - len(solved), (tested, len(others), len(given))
+            )
+            yield _Plan(solved[which], others[other], given[answer], *outcome)
+
+
+def _inner_price(solved: Solved) -> int:
+    return sum(each.price * 2 // 3 for each in set(solved.queue) if isinstance(each, Solved))
+
+
+def _guard(bank: Bank, plan: _Plan) -> int:
+    """The cheap filter that spares a plan the most wrong rows, and none of its right ones."""
+    filters = bank.of_sort(k.FILTER, GUARD_PRICE)
+    defined: Array = bank.items["defined"][filters]
+    spared = np.bitwise_count(plan.wrong & ~defined) * (plan.right & ~defined == 0)
+    return int(filters[spared.argmax()]) if spared.any() else NOTHING
+
+
+class _DeepWriter:
+    def __init__(self, bank: Bank, plan: _Plan, guard: int) -> None:
+        values = [each for each in (plan.solved, plan.equal_to, plan.answer) if each is not None]
+        self.writer = Writer(bank, [guard, *(item for value in values for item in _items(value))])
+        self.names = iter("rs")
+        self.solved: dict[Solved, Variable] = {}
+        if guard != NOTHING:
+            self.writer.verdict(guard)
+        first = self._solve(plan.solved)
+        if plan.equal_to is not None:
+            self.writer.body.append(Require(Compare(first, self._operand(plan.equal_to))))
+        self.cd = self.writer.finish(self._operand(plan.answer))
+
+    def _operand(self, value: Value) -> Operand:
+        if isinstance(value, Solved):
+            return self._solve(value)
+        return value if isinstance(value, Constant) else self.writer.word(value)
+
+    def _solve(self, solved: Solved) -> Variable:
+        if solved not in self.solved:
+            for piece in solved.queue:  # an inner subproblem needs the queue to itself
+                if not isinstance(piece, Span):
+                    self._operand(piece)
+            for piece in solved.queue:
+                if isinstance(piece, Span):
+                    self._push_span(piece)
+                else:
+                    self.writer.body.append(Push(self._operand(piece)))
+            self.solved[solved] = Variable(next(self.names))
+            self.writer.body.append(Solve(self.solved[solved]))
+        return self.solved[solved]
+
+    def _push_span(self, span: Span) -> None:
+        def cycle(at: Variable) -> Statement:
+            test, push = Until(span.ending(self.writer, at)), Push(at)
+            return Loop((*((push, test) if span.inclusive else (test, push)), Move(at, span.step)))
+
+        self.writer.sweep(span.start, cycle)
+
+
+def _items(value: Value | Span) -> Iterator[int]:
+    if isinstance(value, Solved):
+        for piece in value.queue:
+            yield from _items(piece)
+    elif isinstance(value, Span):
+        yield from value.items
+    elif isinstance(value, int):
+        yield value

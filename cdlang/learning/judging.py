@@ -1,0 +1,162 @@
+"""Runs proposed cases through the real interpreter, adds the facts they need, and prices the result."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from cdlang.cd.bulk import Answerer, answerer
+from cdlang.cd.dataset import Example
+from cdlang.cd.interpreter import Interpreter
+from cdlang.cd.limits import Limits
+from cdlang.cd.model import Case, Model
+from cdlang.cd.trace import Trace
+from cdlang.cd.words import Words
+from cdlang.learning.budget import Clock
+from cdlang.learning.task import Task
+from cdlang.support.errors import LimitError
+
+BULK_FROM = 200
+"""Examples from which compiling a model pays."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    model: Model
+    cost: int
+    facts: tuple[Example, ...]
+    unexplained: tuple[Example, ...]
+    looked_up: frozenset[Words] = frozenset()
+
+
+class Judge:
+    """Judges on some of a task's examples. Subproblems may take the others as given."""
+
+    def __init__(self, task: Task, examples: Sequence[Example], clock: Clock) -> None:
+        self.task = task
+        self.examples = examples
+        self.clock = clock
+        longest = max(len(example.question) + len(example.answer) for example in examples)
+        # A runaway candidate has to fail fast, and no useful one comes near these.
+        self.limits = Limits(
+            2_000 + 40 * longest**2, 20 + longest, 200 + 20 * longest, 20 + 3 * longest
+        )
+        self._judged: dict[tuple[Case, ...], Judged | None] = {}
+
+    def facts_only(self) -> Judged:
+        facts = tuple(self.examples)
+        cost = sum(map(self.task.costs.of_fact, facts))
+        return Judged(self.task.model((), facts), cost, facts, facts)
+
+    def judge(self, cases: tuple[Case, ...]) -> Judged | None:
+        """None if the cases are past the capacities, or run away on an example."""
+        if cases not in self._judged:
+            try:
+                self._judged[cases] = self._settle(cases) if self._admitted(cases) else None
+            except LimitError:
+                self._judged[cases] = None
+        return self._judged[cases]
+
+    def trim(self, judged: Judged) -> Judged:
+        """Drops cases and negatives for as long as that lowers the cost."""
+        for cases in self._trimmings(judged.model.cases):
+            trimmed = self.judge(cases)
+            if trimmed and trimmed.cost < judged.cost:
+                return self.trim(trimmed)
+        return judged
+
+    def interpreter(self, cases: Sequence[Case]) -> Interpreter:
+        """One that has every example as a fact, if its cases could ask for them."""
+        interpreter = Interpreter(self.task.model(cases), self.limits)
+        if any(cd.is_deep for cd in interpreter.model.cds):
+            interpreter.facts = dict(self.task.answers)
+        return interpreter
+
+    def _admitted(self, cases: tuple[Case, ...]) -> bool:
+        capacities, known = self.task.capacities, self.task.known_cds
+        return all(cd in known or capacities.admit(cd) for cd in Model(cases).cds) and all(
+            case.positive in known or len(case.negatives) <= capacities.negatives for case in cases
+        )
+
+    def _trimmings(self, cases: tuple[Case, ...]) -> Iterator[tuple[Case, ...]]:
+        known = self.task.known_cds
+        for index, case in enumerate(cases):
+            before, after = cases[:index], cases[index + 1 :]
+            if case.positive not in known:
+                yield before + after
+            for negative in case.negatives:
+                if negative not in known:
+                    others = tuple(cd for cd in case.negatives if cd != negative)
+                    yield (*before, replace(case, negatives=others), *after)
+
+    def _settle(self, cases: tuple[Case, ...]) -> Judged:
+        interpreter = self.interpreter(cases)
+        deep = any(cd.is_deep for cd in interpreter.model.cds)
+        if deep:
+            missed = self._missed_in_turn(interpreter)
+        elif len(self.examples) > BULK_FROM:
+            missed = self._missed(answerer(interpreter.model, self.limits))
+        else:
+            missed = self._missed(_asker(interpreter))
+        support: Counter[int] = Counter()
+        looked_up: set[Words] = set()
+        for example in self.examples if deep else self.examples[:BULK_FROM]:
+            if example.question not in missed:
+                self.clock.check()
+                for _, trace in interpreter.ask(example.question).walk():
+                    looked_up.add(trace.question)
+                    support.update(_answering(trace))
+
+        task, costs = self.task, self.task.costs
+        facts = tuple(example for example in self.examples if example.question in missed)
+        model = task.model(cases, facts)
+        cost = sum(map(task.cost_of, model.cds)) + costs.override * sum(missed.values())
+        cost += sum(costs.of_fact(fact, fact.question in looked_up) for fact in facts)
+        for index, case in enumerate(cases):
+            cost += costs.negative * len(case.negatives)
+            cost += costs.lone_case * (support[index] < 2 and case.positive not in task.known_cds)
+        remembered = {memory.words for cd in model.cds for memory in cd.memories}
+        unexplained = tuple(
+            fact
+            for fact in facts
+            if fact.question not in looked_up and fact.question + fact.answer not in remembered
+        )
+        return Judged(model, cost, facts, unexplained, frozenset(looked_up.intersection(missed)))
+
+    def _missed(self, ask: Answerer) -> dict[Words, bool]:
+        """The questions that are missed, each with whether it is answered wrongly."""
+        missed = {}
+        for example in self.examples:
+            self.clock.check()
+            if (given := ask(example.question)) != example.answer:
+                missed[example.question] = given is not None
+        return missed
+
+    def _missed_in_turn(self, interpreter: Interpreter) -> dict[Words, bool]:
+        """Takes facts away one at a time, so that no two examples explain each other."""
+        facts, missed = interpreter.facts, {}
+        for example in sorted(self.examples, key=lambda example: -len(example.question)):
+            self.clock.check()
+            del facts[example.question]
+            if (given := interpreter.ask(example.question).answer) != example.answer:
+                facts[example.question], missed[example.question] = (
+                    example.answer,
+                    given is not None,
+                )
+        while again := self._missed(_asker(interpreter)):
+            missed |= again
+            facts.update((question, self.task.answers[question]) for question in again)
+        return missed
+
+
+def _asker(interpreter: Interpreter) -> Answerer:
+    return lambda question: interpreter.ask(question).answer
+
+
+def _answering(trace: Trace) -> set[int]:
+    """The cases that gave a word."""
+    return {
+        index
+        for round_ in trace.rounds
+        for index, verdict in enumerate(round_.verdicts)
+        if verdict.word is not None
+    }

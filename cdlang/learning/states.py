@@ -1,0 +1,242 @@
+"""Every CD without subproblems up to a number of nodes, the smallest for each characteristic vector."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
+from typing import cast
+
+import numpy as np
+
+from cdlang.cd.program import CD, Assign, Constant, Require, Statement, Step, Variable
+from cdlang.learning import proof_kernel as k
+from cdlang.learning.assembly import POINTER_NAMES, MemoryNames
+from cdlang.learning.budget import Budget
+from cdlang.learning.compiled import Array
+from cdlang.learning.costs import NODE, NODES
+from cdlang.learning.cycles import (
+    Form,
+    carrying_forms,
+    condition,
+    pairing_forms,
+    seeking_forms,
+    write_cycle,
+)
+from cdlang.learning.pool import Verdicts
+from cdlang.learning.settings import Capacities
+from cdlang.learning.table import Table
+from cdlang.learning.tally import PRICE_BITS, RANK, binding, headroom, tally_of
+
+MEMORY_CAP = 300 * 2**20
+MOST_STATEMENTS = 1 << 21
+SLICE = 1 << 23
+_ANY_WORD = 1
+_A, _B = Variable("a"), Variable("b")
+
+
+class TooLarge(Exception):
+    """The states do not fit the budget."""
+
+
+class States:
+    def __init__(
+        self, table: Table, capacities: Capacities, kinds: bool, nodes: int, budget: Budget
+    ) -> None:
+        """Searches CDs of up to `nodes` statements."""
+        self.table = table
+        self.capacities = capacities
+        self.nodes = nodes
+        self.words = np.unique(table.text)[1:].tolist()
+        self.comparands = self.words + (table.telling_kinds() if kinds else [])
+        self._statements: dict[int, Array] = {}
+
+        room = min(
+            MEMORY_CAP // (4 * table.height * max(1, nodes) + 130), budget.left // 200, 8**nodes * 8
+        )
+        room = 1 << max(6, room.bit_length() - 1)
+        self.states = np.empty(room, k.STATE)
+        self.states[0] = (0, 0, table.all_examples, 0, 0, 0, 0, 0)
+        self.positions = np.empty((room, table.height, max(1, nodes)), np.int32)
+        self.found = np.empty(room, k.VERDICT)
+        self.progress = np.zeros(1, k.PROGRESS)
+        self.progress[0] = (
+            *(1, 1, 0, nodes * NODE, NODE),
+            *(headroom(capacities), binding(capacities, nodes), capacities.memories),
+        )
+        self._explore(np.zeros((2, 2 * room), np.int32), budget)
+
+    @property
+    def verdicts(self) -> Verdicts:
+        found = self.found[1 : self.progress["verdicts"][0]]
+        return Verdicts(np.arange(len(found)) + 1, found["cost"], found["defined"], found["right"])
+
+    def write(self, verdict: int, constant: Constant | None) -> CD:
+        names = MemoryNames()
+        body: list[Statement] = []
+        state = self.states[self.found[verdict]["state"]]
+        while state["variables"]:
+            parent = self.states[state["parent"]]
+            count = int(parent["variables"])
+            body.insert(0, self._write(self._statements[count][state["statement"]], count, names))
+            state = parent
+        return CD(
+            "cd", tuple(body), constant or _variable(self.found[verdict]["answer"]), names.memories
+        )
+
+    def _explore(self, slots: Array, budget: Budget) -> None:
+        table, origins = self.table, np.array([each.positions for each in self.table.origins])
+        for size in range(self.nodes):
+            # A state that left its slot was reached again more cheaply, or has no use for more nodes.
+            current = np.sort(slots[0][slots[0] != 0]) if size else np.zeros(1, np.int32)
+            current = current[self.states["tally"][current] & RANK == size * NODE << PRICE_BITS]
+            for count in range(size + 1):
+                parents = current[self.states["variables"][current] == count]
+                while len(parents):
+                    allowed = min(budget.left, max(SLICE, 64 * len(self._statements_on(count))))
+                    self.progress["work"] = allowed
+                    done = k.extend_states(
+                        *(
+                            parents,
+                            self._statements_on(count),
+                            self.states,
+                            self.positions,
+                            slots[0],
+                        ),
+                        *(self.found, slots[1], table.text, table.kinds, table.answers, origins),
+                        self.progress,
+                    )
+                    budget.spend(allowed - int(self.progress["work"][0]))
+                    if not done:
+                        raise TooLarge
+                    parents = parents[done:]
+
+    def _statements_on(self, count: int) -> Array:
+        """All that may follow when `count` variables exist, cheapest first."""
+        if count not in self._statements:
+            listed = np.concatenate(list(self._list_statements(count)), dtype=k.STATEMENT)
+            listed = listed.take(np.argsort(listed["tally"] & RANK, kind="stable"))
+            for role in ("left", "right", "carried"):
+                listed["reads"] |= np.where(
+                    listed[role] == k.NONE, 0, 1 << np.maximum(listed[role], 0)
+                )
+            self._statements[count] = listed
+        return self._statements[count]
+
+    def _list_statements(self, count: int) -> Iterator[Array]:
+        variables, nobody = range(count), [k.NONE]
+        steps = (1, -1) if self.capacities.backward else (1,)
+        assigning, requiring = (
+            _tally([each]) for each in (Assign(_A, _B, 1), Require(condition(_A, _B)))
+        )
+        for index, origin in enumerate(self.table.origins):
+            if origin.step in steps:
+                memory = 1 << index // 2 if origin.memory else 0
+                yield _block(
+                    [
+                        (
+                            k.ASSIGN,
+                            k.NONE,
+                            index,
+                            k.NONE,
+                            0,
+                            k.NONE,
+                            Form(origin.step),
+                            Form(),
+                            assigning,
+                            0,
+                            memory,
+                        )
+                    ]
+                )
+        if not count:
+            return
+        yield _block(
+            [
+                (k.ASSIGN, left, 0, k.NONE, 0, k.NONE, Form(step), Form(), assigning, 0, 0)
+                for left, step in product(variables, steps)
+            ]
+        )
+        shapes = [(k.REQUIRE, Form(), None, requiring), *_cycle_shapes(steps, self.nodes - count)]
+        by_words: dict[tuple[bool, ...], list[tuple[object, ...]]] = {}
+        for kind, how, carrying, tally in shapes:
+            for left, right, carried in product(
+                variables, [*variables, k.NONE], variables if carrying else nobody
+            ):
+                if (
+                    left == right
+                    or (carrying and carried in (left, right))
+                    or (how.partner_step and right < left)
+                ):
+                    continue
+                carrying_form = carrying or Form()
+                open_words = (
+                    right == k.NONE,
+                    bool(how.scan),
+                    bool(how.fence),
+                    bool(carrying_form.scan),
+                )
+                by_words.setdefault(open_words, []).append(
+                    (kind, left, 0, right, 0, carried, how, carrying_form, tally, 0, 0)
+                )
+        for open_words, rows in by_words.items():
+            yield self._with_words(_block(rows), open_words)
+
+    def _with_words(self, block: Array, open_words: tuple[bool, ...]) -> Array:
+        """The statements of `block` with each choice of words for their open places."""
+        for place in np.flatnonzero(open_words):
+            words = self.words if place else self.comparands
+            if len(block) * len(words) > MOST_STATEMENTS:
+                raise TooLarge
+            block = np.repeat(block, len(words))
+            places = (
+                block["word"],
+                block["how"]["scan"],
+                block["how"]["fence"],
+                block["carrying"]["scan"],
+            )
+            places[place][:] = np.resize(words, len(block))
+        return block
+
+    def _write(self, statement: Array, count: int, names: MemoryNames) -> Statement:
+        how, left = Form(*statement["how"].tolist()), _variable(statement["left"])
+        if statement["kind"] == k.ASSIGN:
+            from_boundary = statement["left"] == k.NONE
+            origin = (
+                names.boundary(self.table.origins[statement["origin"]]) if from_boundary else left
+            )
+            return Assign(_variable(count), origin, cast(Step, how.step))
+        is_word = statement["right"] == k.NONE
+        right = (
+            self.table.comparand(int(statement["word"]))
+            if is_word
+            else _variable(statement["right"])
+        )
+        if statement["kind"] == k.REQUIRE:
+            return Require(condition(left, right))
+        carried = (Form(*statement["carrying"].tolist()), _variable(statement["carried"]))
+        return write_cycle(
+            self.table.words, how, left, right, None if statement["carried"] == k.NONE else carried
+        )
+
+
+@cache
+def _cycle_shapes(steps: tuple[int, ...], nodes: int) -> list[tuple[int, Form, Form | None, int]]:
+    """Every cycle of at most `nodes` nodes, its words left open."""
+    shapes = []
+    drivers = (*seeking_forms(steps, [_ANY_WORD]), *pairing_forms(steps))
+    for how, carrying in product(drivers, (None, *carrying_forms(steps, [_ANY_WORD]))):
+        cycle = write_cycle(["", ""], how, _A, _B, (carrying, _A) if carrying else None)
+        if NODES.of_body([cycle]) <= nodes * NODE:
+            shapes.append((k.CYCLE, how, carrying, _tally([cycle])))
+    return shapes
+
+
+def _tally(statements: Sequence[Statement]) -> int:
+    return tally_of(statements, NODES, NODES) >> PRICE_BITS << PRICE_BITS
+
+
+def _block(rows: Sequence[tuple[object, ...]]) -> Array:
+    return np.array(rows, k.STATEMENT)
+
+
+def _variable(index: int | Array) -> Variable:
+    return Variable(POINTER_NAMES[int(index)])
