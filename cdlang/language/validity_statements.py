@@ -14,20 +14,26 @@ from cdlang.language.options import (
     choice,
     whole,
 )
+from cdlang.validity import settings
 
-_CALL_TIMEOUT = Option("timeout", DURATION, "a call that takes longer makes its string invalid")
-_SEED = Option("seed", whole(0), "the same seed gives the same result", 0)
+_TRAIN, _SAMPLE = settings.TrainSettings(), settings.SampleSettings()
+
+_CALL_TIMEOUT = Option(
+    "timeout", DURATION, "a call that takes longer makes its string invalid", settings.CALL_TIMEOUT
+)
+_SEED = Option("seed", whole(0), "the same seed gives the same result", settings.DEFAULT_SEED)
+_SCHEDULER = Option("scheduler", STRING, "the address of a Dask scheduler that runs the validator")
 _FAILURES = Option("failures", PATH, "a folder for the strings that hang or crash the validator")
 _EXAMPLES = Option("examples", PATH, "valid strings: lines, `.jsonl`, or a folder of files")
 
 _TRAINING = (
-    Option("budget", whole(1), "the most calls of the validator", 50_000),
+    Option("budget", whole(1), "the most calls of the validator", _TRAIN.budget),
     _EXAMPLES,
     Option("timeout", DURATION, "ends training then, keeping the network"),
-    Option("checkpoint", PATH, "a file that is kept up to date while training"),
+    Option("checkpoint", PATH, "a file kept up to date, from which a killed run goes on"),
     _FAILURES,
     Option("device", STRING, 'a torch device; CUDA if there is one, else "cpu"'),
-    Option("scheduler", STRING, "the address of a Dask scheduler that runs the validator"),
+    _SCHEDULER,
 )
 _NEW_NETWORK = (
     Option("length", LENGTHS, "the lengths that count as valid; else those of the examples"),
@@ -36,6 +42,9 @@ _NEW_NETWORK = (
         choice("frontier", "active", "balanced", "vanilla"),
         "how strings are chosen: ours, or one of the paper's three",
         "frontier",
+    ),
+    Option(
+        "width", whole(4, settings.MAX_WIDTH), "units in the LSTM; else 64, or 128 with examples"
     ),
     _SEED,
 )
@@ -110,7 +119,7 @@ VALIDITY_STATEMENTS = (
                 "sample",
                 "sample NETWORK",
                 (
-                    Option("count", whole(1), "how many strings", 10),
+                    Option("count", whole(1), "how many strings", _SAMPLE.count),
                     Option("prefix", STRING, "how every string starts", ""),
                     Option("length", LENGTHS, "their lengths; else all that the network knows"),
                     Option("temperature", POSITIVE, "lower is safer, higher is more varied", 1.0),
@@ -119,6 +128,7 @@ VALIDITY_STATEMENTS = (
                     _SEED,
                     Option("timeout", DURATION, "ends the drawing then"),
                     _FAILURES,
+                    _SCHEDULER,
                     Option("into", PATH, "streams the strings to lines, `.jsonl` or a folder"),
                 ),
             ),

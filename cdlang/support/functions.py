@@ -50,10 +50,17 @@ def describe_exception(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
 
 
-def _load_module(source: str, folder: Path) -> ModuleType:
-    path = (folder / source).resolve() if source.endswith(".py") else None
-    if path and not path.is_file():
+def find_file(source: str, folder: Path) -> Path | None:
+    """The file that `source` names, or None if it names a module."""
+    if not source.endswith(".py"):
+        return None
+    if not (folder / source).is_file():
         raise CdlangError(f"cannot find {folder / source}")
+    return (folder / source).resolve()
+
+
+def _load_module(source: str, folder: Path) -> ModuleType:
+    path = find_file(source, folder)
     # Last, so that a user's `json.py` beside the script cannot shadow a library.
     neighbours = str(path.parent if path else folder.resolve())
     if neighbours not in sys.path:

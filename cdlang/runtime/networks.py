@@ -1,0 +1,124 @@
+"""The statements about validity networks."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+
+from cdlang.language import syntax
+from cdlang.runtime.context import Context, blaming
+from cdlang.runtime.validators import validator_named
+from cdlang.runtime.validity_results import Evaluated, NetworkShown, PrefixRead, Sampled, Trained
+from cdlang.support.errors import CdlangError
+from cdlang.support.text import counted
+from cdlang.validity import evaluation, sampling, storage, training
+from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.network import Network
+from cdlang.validity.reader import Reader
+from cdlang.validity.settings import SampleSettings, TrainSettings
+from cdlang.validity.strings import Sourced, read_strings, writing_strings
+from cdlang.validity.validators import Key
+
+KEPT_BESIDE_A_FILE = 10_000
+"""With `into`, memory must not grow with the count, so the result holds only the first strings."""
+
+
+def train(statement: syntax.Train, context: Context) -> Trained:
+    options, name = statement.options, statement.name.text
+    examples = _examples(statement)
+    with blaming(options.places.get("length") or options.places.get("examples")):
+        network = training.new_network(
+            validator_named(statement.validator, context),
+            context.scope.value(statement.alphabet, Alphabet),
+            options["length"],
+            examples,
+            **options.only("strategy", "seed", "width"),
+        )
+    budget = options["budget"]
+    with blaming(options.places.get("checkpoint")):
+        if kept := training.unfinished(options["checkpoint"], network):
+            network, budget = kept, max(0, budget - kept.calls)
+            context.host.notify(
+                f"going on from the checkpoint, after {counted(kept.calls, 'call')}"
+            )
+    try:
+        result = _train(name, network, budget, examples, statement, context)
+    except CdlangError:
+        if network.steps and name not in context.scope:  # what was learned outlives the error
+            context.define(statement, "network", network, unsaved=True)
+        raise
+    context.define(statement, "network", network, unsaved=True)
+    return result
+
+
+def train_more(statement: syntax.UseNetwork, context: Context) -> Trained:
+    name, network = statement.network.text, context.scope.value(statement.network, Network)
+    examples = _examples(statement)
+    network.require_validator("train")
+    context.scope[name].unsaved = True
+    return _train(name, network, statement.options["budget"], examples, statement, context)
+
+
+def _train(
+    name: str,
+    network: Network,
+    budget: int,
+    examples: Sequence[Sourced],
+    statement: syntax.Statement,
+    context: Context,
+) -> Trained:
+    given = statement.options.only("timeout", "checkpoint", "failures", "device", "scheduler")
+    settings = TrainSettings(budget, **given)
+    spell = training.train(network, settings, examples, context.host)
+    history = tuple(network.history)
+    return Trained(name, spell, settings, history, network.calls, network.valid)
+
+
+def prefix(statement: syntax.Prefix, context: Context) -> PrefixRead:
+    network = context.scope.value(statement.network, Network)
+    reader, text = Reader(network), statement.text.value
+    return PrefixRead(reader.read(text), reader.chances(text), reader.ending(text))
+
+
+def sample(statement: syntax.UseNetwork, context: Context) -> Sampled:
+    options, network = statement.options, context.scope.value(statement.network, Network)
+    settings = SampleSettings(
+        lengths=options["length"],
+        **options.only("count", "prefix", "temperature", "verify", "seed"),
+        **options.only("timeout", "failures", "scheduler"),
+    )
+    key = options["key"] and Key(options["key"], statement.folder.absolute())
+    into = options["into"]
+    kept: list[str] = []
+    with writing_strings(into, network.alphabet) if into else nullcontext() as write:
+
+        def deliver(texts: Sequence[str]) -> None:
+            kept.extend(texts[: KEPT_BESIDE_A_FILE - len(kept)] if write else texts)
+            if write:
+                write(texts)
+
+        outcome = sampling.sample(network, settings, deliver, context.host, key)
+    return Sampled(tuple(kept), outcome, settings, into)
+
+
+def evaluate(statement: syntax.UseNetwork, context: Context) -> Evaluated:
+    network = context.scope.value(statement.network, Network)
+    seed = statement.options["seed"]
+    return Evaluated(evaluation.evaluate(network, _examples(statement), seed, context.host))
+
+
+def save_network(statement: syntax.Save, context: Context) -> None:
+    storage.save_network(context.scope.value(statement.value, Network), statement.file.path)
+
+
+def load_network(statement: syntax.Load, context: Context) -> None:
+    validator = statement.validator and validator_named(statement.validator, context)
+    context.define(statement, "network", storage.load_network(statement.file.path, validator))
+
+
+def show_network(statement: syntax.Show, context: Context) -> NetworkShown:
+    return NetworkShown(statement.value.text, context.scope.value(statement.value, Network))
+
+
+def _examples(statement: syntax.Statement) -> list[Sourced]:
+    path = statement.options["examples"]
+    with blaming(statement.options.places.get("examples")):
+        return read_strings(path) if path else []

@@ -1,0 +1,111 @@
+"""What the statements about validity give back. Importing this imports neither torch nor numpy."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cdlang.runtime.results import Result
+from cdlang.validity.history import Moment
+from cdlang.validity.reading import Reading
+from cdlang.validity.settings import SampleSettings, TrainSettings
+from cdlang.validity.verdict import Verdict
+
+if TYPE_CHECKING:
+    from cdlang.validity.evaluation import Evaluation
+    from cdlang.validity.network import Network
+    from cdlang.validity.sampling import Sampling
+    from cdlang.validity.training import Training
+
+
+@dataclass(frozen=True)
+class TextChecked(Result):
+    text: str
+    verdict: Verdict
+    reason: str
+
+    def fields(self) -> Mapping[str, object]:
+        return {"valid": self.verdict is Verdict.VALID, "reason": self.reason or None}
+
+
+@dataclass(frozen=True)
+class Trained(Result):
+    name: str
+    spell: "Training"
+    settings: TrainSettings
+    history: tuple[Moment, ...]
+    """This, and the totals, cover earlier training too."""
+    total_calls: int
+    total_valid: int
+
+    def fields(self) -> Mapping[str, object]:
+        spell = self.spell
+        return {
+            **_attributes(spell, "calls", "valid", "timeouts", "crashes", "seconds", "ending"),
+            "total_calls": self.total_calls,
+            "examples": spell.examples,
+            "skipped": len(spell.skipped),
+            "history": [asdict(moment) for moment in self.history],
+        }
+
+
+@dataclass(frozen=True)
+class PrefixRead(Result):
+    reading: Reading
+    chances: tuple[float, ...]
+    ending: str | None
+
+    def fields(self) -> Mapping[str, object]:
+        reading = self.reading
+        return {
+            "viable": None if reading.viable is None else self._for_each_symbol(reading.viable),
+            "chance": self._for_each_symbol(self.chances),
+            "dead_at": reading.dead_at,
+            "complete": reading.complete,
+            "next": {step.symbol: _attributes(step, "viable", "chance") for step in reading.next},
+            "symbols": list(reading.symbols),
+            "unknown": [reading.symbols[index] for index in reading.unknown],
+            "unknown_at": reading.unknown[0] if reading.unknown else None,
+            "ending": self.ending,
+        }
+
+    def _for_each_symbol(self, values: Sequence[float]) -> list[float | None]:
+        return [*values, *[None] * (len(self.reading.symbols) - len(values))]
+
+
+@dataclass(frozen=True)
+class Sampled(Result):
+    strings: tuple[str, ...]
+    sampling: "Sampling"
+    settings: SampleSettings
+    into: Path | None
+
+    def fields(self) -> Mapping[str, object]:
+        return {
+            "strings": list(self.strings),
+            **_attributes(self.sampling, "drawn", "entropy", "seconds", "found", "ending"),
+            **_attributes(self.sampling, "timeouts", "crashes"),
+        }
+
+
+@dataclass(frozen=True)
+class Evaluated(Result):
+    scores: "Evaluation"
+
+    def fields(self) -> Mapping[str, object]:
+        return {
+            **_attributes(self.scores, "auc", "coverage", "rejection", "validity", "entropy"),
+            **_attributes(self.scores, "edit_rejection", "origin"),
+            "unseen": _attributes(self.scores, "valid", "invalid", "edits"),
+            "skipped": len(self.scores.skipped),
+        }
+
+
+@dataclass(frozen=True)
+class NetworkShown(Result):
+    name: str
+    network: "Network"
+
+
+def _attributes(source: object, *names: str) -> dict[str, object]:
+    return {name: getattr(source, name) for name in names}

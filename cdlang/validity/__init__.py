@@ -1,0 +1,1 @@
+"""Learning what makes a string valid, from nothing but a checker's verdicts."""

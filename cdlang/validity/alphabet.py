@@ -1,0 +1,71 @@
+"""The symbols that strings are made of, and cutting text into them."""
+
+import re
+from collections.abc import Iterable
+
+from cdlang.support.errors import CdlangError, LimitError
+from cdlang.validity.settings import MAX_SYMBOLS
+
+Coded = str
+"""A string of symbols in which character `chr(i)` stands for symbol `i`.
+
+Python slices, joins and hashes these at C speed, whatever the width of the symbols.
+"""
+
+
+class Alphabet:
+    def __init__(self, symbols: Iterable[str]) -> None:
+        self.symbols = tuple(dict.fromkeys(symbols))
+        if not self.symbols:
+            raise CdlangError("an alphabet needs at least one symbol")
+        if "" in self.symbols:
+            raise CdlangError("a symbol cannot be empty")
+        if len(self.symbols) > MAX_SYMBOLS:
+            raise LimitError(
+                f"the alphabet has {len(self.symbols):,} symbols; the limit is {MAX_SYMBOLS:,}"
+            )
+        if any("\ud800" <= character <= "\udfff" for character in "".join(self.symbols)):
+            raise CdlangError("a symbol holds half of a surrogate pair, which is not text")
+        self.index = {symbol: number for number, symbol in enumerate(self.symbols)}
+        wide = sorted((s for s in self.symbols if len(s) > 1), key=len, reverse=True)
+        self._piece = re.compile("|".join([*map(re.escape, wide), "."]), re.DOTALL)
+        self._has_wide_symbols = bool(wide)
+
+    @classmethod
+    def of_texts(cls, texts: Iterable[str], extra: Iterable[str] = ()) -> "Alphabet":
+        """The extra symbols, and the characters that the texts need besides."""
+        symbols = set(extra)
+        split = cls(symbols).split if symbols else list
+        for text in texts:
+            symbols.update(split(text))
+        return cls(sorted(symbols))
+
+    def __len__(self) -> int:
+        return len(self.symbols)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Alphabet) and self.symbols == other.symbols
+
+    def __hash__(self) -> int:
+        return hash(self.symbols)
+
+    def __repr__(self) -> str:
+        return f"Alphabet({list(self.symbols)!r})"
+
+    def split(self, text: str) -> list[str]:
+        """Longest match first. A character that starts no symbol is a piece by itself."""
+        return self._piece.findall(text)
+
+    def encode(self, text: str) -> Coded | None:
+        """None if the alphabet cannot spell the text."""
+        try:
+            return "".join([chr(self.index[piece]) for piece in self.split(text)])
+        except KeyError:
+            return None
+
+    def decode(self, coded: Coded) -> str:
+        return coded.translate(self.symbols)
+
+    def respell(self, coded: Coded) -> Coded | None:
+        """The one spelling that the text has: `C` then `l` reads back as `Cl`."""
+        return self.encode(self.decode(coded)) if self._has_wide_symbols else coded

@@ -1,0 +1,119 @@
+"""What each output is trained toward. Tensors are [position, string] or [..., symbol]."""
+
+import math
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import (
+    binary_cross_entropy_with_logits,
+    huber_loss,
+    logsigmoid,
+)
+
+from cdlang.validity.frontier.model import FrontierModel, Outlook
+from cdlang.validity.lstm import pick
+
+LENIENCY = 4.0
+"""How much worse it is to reject a valid string than to accept an invalid one."""
+LATE = 0.4
+DEAD_END_WEIGHT = 0.3
+HABIT_WEIGHT = 0.05
+REACH_WEIGHT = 0.2
+PLENTY_WEIGHT = 0.05
+SLOPE_RATE = 0.1
+
+
+class Batch(NamedTuple):
+    symbols: Tensor
+    lengths: Tensor
+    valid: Tensor
+    proven: Tensor
+    """How many leading symbols each string shares with a valid one; they cannot be to blame."""
+    strides: Tensor
+    """Besides its own end, each string is imagined to end at every so many symbols."""
+
+
+def total_loss(model: FrontierModel, batch: Batch) -> tuple[Tensor, Tensor]:
+    """The loss to descend, and for each string how wrong the verdict on it was."""
+    symbols, lengths, valid, proven, strides = batch
+    at = torch.arange(len(symbols), device=symbols.device).unsqueeze(1)
+    memory = model.read(symbols)
+    logits = model.viable_logits(memory, at)
+    taken = pick(logits, symbols)
+    suspect = (at <= lengths) & (valid | (at >= proven))
+    steps = logsigmoid(taken) * suspect
+
+    # A string is valid when every step is viable, so blame settles on the step that killed it.
+    log_valid = steps.sum(0)
+    sure = log_valid.detach().clamp(max=-1e-7)
+    errors = -torch.where(valid, sure, (-sure.expm1()).log())
+    # Of two steps that would explain an invalid string, the earlier is preferred.
+    log_death = steps.cumsum(0) - steps + logsigmoid(-taken)
+    promptness = (LATE + (1 - LATE) * 0.75 ** (at - proven).clamp(min=0)).log()
+    log_invalid = (log_death + promptness).where(suspect, -1e4).logsumexp(0)
+    loss = -torch.where(valid, LENIENCY * log_valid, log_invalid).sum()
+
+    with torch.no_grad():
+        viable = logits.sigmoid()
+        viable[: model.space.shortest, :, -1] = 0
+        viable[model.space.longest :, :, :-1] = 0
+        alive_after = torch.where(valid, 1.0, steps.cumsum(0).exp())
+        # A symbol after which nothing is viable is dead itself: this moves blame earlier.
+        stuck = (1 - 4 * viable[1:].amax(-1)).clamp(min=0)
+        stuck *= (suspect & ~valid & (at < lengths))[:-1] * alive_after[:-1].sqrt()
+    loss = loss - DEAD_END_WEIGHT * (stuck * logsigmoid(-taken[:-1])).sum()
+
+    symbols = symbols.clamp(max=model.space.end - 1)
+    # Each string is looked at for its own length and, in a range, for nearer ends as well.
+    left = [(lengths - at - 1).clamp(min=0)]
+    if len(model.space.lengths) > 1:
+        left.append((lengths - at + strides // 2) % strides)
+    lefts = torch.stack(left)
+    outlook = model.outlook(memory, at, lefts)
+    habit = pick(outlook.habit[0].log_softmax(-1), symbols)
+    loss = loss - HABIT_WEIGHT * (habit * (valid & (at < lengths))).sum()
+
+    goals = at + 1 + lefts
+    allowed = (goals >= model.space.shortest) & (goals <= model.space.longest)
+    weight = allowed * (at < lengths) * alive_after
+    sure = valid & (goals == lengths)
+    loss = loss + _outlook_loss(model, outlook, symbols, lefts, viable, weight, sure)
+    return loss / len(valid), errors
+
+
+def _outlook_loss(
+    model: FrontierModel,
+    outlook: Outlook,
+    symbols: Tensor,
+    lefts: Tensor,
+    viable: Tensor,
+    weight: Tensor,
+    sure: Tensor,
+) -> Tensor:
+    """Each step's outlook is trained toward the next step's, so it is right on any data."""
+    left, weight, taken = lefts[:, :-1], weight[:, :-1], symbols[:-1].expand(len(lefts), -1, -1)
+    with torch.no_grad():
+        onward = (viable[1:, :, :-1] * outlook.reach[:, 1:].contiguous().sigmoid()).clamp(min=1e-8)
+        best = onward.amax(-1)
+        reach = torch.where(left == 0, viable[1:, :, -1], best)
+        # Rounded toward a verdict, or slight doubts would compound over a long string.
+        reach = torch.where(sure[:, :-1], 1.0, (1.2 * reach - 0.1).clamp(0, 1))
+        shares = model.discount((onward / best.unsqueeze(-1)).log()) + outlook.plenty[:, 1:]
+        mean = shares.logsumexp(-1) - math.log(model.space.end)
+        plenty = torch.where(left == 0, 0.0, mean - model.slope[left])
+    reach_loss = binary_cross_entropy_with_logits(
+        pick(outlook.reach[:, :-1], taken), reach, weight, reduction="sum"
+    )
+    guess = pick(outlook.plenty[:, :-1], taken)
+    weight = weight * reach
+    _fit_slope(model, left, plenty - guess.detach(), weight * (left > 0))
+    plenty_loss = (huber_loss(guess, plenty, reduction="none") * weight).sum()
+    return REACH_WEIGHT * reach_loss + PLENTY_WEIGHT * plenty_loss
+
+
+def _fit_slope(model: FrontierModel, left: Tensor, misfit: Tensor, weight: Tensor) -> None:
+    left = left.flatten()
+    total = torch.zeros_like(model.slope).index_add_(0, left, (misfit * weight).flatten())
+    count = torch.ones_like(model.slope).index_add_(0, left, weight.flatten())
+    model.slope += SLOPE_RATE * total / count

@@ -1,0 +1,193 @@
+"""Edits that turn a valid string into a neighbour. They know nothing of network or validator."""
+
+import random
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from cdlang.validity.alphabet import Coded
+from cdlang.validity.space import Space, from_numbers, to_numbers
+
+TRIES = 8
+RETRY = 3
+
+
+class Mutator:
+    def __init__(self, space: Space, rng: np.random.Generator) -> None:
+        self.space = space
+        self.rng = rng
+        self.random = random.Random(int(rng.integers(2**63))).random
+        self.donors: Sequence[Coded] = ()
+        self.valid: set[Coded] = set()
+        self.symbols = from_numbers(np.arange(space.end))
+        self.single_edits = (self.replace, self.insert, self.delete)
+        self.edits: tuple[Callable[[Coded], Coded], ...] = (
+            *self.single_edits,
+            self.replace_neighbours,
+            self.insert_two,
+            self.enclose,
+            self.edit_twice,
+            self.wrap,
+            self.nest,
+            self.move,
+            self.cut,
+            self.repeat,
+            self.splice,
+            self.graft,
+            self.cross,
+        )
+
+    def learn_from(self, valid: Sequence[Coded]) -> None:
+        """Borrows pieces from these strings from now on, and favours the symbols that they lack."""
+        self.donors = valid
+        counts = np.bincount(to_numbers("".join(valid)), minlength=self.space.end)
+        rarity = 1 / (counts + 1 + 0.02 * counts.mean())
+        shares = 0.6 / self.space.end + 0.4 * rarity / rarity.sum()
+        self.symbols = from_numbers(self.rng.choice(self.space.end, 4096, p=shares))
+
+    def mutate(self, string: Coded, edit: int) -> Coded:
+        for _ in range(RETRY if len(self.space.lengths) > 1 else 1):
+            mutant = self.edits[edit](string)
+            if len(mutant) in self.space.lengths and mutant != string:
+                break
+        return self.fit(mutant)
+
+    def fit(self, string: Coded, spare: int = 0) -> Coded:
+        """Brings a string to an allowed length, disturbing it as little as it can."""
+        excess = len(string) + spare - self.space.longest
+        if excess > 0:
+            at = self._below(len(string) - excess + 1)
+            return string[:at] + string[at + excess :]
+        while (lack := self.space.shortest - spare - len(string)) > 0:
+            at = self._below(len(string))
+            filler = string[at : at + lack] or self._symbol()
+            string = string[:at] + filler + string[at:]
+        return string
+
+    def stem(self, string: Coded, room: int) -> Coded:
+        """A start of the string, and then one symbol that may not belong there."""
+        return (string[: self._below(min(len(string) + 1, room))] + self._symbol())[:room]
+
+    def edit_once(self, string: Coded) -> Coded:
+        """Replaces, inserts or deletes a symbol; only the first, if the length is fixed."""
+        return self.single_edits[self._below(3 if len(self.space.lengths) > 1 else 1)](string)
+
+    def replace(self, string: Coded) -> Coded:
+        at = self._below(len(string))
+        return string[:at] + self._symbol() + string[at + 1 :]
+
+    def insert(self, string: Coded) -> Coded:
+        at = self._gap(string)
+        return string[:at] + self._symbol() + string[at:]
+
+    def delete(self, string: Coded) -> Coded:
+        at = self._below(len(string))
+        return string[:at] + string[at + 1 :]
+
+    def replace_neighbours(self, string: Coded) -> Coded:
+        at = self._gap(string)
+        first = self._symbol()
+        second = first if self.random() < 0.2 else self._symbol()
+        return string[:at] + first + second + string[at + self._room(2) :]
+
+    def insert_two(self, string: Coded) -> Coded:
+        """Two symbols apart, as brackets and quotes come."""
+        start, stop = sorted((self._gap(string), self._gap(string)))
+        room = self._room(1)
+        inside = string[start + room : max(stop - room, 0)]
+        return string[:start] + self._symbol() + inside + self._symbol() + string[stop:]
+
+    def enclose(self, string: Coded) -> Coded:
+        """Two symbols around the whole, the likeliest place for a pair to be valid."""
+        inside = self.fit(string, spare=2)
+        return self._symbol() + inside + self._symbol()
+
+    def edit_twice(self, string: Coded) -> Coded:
+        return self.edit_once(self.edit_once(string))
+
+    def wrap(self, string: Coded) -> Coded:
+        """Puts the string, or a piece of it, inside another, which deepens any nesting."""
+        donor = self._donor()
+        start, stop = self._span(donor)
+        if self.random() < 0.5:
+            first, last = self._span(string)
+            string = string[first:last]
+        return donor[:start] + string + donor[stop:]
+
+    def nest(self, string: Coded) -> Coded:
+        """Where a piece is a valid string by itself, another valid string may fit as well."""
+        pieces = [self._span(string) for _ in range(TRIES)]
+        start, stop = next((p for p in pieces if string[p[0] : p[1]] in self.valid), pieces[0])
+        donor = self._donor()
+        room = self.space.longest - len(string) + stop - start
+        parts = (donor[first:last] for first, last in (self._span(donor) for _ in range(3 * TRIES)))
+        fitting = [part for part in (donor, *parts) if len(part) <= room and part in self.valid]
+        return string[:start] + max(fitting, key=len, default=donor) + string[stop:]
+
+    def move(self, string: Coded) -> Coded:
+        start, stop = self._span(string)
+        rest = string[:start] + string[stop:]
+        at = self._gap(rest)
+        return rest[:at] + string[start:stop] + rest[at:]
+
+    def cut(self, string: Coded) -> Coded:
+        if self.random() < 0.3:
+            at = self._gap(string)
+            return string[:at] if self.random() < 0.5 else string[at:]
+        start, stop = self._span(string)
+        return string[:start] + string[stop:]
+
+    def repeat(self, string: Coded) -> Coded:
+        start, stop = self._span(string)
+        return string[:stop] + string[start:stop] * (1 + self._below(3) ** 2) + string[stop:]
+
+    def splice(self, string: Coded) -> Coded:
+        donor = self._donor()
+        start, stop = self._span(donor)
+        at = start if self.random() < 0.3 else self._gap(string)
+        return string[:at] + donor[start:stop] + string[at + self._room(stop - start) :]
+
+    def graft(self, string: Coded) -> Coded:
+        """Swaps a piece for one that another string has between the same two symbols."""
+        donor = self._donor()
+        start, stop = self._span(string)
+        first = self._find(donor, string[start - 1], 0) + 1 if start else 0
+        last = self._find(donor, string[stop], first) if stop < len(string) else len(donor)
+        return string[:start] + donor[first:last] + string[stop:]
+
+    def cross(self, string: Coded) -> Coded:
+        donor = self._donor()
+        at = self._below(len(string))
+        if len(self.space.lengths) == 1:
+            return string[:at] + donor[at:]
+        return string[:at] + donor[self._find(donor, string[at : at + 1], 0) :]
+
+    def _below(self, bound: int) -> int:
+        return int(self.random() * bound)
+
+    def _symbol(self) -> Coded:
+        return self.symbols[self._below(len(self.symbols))]
+
+    def _donor(self) -> Coded:
+        return self.donors[self._below(len(self.donors))]
+
+    def _gap(self, string: Coded) -> int:
+        """The two ends are chosen more often: every format treats them specially."""
+        return min(max(self._below(len(string) + 3) - 1, 0), len(string))
+
+    def _span(self, string: Coded) -> tuple[int, int]:
+        """Mostly short."""
+        size = min(int((len(string) + 1) ** self.random()), len(string))
+        start = self._below(len(string) - size + 1)
+        return start, start + size
+
+    def _room(self, size: int) -> int:
+        """How much new symbols overwrite: all that they need if the length is fixed."""
+        return size if len(self.space.lengths) == 1 or self.random() < 0.4 else 0
+
+    def _find(self, string: Coded, symbol: Coded, start: int) -> int:
+        """Some place of the symbol from `start` on, or failing that any place."""
+        anywhere = start + self._below(len(string) - start)
+        found = string.find(symbol, anywhere)
+        found = string.find(symbol, start) if found < 0 else found
+        return anywhere if found < 0 else found

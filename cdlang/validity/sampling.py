@@ -1,0 +1,236 @@
+"""`sample`: drawing until there are enough distinct strings that the validator confirms."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from cdlang.support.errors import CdlangError
+from cdlang.support.progress import Monitor, Progress
+from cdlang.support.text import quoted
+from cdlang.validity.alphabet import Coded
+from cdlang.validity.checking.checker import Checker
+from cdlang.validity.checking.start import start_checker
+from cdlang.validity.cursor import Cursor
+from cdlang.validity.drawing import CAUTION, draw, reachable_lengths
+from cdlang.validity.ledger import Ledger, keys_of
+from cdlang.validity.lstm import one_thread
+from cdlang.validity.network import Network
+from cdlang.validity.oracle import Failure, Oracle, Tally
+from cdlang.validity.settings import SampleSettings, describe_lengths
+from cdlang.validity.space import Ints
+from cdlang.validity.validators import VALID, Key
+
+Ending = Literal["count", "dry", "timeout", "interrupted"]
+
+BATCH_SYMBOLS = 40_000
+LARGEST_BATCH = 1_024
+PATIENCE = 8
+"""Batches in a row that find nothing new, each drawn more boldly, before sampling gives up."""
+FUTILE_CALLS = 1_000
+"""It also gives up when the validator rejects this many in a row."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sampling:
+    ending: Ending
+    found: int
+    drawn: int
+    entropy: float | None
+    """Of the raw draws, in nats a string."""
+    seconds: float
+    timeouts: int
+    crashes: int
+    failures: tuple[Failure, ...]
+
+
+def sample(
+    network: Network,
+    settings: SampleSettings,
+    deliver: Callable[[Sequence[str]], None],
+    monitor: Monitor | None = None,
+    key: Key | None = None,
+) -> Sampling:
+    """Hands over strings as they are found, and keeps only a hash of each."""
+    network.require_trained()
+    monitor = monitor or Monitor()
+    if key and not settings.verify:
+        raise CdlangError("`key` needs `verify = true`, since raw draws may repeat")
+    with one_thread(), ExitStack() as stack:
+        sampler = _Sampler(network, settings, deliver, monitor)
+        if not settings.verify:
+            return sampler.raw()
+        validator = network.require_validator("verify samples")
+        checker = stack.enter_context(start_checker(validator, monitor, settings.scheduler))
+        return sampler.confirmed(checker, key and stack.enter_context(start_checker(key, monitor)))
+
+
+class Source:
+    """Raw draws that start with a prefix, spread evenly over the lengths that can hold them."""
+
+    def __init__(self, network: Network, prefix: str = "", lengths: range | None = None) -> None:
+        space = network.space
+        coded = space.alphabet.encode(prefix)
+        if coded is None:
+            unknown = next(s for s in space.alphabet.split(prefix) if s not in space.alphabet.index)
+            raise CdlangError(f"the prefix holds {quoted(unknown)}, which is not in the alphabet")
+        allowed = [n for n in space.lengths if lengths is None or n in lengths]
+        if not allowed:
+            raise CdlangError(f"this network knows only length {describe_lengths(space.lengths)}")
+        if allowed[-1] < len(coded):
+            raise CdlangError(f"the prefix is longer than the longest length, {allowed[-1]}")
+        self.prefix = coded
+        self.allowed = np.array([n for n in allowed if n >= len(coded)])
+        start = Cursor.start(network.model)
+        self.cursor = start.trail(coded)[-1] if coded else start
+        found = network.valid_lengths.intersection(self.allowed.tolist())
+        likely = reachable_lengths(self.cursor, found) if coded else np.array(sorted(found))
+        if len(coded) in found and self.cursor.may_end:
+            likely = np.append(likely, len(coded))
+        self.lengths: Ints = likely.astype(np.int64) if len(likely) else self.allowed
+        self.drawn = 0
+        self.surprisal = 0.0
+
+    @property
+    def entropy(self) -> float | None:
+        return self.surprisal / self.drawn if self.drawn else None
+
+    def draw(
+        self, count: int, rng: np.random.Generator, temperature: float, boldness: int = 0
+    ) -> list[Coded]:
+        """Boldness tries every allowed length, a higher temperature and more doubtful symbols."""
+        choices = self.allowed if boldness >= PATIENCE // 2 else self.lengths
+        lengths = rng.permutation(np.resize(rng.permutation(choices), count))
+        heat = temperature * 1.5**boldness if boldness else temperature
+        draws = draw(self.cursor, lengths, rng, temperature=heat, caution=CAUTION / (1 + boldness))
+        self.drawn += count
+        self.surprisal += float(draws.surprisal.sum()) + count * np.log(len(choices))
+        return [self.prefix + ending for ending in draws.strings]
+
+
+class _Sampler:
+    def __init__(
+        self,
+        network: Network,
+        settings: SampleSettings,
+        deliver: Callable[[Sequence[str]], None],
+        monitor: Monitor,
+    ) -> None:
+        self.network = network
+        self.settings = settings
+        self.deliver = deliver
+        self.monitor = monitor
+        self.began = time.monotonic()
+        self.source = Source(network, settings.prefix, settings.lengths)
+        self.rng = np.random.default_rng(settings.seed)
+        self.batch = min(LARGEST_BATCH, BATCH_SYMBOLS // int(self.source.lengths.max(initial=1)))
+        self.found = 0
+        self.tally = Tally()
+        self.met = Ledger()
+        self.keys = Ledger()
+
+    @property
+    def missing(self) -> int:
+        return self.settings.count - self.found
+
+    @property
+    def halted(self) -> bool:
+        late = time.monotonic() - self.began > (self.settings.timeout or np.inf)
+        return late or self.monitor.stop_requested
+
+    def raw(self) -> Sampling:
+        while self.missing and not self.halted:
+            count = min(self.missing, self.batch)
+            self._hand_over(self.source.draw(count, self.rng, self.settings.temperature))
+        return self._result()
+
+    def confirmed(self, checker: Checker, keyer: Checker | None) -> Sampling:
+        network, settings = self.network, self.settings
+        oracle = Oracle(
+            checker,
+            network.alphabet,
+            Ledger() if network.loaded else network.ledger.copy(),
+            self.monitor,
+            timeout=settings.timeout,
+            failures=settings.failures,
+            heartbeat=self._report,
+        )
+        self.tally = oracle.tally
+        self.met.add(keys_of(network.examples))
+        self._distinct(network.examples, keyer)
+        barren, calls_at_last_find = 0, 0
+        while self.missing and not self.halted and barren < PATIENCE:
+            rate = (self.found + 1) / (self.source.drawn + 1)
+            count = self.batch if barren else int(min(self.batch, self.missing / rate + 0.5))
+            drawn = self.source.draw(count, self.rng, settings.temperature, max(0, barren - 1))
+            if self._confirm(drawn, oracle, keyer):
+                barren, calls_at_last_find = max(0, barren - 1), self.tally.calls
+            elif self.tally.calls - calls_at_last_find > FUTILE_CALLS:
+                break
+            else:
+                barren += 1
+        if self.missing:  # a small language may have rare strings that only training came across
+            allowed = set(self.source.allowed.tolist())
+            known = [s for s in network.known_valid if len(s) in allowed]
+            self._confirm([s for s in known if s.startswith(self.source.prefix)], oracle, keyer)
+        return self._result()
+
+    def _confirm(self, drawn: list[Coded], oracle: Oracle, keyer: Checker | None) -> int:
+        """Asks about no more strings than are missing, since the validator may be slow."""
+        before = self.found
+        allowed = set(self.source.allowed.tolist())
+        spelled = map(self.network.alphabet.respell, drawn)
+        strings = [s for s in spelled if s is not None and len(s) in allowed]
+        keys = keys_of(strings)
+        rows = self.met.unseen(keys)
+        while len(rows) and self.missing and not self.halted:
+            asked, rows = np.split(rows, [self.missing])
+            self.met.add(keys[asked])
+            verdicts = oracle.ask([strings[row] for row in asked.tolist()])
+            self._hand_over(
+                self._distinct([strings[r] for r in asked[verdicts == 1].tolist()], keyer)
+            )
+        return self.found - before
+
+    def _distinct(self, strings: list[Coded], keyer: Checker | None) -> list[Coded]:
+        if keyer is None:
+            return strings
+        texts = list(map(self.network.alphabet.decode, strings))
+        answers = keyer.check(texts, lambda: self.monitor.stop_requested)
+        if len(answers) < len(texts):
+            return []
+        # A string on which the key hangs or crashes can only be told apart by its text.
+        keys = keys_of(
+            k if v == VALID else text for (v, k), text in zip(answers, texts, strict=True)
+        )
+        rows = self.keys.unseen(keys)
+        self.keys.add(keys[rows])
+        return [strings[row] for row in rows.tolist()]
+
+    def _hand_over(self, strings: list[Coded]) -> None:
+        self.deliver(list(map(self.network.alphabet.decode, strings)))
+        self.found += len(strings)
+        self._report()
+
+    def _report(self) -> None:
+        details = {"drawn": f"{self.source.drawn:,}"}
+        self.monitor.report(Progress("sample", self.found, self.settings.count, "strings", details))
+
+    def _result(self) -> Sampling:
+        ending: Ending = "count"
+        if self.missing:
+            ending = "timeout" if self.halted else "dry"
+            ending = "interrupted" if self.monitor.stop_requested else ending
+        return Sampling(
+            ending,
+            self.found,
+            self.source.drawn,
+            self.source.entropy,
+            time.monotonic() - self.began,
+            self.tally.timeouts,
+            self.tally.crashes,
+            tuple(self.tally.failures),
+        )

@@ -1,0 +1,120 @@
+"""A network as one `.safetensors` file: arrays, and a JSON header. Neither can hold code."""
+
+import itertools
+import json
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+import torch
+from numpy.typing import NDArray
+
+from cdlang.support.errors import CdlangError
+from cdlang.support.files import reading, replacing
+from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.frontier.replay import NOTE_NAMES
+from cdlang.validity.history import Moment
+from cdlang.validity.ledger import Ledger
+from cdlang.validity.network import Network
+from cdlang.validity.settings import Strategy
+from cdlang.validity.space import Space, from_numbers, lengths_of, to_numbers
+from cdlang.validity.validators import Validator
+
+FORMAT = 1
+HEADER = "cdlang.network"
+COUNTS = ("calls", "valid", "steps", "trained_on")
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def save_network(network: Network, path: Path, owed: int = 0) -> None:
+    replay = network.replay
+    arrays = {f"model.{name}": w.numpy() for name, w in network.model.state_dict().items()}
+    arrays |= {f"replay.{name}": replay.notes[name].copy() for name in NOTE_NAMES}
+    arrays["replay.lengths"] = lengths_of(replay.strings).astype(np.uint16)
+    arrays["replay.symbols"] = to_numbers(
+        "".join(replay.strings), np.min_scalar_type(network.space.end)
+    )
+    arrays["ledger"] = network.ledger.entries()
+    header = {
+        "format": FORMAT,
+        "symbols": network.alphabet.symbols,
+        "lengths": [network.space.shortest, network.space.longest],
+        "strategy": network.strategy,
+        "width": network.model.width,
+        "seed": network.seed,
+        "trained_by": network.trained_by,
+        "valid_lengths": sorted(network.valid_lengths),
+        **{name: getattr(network, name) for name in COUNTS},
+        "seconds": network.seconds,
+        "owed": owed,
+        "history": [asdict(moment) for moment in network.history],
+    }
+    header["checksum"] = _checksum(header, arrays)
+    with replacing(path) as draft:
+        draft.write_bytes(safetensors.numpy.save(arrays, {HEADER: json.dumps(header)}))
+
+
+def load_network(path: Path, validator: Validator | None = None) -> Network:
+    with reading(path):
+        path.open("rb").close()  # for Python's own account of why a file cannot be read
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            header = _header(path, file.metadata() or {})
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        if header.pop("checksum") != _checksum(header, arrays):
+            raise ValueError("its checksum is wrong")
+        return _network(header, arrays, validator)
+    except safetensors.SafetensorError as error:
+        raise CdlangError(f"{path} is cut short, or is not a saved network ({error})") from error
+    except (ValueError, LookupError, TypeError, RuntimeError, OSError, OverflowError) as error:
+        cause = str(error).partition("\n")[0]
+        raise CdlangError(f"the network in {path} is damaged ({cause})") from error
+
+
+def _header(path: Path, metadata: dict[str, str]) -> dict[str, Any]:
+    if HEADER not in metadata:
+        raise CdlangError(f"{path} holds tensors, but not a network that cdlang saved")
+    header = dict(json.loads(metadata[HEADER]))
+    if header["format"] > FORMAT:
+        raise CdlangError(f"{path} was saved by a later release", hint="upgrade cdlang")
+    return header
+
+
+def _checksum(header: dict[str, Any], arrays: Arrays) -> int:
+    checksum = zlib.crc32(json.dumps(header, sort_keys=True).encode())
+    for name in sorted(arrays):
+        checksum = zlib.crc32(arrays[name].tobytes(), checksum)
+    return checksum
+
+
+def _network(header: dict[str, Any], arrays: Arrays, validator: Validator | None) -> Network:
+    if header["strategy"] not in get_args(Strategy):
+        raise ValueError("its strategy is unknown")
+    shortest, longest = header["lengths"]
+    space = Space(Alphabet(header["symbols"]), range(shortest, longest + 1))
+    network = Network.untrained(
+        space, validator, header["strategy"], header["seed"], header["width"]
+    )
+    network.model.load_state_dict(
+        {name: torch.from_numpy(arrays[f"model.{name}"]) for name in network.model.state_dict()}
+    )
+    joined = from_numbers(arrays["replay.symbols"])
+    bounds = [0, *np.cumsum(arrays["replay.lengths"], dtype=np.int64).tolist()]
+    network.replay.add(
+        [joined[start:stop] for start, stop in itertools.pairwise(bounds)],
+        **{name: arrays[f"replay.{name}"] for name in NOTE_NAMES},
+    )
+    network.ledger = Ledger(arrays["ledger"])
+    for name in (*COUNTS, "owed"):
+        setattr(network, name, int(header[name]))
+    network.seconds = float(header["seconds"])
+    network.trained_by = str(header["trained_by"])
+    network.valid_lengths = set(header["valid_lengths"])
+    network.history = [Moment(**moment) for moment in header["history"]]
+    network.loaded = True
+    return network

@@ -1,0 +1,79 @@
+"""What all strategies share: a student model that takes gradient steps, and running figures."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic, TypeVar, cast
+
+import numpy as np
+import torch
+
+from cdlang.validity.alphabet import Coded
+from cdlang.validity.lstm import Model
+from cdlang.validity.network import Network
+from cdlang.validity.oracle import Oracle
+
+M = TypeVar("M", bound=Model)
+
+
+class Mean:
+    def __init__(self) -> None:
+        self.total = self.weight = 0.0
+
+    def add(self, total: float, weight: float) -> None:
+        self.total += float(total)
+        self.weight += float(weight)
+
+    def take(self) -> float | None:
+        """The mean since it was last taken."""
+        mean = self.total / self.weight if self.weight else None
+        self.total = self.weight = 0.0
+        return mean
+
+
+class Teacher(ABC, Generic[M]):
+    """One spell of training. All that outlasts it is in the network, so a saved one goes on alike.
+
+    Only the student is on the device; the network's own model stays on the CPU, ready for use.
+    """
+
+    def __init__(self, network: Network, oracle: Oracle, device: torch.device) -> None:
+        self.network = network
+        self.space = network.space
+        self.oracle = oracle
+        self.device = device
+        self.rng = np.random.default_rng([network.seed, network.calls])
+        self.model = cast(M, network.model)
+        self.student = copy.deepcopy(self.model).to(device).requires_grad_(True)
+        self.loss, self.coverage, self.rejection = Mean(), Mean(), Mean()
+        self.exhausted = False
+        """Set once every string in the space has been asked about."""
+        self.prepare()
+
+    @abstractmethod
+    def prepare(self) -> None: ...
+
+    @abstractmethod
+    def take_examples(self, examples: Sequence[Coded]) -> None:
+        """Strings that the user gave and the validator confirmed."""
+
+    @abstractmethod
+    def round(self) -> None:
+        """Asks about some strings, and learns from the answers."""
+
+    def finish(self) -> None:
+        """Makes the most of what is known, once no more can be asked."""
+
+    def record_step(self, strings: int, loss: float) -> None:
+        self.network.steps += 1
+        self.network.trained_on += strings
+        self.loss.add(loss, 1)
+
+    @torch.no_grad()
+    def publish(self, share: float) -> None:
+        """Moves the network's weights this share of the way to the student's."""
+        learned = self.student.state_dict()
+        for name, kept in self.model.state_dict().items():
+            if kept.is_floating_point():
+                kept.lerp_(learned[name].cpu(), share)
+        self.network.version += 1
