@@ -10,7 +10,7 @@ from cdlang.display.render import render
 from cdlang.display.text import first_few, lines, plain, source_text
 from cdlang.language.model_statements import CAPACITIES
 from cdlang.language.printer import model_source, row_source
-from cdlang.runtime.model_results import ModelLearned
+from cdlang.runtime.model_results import ModelLearned, ModelTaught
 from cdlang.runtime.scope import Lesson
 from cdlang.support.text import counted, printable
 
@@ -29,7 +29,20 @@ ENDINGS = {
 
 
 @render.register
-def _learned(result: ModelLearned) -> RenderableType:
+def _taught(result: ModelTaught) -> RenderableType:
+    asked = f"asked {counted(result.asked, 'question')}"
+    if result.settled:
+        asked += ", and no rival model is left that answers differently"
+    parts = [Text(asked, "bold")]
+    if result.added:
+        name = result.lesson.dataset_name
+        added = f"{counted(result.added, 'row')} joined `{name}`"
+        parts.append(plain(f'{added}; keep them with `save {name} to "{name}.cd"`', "dim"))
+    return lines([*parts, "", _learned(result)])
+
+
+@render.register
+def _learned(result: ModelLearned) -> Text:
     name, lesson = result.name, result.lesson
     learned, model = lesson.learned, lesson.learned.model
     rows = counted(len(lesson.dataset.train), "row")

@@ -6,11 +6,8 @@ from pygments.lexer import Lexer
 from rich.text import Text
 
 from cdlang.display.colours import colour_of
-from cdlang.language.highlighting import CdLexer
+from cdlang.language.highlighting import MOST_HIGHLIGHTED, CdLexer
 from cdlang.support.text import printable, quoted
-
-MOST_HIGHLIGHTED = 100_000
-"""Longer source is printed plain, as colouring it would take seconds."""
 
 
 def plain(text: str, style: str = "") -> Text:

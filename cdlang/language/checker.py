@@ -171,9 +171,9 @@ class _Checker:
                 ):
                     hint = f"`teach` goes on from `learn {use.text} from DATASET`"
                     yield CdlangError(f"`{use.text}` was not learned here", use.place, hint=hint)
-            case syntax.Train(name=name) if not {"length", "examples"} & options.places.keys():
+            case syntax.Train() if not {"length", "examples"} & options.places.keys():
                 hint = 'add `with length = 1..20`, or `with examples = "valid.txt"`'
-                yield CdlangError("`train` needs a length or examples", name.place, hint=hint)
+                yield CdlangError("`train` needs a length or examples", statement.place, hint=hint)
             case syntax.Show(value=use) if options["format"] not in (None, "cd"):
                 if (symbol := self.symbols.get(use.text)) and not fits(symbol.kind, "model"):
                     yield CdlangError(

@@ -16,6 +16,9 @@ from pygments.token import (
     Whitespace,
 )
 
+MOST_HIGHLIGHTED = 100_000
+"""Front ends leave longer source plain, as colouring it would take seconds."""
+
 DEFINING = ("dataset", "cd", "model", "learn", "alphabet", "validator", "train", "load")
 STATEMENTS = (
     *("ask", "expect", "test", "trace", "debug", "teach", "apply", "check", "prefix", "sample"),

@@ -69,7 +69,7 @@ model peel { inner; last unless inner }"""
 MODEL_STATEMENTS = (
     Declaration(
         "dataset",
-        "names examples to learn from, written inline or read from CSV, TSV, JSON Lines or `.dat`",
+        "names examples, inline or from a CSV, TSV, JSON Lines or `.dat` file",
         (
             Form("define_dataset", 'dataset NAME { "question" -> "answer" ... }', (_SPLIT,)),
             Form("read_dataset", 'dataset NAME from "file"', _FILE_OPTIONS),
@@ -78,7 +78,7 @@ MODEL_STATEMENTS = (
     ),
     Declaration(
         "cd",
-        "names a common description: a small program that moves pointers over words",
+        "names a common description: a program that points at words",
         (Form("define_cd", "cd NAME { ... answer X }"),),
         'cd after_id {\n    a = S + 1\n    while a != "id" { a += 1 }\n    b = a + 1\n'
         '    answer b\n}\nask after_id "x id 41 z"',
@@ -106,7 +106,7 @@ MODEL_STATEMENTS = (
     ),
     Declaration(
         "learn",
-        "learns a model from a dataset; `using` lets it call and reuse a known one",
+        "learns a model from a dataset, `using` a known one if you name it",
         (Form("learn", "learn NAME from DATASET [using MODEL]", SEARCH + CAPACITIES),),
         f'{_TAGS}\nlearn m from tags\nask m "the id 99 is new"',
         ("nodes", "cases", "facts", "pcds", "vcds", "gamma", "minimal", "seconds"),
@@ -121,14 +121,14 @@ MODEL_STATEMENTS = (
     ),
     Declaration(
         "expect",
-        "asserts an answer; if it fails, the script goes on and exits with 1",
+        "asserts an answer; a failure lets the script go on, and exit with 1",
         (Form("expect", 'expect MODEL "question" -> "answer" | undefined'),),
         f'{LAST}\nexpect last "one two" -> "two"\nexpect last "" -> undefined',
         ("ok",),
     ),
     Declaration(
         "test",
-        "scores a model on the `test` rows, or on all rows if there are none, and lists the misses",
+        "scores a model on the `test` rows, or else on all, and lists misses",
         (Form("test", "test MODEL on DATASET"),),
         f"{_TAGS}\n{LAST}\ntest last on tags",
         ("right", "wrong", "undefined"),
@@ -148,7 +148,7 @@ MODEL_STATEMENTS = (
     ),
     Declaration(
         "teach",
-        "asks the questions on which rival models disagree most, and learns again",
+        "asks what rival models disagree on most, and learns again",
         (
             Form(
                 "teach",
@@ -156,12 +156,12 @@ MODEL_STATEMENTS = (
                 (
                     Option("oracle", FUNCTION, "answers in your place; None skips a question"),
                     Option("question", STRING, "the column of the file that holds the questions"),
-                    Option("limit", whole(1), "the most questions to ask", 20),
+                    Option("limit", whole(1), "the most questions to ask", 50),
                 ),
             ),
         ),
-        'dataset d { "a b" -> "b"; "c d" -> "d" }\nlearn m from d\n'
-        'teach m with oracle = "builtins:max", limit = 2',
+        'dataset d with split = "tokens" { "src/main" -> "main"; "doc/api" -> "api" }\n'
+        'learn m from d\nteach m with oracle = "posixpath:basename", limit = 2',
         ("asked", "nodes"),
         keeps_best=True,
     ),

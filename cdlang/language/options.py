@@ -62,7 +62,9 @@ def _duration(value: Written) -> float | None:
 def _lengths(value: Written) -> range | None:
     if type(value) is int and value >= 0:
         return range(value, value + 1)
-    return value if isinstance(value, range) else None
+    if isinstance(value, range) and value.step == 1 and 0 <= value.start < value.stop:
+        return value
+    return None
 
 
 def _symbols(value: Written) -> tuple[object, ...] | None:

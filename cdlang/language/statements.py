@@ -20,13 +20,13 @@ GENERAL_STATEMENTS = (
     ),
     Declaration(
         "save",
-        "writes a value to a file, replacing the old file only once the new one is whole",
+        "writes a value to a file; an old one stays until the new is whole",
         (Form("save", 'save NAME to "file"'),),
         f'{LAST}\nsave last to "last.cd"',
     ),
     Declaration(
         "load",
-        "reads a saved value and runs no code; `on` gives a network its validator",
+        "reads a saved value, running no code; `on` names a validator",
         (Form("load", 'load NAME from "file" [on VALIDATOR]'),),
         f'{LAST}\nsave last to "last.cd"\nload again from "last.cd"\nask again "a b"',
     ),

@@ -10,12 +10,14 @@ class Command:
 
 
 COMMANDS = {
-    "edit": Command("edit [NAME]", "opens a value, or the last input, in $EDITOR"),
-    "write": Command('write "file.cd"', "saves the statements that ran, as a script"),
+    "edit": Command("edit [NAME]", "opens a named value, or the last input, in $EDITOR"),
+    "write": Command(
+        'write "file.cd"', "saves the statements that ran, as a script in the file that you name"
+    ),
     "quit": Command("quit", "leaves, as Ctrl-D does"),
 }
 ALIASES = {"exit": "quit"}
-KEYS = "Tab completes, Ctrl-R searches the history, Alt-Enter adds a line, Ctrl-C stops."
+KEYS = "Tab completes, Ctrl-R searches, Alt-Enter adds a line, Ctrl-C stops"
 
 
 def as_command(text: str) -> tuple[str, str] | None:

@@ -1,19 +1,63 @@
 """A terminal host that can also prompt and open views. Scripts use it as the REPL does."""
 
+import sys
+
+from rich.text import Text
+
 from cdlang.cd.model import Model
 from cdlang.display.terminal import TerminalHost
+from cdlang.display.text import answer_text
 from cdlang.runtime.session import Session
+from cdlang.support.text import quoted
+
+EMPTY_ANSWER = '""'
 
 
 class PromptingHost(TerminalHost):
     def __init__(self) -> None:
         super().__init__()
         self.session = Session(self)
+        self._was_answered = False
+
+    def ask(self, question: str, guesses: tuple[str | None, ...]) -> str | None:
+        self.progress.clear()
+        guessed = Text(" or ").join(map(answer_text, guesses))
+        asking = Text.assemble((quoted(question), "bold"), " -> ?  ", ("guesses: ", "dim"), guessed)
+        self.print(asking)
+        try:
+            typed = self._read_answer(
+                [guess or EMPTY_ANSWER for guess in guesses if guess is not None]
+            )
+        except KeyboardInterrupt:
+            self.stop_requested = True
+            raise EOFError from None
+        except EOFError:
+            if self._was_answered or self.has_screen:
+                raise
+            return super().ask(question, guesses)
+        self._was_answered = True
+        return "" if typed == EMPTY_ANSWER else typed or None
+
+    def _read_answer(self, guesses: list[str]) -> str:
+        if self.has_screen:
+            from cdlang.repl.questions import prompt_for_answer
+
+            return prompt_for_answer(guesses)
+        if line := sys.stdin and sys.stdin.readline():
+            return line.rstrip("\r\n")
+        raise EOFError
 
     def open_debugger(self, name: str, model: Model, question: str) -> bool:
-        if not self.has_screen:
-            return False
-        from cdlang.tui.app import run_debugger
+        if self.has_screen:
+            from cdlang.tui.app import run_debugger
 
-        run_debugger(name, model, question)
-        return True
+            run_debugger(name, model, question)
+        return self.has_screen
+
+    def open_live(self, name: str) -> bool:
+        if self.has_screen:
+            from cdlang.repl.colouring import Colourer
+            from cdlang.repl.live import run_live
+
+            run_live(name, Colourer.of(self.session.scope, name), self)
+        return self.has_screen

@@ -19,6 +19,9 @@ class Host(Monitor):
     def end(self) -> None:
         """The statement is over, however it went: progress should leave the screen."""
 
+    def completed(self, statement: Statement) -> None:
+        """The statement ran without an error."""
+
     def ask(self, question: str, guesses: tuple[str | None, ...]) -> str | None:
         """The user's answer to a question of `teach`, or None to skip it.
 

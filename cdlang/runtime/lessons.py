@@ -1,10 +1,12 @@
-"""The statements that learn: `learn` and `teach`."""
+"""The statement `learn`."""
 
 from dataclasses import replace
 
+from cdlang.cd.dataset import Dataset
 from cdlang.cd.model import Model
 from cdlang.language import syntax
 from cdlang.language.model_statements import CAPACITIES, SEARCH
+from cdlang.language.options import Options
 from cdlang.language.printer import renamed, with_distinct_names
 from cdlang.learning import learner
 from cdlang.learning.result import Learned
@@ -12,22 +14,28 @@ from cdlang.learning.settings import Capacities, Settings
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.model_results import ModelLearned
 from cdlang.runtime.scope import Lesson
+from cdlang.support.progress import Monitor
 
 
 def learn(statement: syntax.Learn, context: Context) -> ModelLearned:
-    name, options = statement.name.text, statement.options
-    dataset = context.scope.dataset(statement.dataset)
+    name, dataset = statement.name.text, context.scope.dataset(statement.dataset)
     known = context.scope.model(statement.known) if statement.known else None
-    capacities = Capacities(**options.only(*(option.key for option in CAPACITIES)))
-    settings = Settings(capacities=capacities, **options.only(*(option.key for option in SEARCH)))
     with blaming(statement.dataset.place):
-        learned = _named(learner.learn(dataset, settings, context.host, known), name, known)
+        learned = learn_model(name, dataset, statement.options, context.host, known)
     lesson = Lesson(statement.dataset.text, dataset, known, learned)
     context.define(statement, "model", learned.model, unsaved=True, lesson=lesson)
     return ModelLearned(name, lesson)
 
 
-def _named(learned: Learned, name: str, known: Model | None) -> Learned:
+def learn_model(
+    name: str, dataset: Dataset, options: Options, monitor: Monitor, known: Model | None
+) -> Learned:
+    capacities = Capacities(**options.only(*(option.key for option in CAPACITIES)))
+    settings = Settings(capacities=capacities, **options.only(*(option.key for option in SEARCH)))
+    return named(learner.learn(dataset, settings, monitor, known), name, known)
+
+
+def named(learned: Learned, name: str, known: Model | None) -> Learned:
     """Names the new CDs after their model, so that saved models can be imported side by side."""
     new = [cd for cd in learned.model.cds if not known or cd not in known.cds]
     names = {cd: f"{name}_{number}" for number, cd in enumerate(new, 1)}

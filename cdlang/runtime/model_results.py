@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from cdlang.cd.dataset import Dataset, Example
@@ -35,7 +36,19 @@ class Answered(Result):
 
 @dataclass(frozen=True)
 class Traced(Answered):
-    """Its `subproblems` can nest deeper than Python recurses, so the JSON writer adds them."""
+    def fields(self) -> Mapping[str, object]:
+        split = self.model.split
+        levels: list[list[object]] = [[]]  # without recursion, as they nest 10,000 deep
+        for depth, trace in islice(self.trace.walk(), 1, None):
+            levels[depth:] = [[]]
+            levels[depth - 1].append(
+                {
+                    "question": join_words(trace.question, split),
+                    "answer": None if trace.answer is None else join_words(trace.answer, split),
+                    "subproblems": levels[depth],
+                }
+            )
+        return {**super().fields(), "subproblems": levels[0]}
 
 
 @dataclass(frozen=True)
@@ -112,3 +125,14 @@ class ModelLearned(Result):
             "rivals": len(learned.rivals),
             "unexplained": [row.place.line for row in learned.unexplained if row.place],
         }
+
+
+@dataclass(frozen=True)
+class ModelTaught(ModelLearned):
+    asked: int
+    added: int
+    settled: bool
+    """Whether the rival models came to agree."""
+
+    def fields(self) -> Mapping[str, object]:
+        return {"asked": self.asked, "settled": self.settled, **super().fields()}

@@ -28,6 +28,13 @@ class Record:
     statement: Statement
     result: Result
 
+    def fields(self) -> dict[str, object] | None:
+        """Those of the result, with the keyword and the line of its statement."""
+        fields, where = self.result.fields(), self.statement
+        if fields is None:
+            return None
+        return {"statement": where.keyword, "line": where.place.line, **fields}
+
 
 @dataclass(frozen=True)
 class Remark(Result):

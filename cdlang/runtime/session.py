@@ -21,7 +21,8 @@ Handler = Callable[[Any, Context], Result | None]
 HANDLERS = {
     "models": ("define_dataset", "read_dataset", "define_cd", "define_model"),
     "asking": ("ask", "expect", "test", "trace", "debug", "apply"),
-    "lessons": ("learn", "teach"),
+    "lessons": ("learn",),
+    "teaching": ("teach",),
     "validators": ("define_alphabet", "read_alphabet", "define_validator", "check"),
     "networks": ("train", "train_more", "prefix", "sample", "evaluate"),
     "values": ("show", "save", "load", "live", "names", "help"),
@@ -52,9 +53,13 @@ class Session:
         """Ends with `CdlangError` at the first error, and with `Stopped` after a stop."""
         self.host.stop_requested = False
         for statement in program.statements:
+            result = None
             if isinstance(statement, syntax.Import):
                 self._imported.add(program.imports[statement.file.path])
-            elif result := self._run(statement):
+            else:
+                result = self._run(statement)
+            self.host.completed(statement)
+            if result:
                 yield Record(statement, result)
             if self.host.stop_requested:
                 raise Stopped

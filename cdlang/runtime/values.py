@@ -1,5 +1,6 @@
 """The statements that take any value, and those about the session itself."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from cdlang.cd.dataset import Dataset
@@ -49,8 +50,9 @@ def export(model: Model, name: str, format: str) -> str:
     from cdlang.cd.exports.diagrams import to_dot, to_mermaid
     from cdlang.cd.exports.python import to_python
 
-    write = to_python if format == "python" else to_dot if format == "dot" else to_mermaid
-    return write(model, name).rstrip("\n")
+    writers: dict[str, Callable[[Model, str], str]]
+    writers = {"python": to_python, "dot": to_dot, "mermaid": to_mermaid}
+    return writers.get(format, printer.model_source)(model, name).rstrip("\n")
 
 
 def source_of(value: object, name: str) -> str:
@@ -92,6 +94,8 @@ def write_value(value: object, name: str, path: Path) -> None:
             raise CdlangError(f"only a dataset can be saved as {path.suffix}", hint="use .cd")
         write_dataset(value, path)
         return
+    if path.suffix.lower() == syntax.NETWORK_SUFFIX:
+        raise CdlangError(f"only a network can be saved as {path.suffix}", hint="use .cd")
     data = f"{source_of(value, name)}\n".encode()
     if len(data) > MAX_SCRIPT_BYTES:
         raise LimitError(f"`{name}` is too large to load again as .cd", hint="use .csv or .jsonl")
@@ -99,23 +103,23 @@ def write_value(value: object, name: str, path: Path) -> None:
         draft.write_bytes(data)
 
 
-def load(statement: syntax.Load, context: Context) -> Result | None:
+def load(statement: syntax.Load, context: Context) -> None:
     with blaming(statement.file.place):
         if statement.is_network:
             from cdlang.runtime.networks import load_network
 
-            return load_network(statement, context)
-        binding = read_value(statement.file.path, statement.name.text)
+            load_network(statement, context)
+            return
+        _, binding = read_value(statement.file.path)
     context.define(statement, binding.kind, binding.value)
-    return None
 
 
-def read_value(path: Path, name: str | None = None) -> Binding:
+def read_value(path: Path) -> tuple[str, Binding]:
     """The last value that a file defines. A file that would do more than define is refused."""
     if path.suffix.lower() in (*TABLE_SUFFIXES, ".dat"):
         raise CdlangError(
             f"`load` reads .cd and {syntax.NETWORK_SUFFIX} files",
-            hint=f"read rows with `dataset {name or 'NAME'} from {quoted(path.name)}`",
+            hint=f"read rows with `dataset NAME from {quoted(path.name)}`",
         )
     statements = check(Source.from_file(path)).statements
     scratch = Context(Host())
@@ -134,7 +138,7 @@ def read_value(path: Path, name: str | None = None) -> Binding:
             )
     if not statements or not isinstance(last := statements[-1], syntax.Definition):
         raise CdlangError(f"{path} defines nothing")
-    return scratch.scope[last.name.text]
+    return last.name.text, scratch.scope[last.name.text]
 
 
 def live(statement: syntax.UseNetwork, context: Context) -> Result | None:

@@ -1,0 +1,160 @@
+"""Training a validity network on any Python callable, and using it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from cdlang.api.arguments import AnyPath, checked, texts, watching
+from cdlang.language.syntax import NETWORK_SUFFIX
+from cdlang.support.errors import CdlangError
+from cdlang.validity import evaluation, network, sampling, storage, training, validators
+from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.mask import Mask
+from cdlang.validity.reader import Reader
+from cdlang.validity.reading import Reading
+from cdlang.validity.settings import DEFAULT_SEED, SampleSettings, Strategy, TrainSettings
+from cdlang.validity.strings import Sourced
+
+Checker = Callable[[str], object]
+
+
+class TrainOptions(TypedDict, total=False):
+    budget: int
+    timeout: float | None
+    checkpoint: AnyPath | None
+    failures: AnyPath | None
+    device: str
+    scheduler: str | None
+
+
+class SampleOptions(TypedDict, total=False):
+    prefix: str
+    length: int | range | None
+    temperature: float
+    verify: bool
+    seed: int
+    timeout: float | None
+    failures: AnyPath | None
+    scheduler: str | None
+
+
+class Network:
+    """A sense of which strings are valid, and which prefixes can still become so."""
+
+    def __init__(self, engine: network.Network) -> None:
+        self.engine = engine
+        self.training: training.Training | None = None
+        """What the last spell of training did, skipped examples and failures included."""
+        self._reader: Reader | None = None
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return self.engine.alphabet.symbols
+
+    def train(
+        self,
+        *,
+        examples: Iterable[str] = (),
+        progress: bool = False,
+        **options: Unpack[TrainOptions],
+    ) -> None:
+        """Goes on for `budget` more calls. After a `KeyboardInterrupt` it keeps what it learned."""
+        settings = TrainSettings(**checked("train", options, "train_more").given)
+        self._train(settings, _sourced(examples), progress)
+
+    def prefix(self, text: str) -> Reading:
+        self._reader = self._reader or Reader(self.engine)
+        return self._reader.read(text)
+
+    def sample(
+        self,
+        count: int = 10,
+        *,
+        key: Callable[[str], object] | None = None,
+        progress: bool = False,
+        **options: Unpack[SampleOptions],
+    ) -> list[str]:
+        """Distinct strings that the validator confirmed: `count`, or as many as were found."""
+        given = dict(checked("sample", {"count": count, **options}).given)
+        if "into" in given:
+            raise CdlangError("unknown option `into`", hint="`sample` returns the strings")
+        settings = SampleSettings(lengths=given.pop("length", None), **given)
+        found: list[str] = []
+        with watching(progress) as host:
+            sampling.sample(
+                self.engine, settings, found.extend, host, validators.Key(key) if key else None
+            )
+        return found
+
+    def evaluate(
+        self, examples: Iterable[str] = (), *, seed: int = DEFAULT_SEED
+    ) -> evaluation.Evaluation:
+        """Scores it on strings that it never saw."""
+        return evaluation.evaluate(self.engine, _sourced(examples), seed)
+
+    def mask(self, count: int = 1, *, threshold: float = 0.5) -> Mask:
+        """The symbols that may come next, for `count` strings that grow a symbol at a time."""
+        return Mask.start(self.engine, count, threshold)
+
+    def save(self, path: AnyPath) -> None:
+        if Path(path).suffix.lower() != NETWORK_SUFFIX:
+            raise CdlangError(f"a network is saved as {NETWORK_SUFFIX}")
+        storage.save_network(self.engine, Path(path))
+
+    def _train(self, settings: TrainSettings, examples: list[Sourced], progress: bool) -> None:
+        with watching(progress) as host:
+            self.training = training.train(self.engine, settings, examples, host)
+
+    def __repr__(self) -> str:
+        return repr(self.engine)
+
+
+def train(
+    validator: Checker,
+    alphabet: Iterable[str] | None = None,
+    *,
+    length: int | range | None = None,
+    examples: Iterable[str] = (),
+    parses: bool = False,
+    strategy: Strategy = "frontier",
+    seed: int = DEFAULT_SEED,
+    progress: bool = False,
+    **options: Unpack[TrainOptions],
+) -> Network:
+    """A string is valid if `validator` returns something true or, with `parses`, does not raise.
+
+    The alphabet and the lengths are those of the examples, unless given.
+    """
+    fixed = checked("train", {"length": length, "strategy": strategy, "seed": seed})
+    settings = TrainSettings(**checked("train", options, "train_more").given)
+    strings = _sourced(examples)
+    if not strings and (alphabet is None or length is None):
+        raise CdlangError("without examples, `train` needs an alphabet and a length")
+    symbols = Alphabet.of_texts(x.text for x in strings) if alphabet is None else Alphabet(alphabet)
+    engine = training.new_network(
+        _validator(validator, parses),
+        symbols,
+        fixed["length"],
+        strings,
+        strategy=strategy,
+        seed=seed,
+    )
+    if kept := training.unfinished(settings.checkpoint, engine):
+        engine, settings = kept, replace(settings, budget=max(0, settings.budget - kept.calls))
+    trained = Network(engine)
+    trained._train(settings, strings, progress)
+    return trained
+
+
+def load_network(path: Path, validator: Checker | None, parses: bool) -> Network:
+    return Network(storage.load_network(path, _validator(validator, parses) if validator else None))
+
+
+def _validator(function: Checker, parses: bool) -> validators.Validator:
+    return validators.Parses(function) if parses else validators.Predicate(function)
+
+
+def _sourced(examples: Iterable[str]) -> list[Sourced]:
+    numbered = enumerate(texts(examples, "examples"))
+    return [Sourced(text, f"examples[{number}]") for number, text in numbered]

@@ -1,0 +1,132 @@
+"""The `cd>` prompt. It is drawn first, and the rest loads while the user reads it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from threading import RLock, Thread
+from typing import TYPE_CHECKING
+
+from prompt_toolkit.application import get_app
+from prompt_toolkit.filters import Condition, has_focus
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+
+from cdlang.display.colours import colour_of
+from cdlang.language.highlighting import MOST_HIGHLIGHTED, CdLexer
+from cdlang.repl.adapters import FunctionCompleter, PausedSuggester, Span, SpanLexer
+from cdlang.repl.prompt import KeptHistory, new_prompt, toolkit_style
+
+if TYPE_CHECKING:
+    from cdlang.repl.sitting import Sitting
+
+INDENT = "    "
+WELCOME: StyleAndTextTuples = [
+    ("dim", "`help` lists the statements.  Tab completes.  Ctrl-D leaves.")
+]
+
+
+def run_repl() -> None:
+    Repl().run()
+
+
+class Repl:
+    def __init__(self) -> None:
+        self._sitting: Sitting | None = None
+        self._loading = RLock()
+        self.inputs = 0
+        self.suggester = PausedSuggester(lambda *at: self.sitting.assistant.suggestion(*at))
+        self.prompt = new_prompt(
+            "cd> ",
+            self.status,
+            multiline=True,
+            prompt_continuation=[("class:continuation", "..> ")],
+            lexer=SpanLexer(self.spans, lambda: (self._sitting is None, self.inputs)),
+            completer=FunctionCompleter(lambda at: self.sitting.assistant.completions(at)),
+            auto_suggest=self.suggester,
+            history=KeptHistory(),
+            key_bindings=self._keys(),
+            enable_open_in_editor=True,
+            enable_suspend=True,
+            tempfile_suffix=".cd",
+        )
+
+    @property
+    def sitting(self) -> "Sitting":
+        """Waits for the loading, if the user was quicker."""
+        with self._loading:
+            if self._sitting is None:
+                from cdlang.repl.sitting import Sitting
+
+                self._sitting = Sitting()
+            return self._sitting
+
+    @cached_property
+    def _lexer(self) -> CdLexer:
+        return CdLexer()
+
+    def run(self) -> None:
+        self.prompt.app.after_render += self._load_in_background
+        draft: str | None = ""
+        try:
+            while draft is not None:
+                try:
+                    self.inputs, self.suggester.shown = self.inputs + 1, ""
+                    text = self.prompt.prompt(default=draft)
+                    draft = self.sitting.take(text) if text.strip() else ""
+                except KeyboardInterrupt:
+                    draft = ""
+        except EOFError:
+            pass
+        finally:
+            self.sitting.session.close()
+
+    def spans(self, text: str) -> Iterator[Span]:
+        if 0 < len(text) <= MOST_HIGHLIGHTED:
+            for start, token, value in self._lexer.get_tokens_unprocessed(text):
+                yield start, start + len(value), toolkit_style(colour_of(token))
+            if self._sitting:
+                yield from self._sitting.assistant.spans(text)
+
+    def status(self) -> StyleAndTextTuples:
+        document = self.prompt.default_buffer.document
+        return (self._sitting and self._sitting.assistant.status(document)) or WELCOME
+
+    def _load_in_background(self, _: object) -> None:
+        def load() -> None:
+            self.sitting.assistant.spans("")  # which loads the grammar too
+            self.prompt.app.invalidate()
+
+        self.prompt.app.after_render -= self._load_in_background
+        Thread(target=load).start()
+
+    def _keys(self) -> KeyBindings:
+        keys, typing = KeyBindings(), has_focus("DEFAULT_BUFFER")
+
+        @Condition
+        def in_indentation() -> bool:
+            document = get_app().current_buffer.document
+            return (
+                document.cursor_position_row > 0 and not document.current_line_before_cursor.strip()
+            )
+
+        @keys.add("enter", filter=typing)
+        def submit_or_go_on(event: KeyPressEvent) -> None:
+            buffer = event.current_buffer
+            if self.sitting.assistant.depth(buffer.text):
+                new_line(event)
+            else:
+                buffer.validate_and_handle()
+
+        @keys.add("escape", "enter", filter=typing)
+        def new_line(event: KeyPressEvent) -> None:
+            buffer = event.current_buffer
+            depth = self.sitting.assistant.depth(buffer.document.text_before_cursor)
+            buffer.insert_text("\n" + INDENT * depth, fire_event=False)
+
+        @keys.add("}", filter=typing & in_indentation)
+        def close_block(event: KeyPressEvent) -> None:
+            buffer = event.current_buffer
+            buffer.delete_before_cursor(len(buffer.document.current_line_before_cursor))
+            depth = self.sitting.assistant.depth(buffer.document.text_before_cursor)
+            buffer.insert_text(INDENT * (depth - 1) + "}")
+
+        return keys

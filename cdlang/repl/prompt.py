@@ -1,0 +1,78 @@
+"""What the prompts share: their colours, their history, and the status line beneath them."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_state_path
+from prompt_toolkit import PromptSession
+from prompt_toolkit.filters import is_done
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.styles import Style
+
+# The terminal's own colours and attributes only, so that light and dark ones both read well.
+STYLE = Style.from_dict(
+    {
+        "prompt": "bold",
+        "continuation": "dim",
+        "mistake": "ansired underline",
+        "auto-suggestion": "noinherit dim",
+        "completion-menu": "noinherit bg:ansigray fg:ansiblack",
+        "completion-menu.completion.current": "noinherit reverse bold",
+        "completion-menu.meta.completion": "noinherit bg:ansigray fg:ansibrightblack",
+        "completion-menu.meta.completion.current": "noinherit reverse",
+        "scrollbar.background": "bg:ansigray",
+        "scrollbar.button": "bg:ansibrightblack",
+        "rule": "dim",
+    }
+)
+_COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
+
+
+def toolkit_style(style: str) -> str:
+    """A style as `cdlang.display` spells it, in the spelling of prompt-toolkit."""
+    return " ".join(f"ansi{word}" if word in _COLOURS else word for word in style.split())
+
+
+def new_prompt(
+    label: str, status: Callable[[], StyleAndTextTuples], **settings: Any
+) -> PromptSession[str]:
+    prompt: PromptSession[str] = PromptSession(
+        [("class:prompt", label)], style=STYLE, reserve_space_for_menu=7, **settings
+    )
+    # The toolkit's own toolbar stays hidden in a terminal that does not report its cursor.
+    toolbar = HSplit(
+        [
+            Window(height=1, char="─", style="class:rule"),
+            Window(FormattedTextControl(status), height=1),
+        ]
+    )
+    parts = [prompt.layout.container, ConditionalContainer(toolbar, ~is_done)]
+    prompt.app.layout = prompt.layout = Layout(HSplit(parts), prompt.default_buffer)
+    prompt.app.renderer.cpr_not_supported_callback = None
+    # Keys typed ahead were echoed by the terminal, and the toolkit is about to draw them again.
+    prompt.app.on_reset += lambda app: app.output.write_raw("\r\x1b[K" * app.is_running)
+    return prompt
+
+
+class KeptHistory(FileHistory):
+    """History in a file that only its owner reads. Without a place for it, the REPL goes on."""
+
+    def __init__(self) -> None:
+        self.path: Path = user_state_path("cdlang") / "history"
+        super().__init__(self.path)
+
+    def load_history_strings(self) -> Iterable[str]:
+        with suppress(OSError):
+            return list(super().load_history_strings())
+        return []
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError, UnicodeError):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
+            super().store_string(string)

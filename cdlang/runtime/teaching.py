@@ -1,0 +1,78 @@
+"""The statement `teach`: the user, or an oracle, answers the learner's questions."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from cdlang.cd.files.apply import read_questions
+from cdlang.cd.words import Words, join_words, split_text
+from cdlang.language import syntax
+from cdlang.learning import teaching
+from cdlang.runtime.context import Context, blaming
+from cdlang.runtime.lessons import named
+from cdlang.runtime.model_results import ModelTaught
+from cdlang.runtime.scope import Lesson
+from cdlang.support.errors import CdlangError
+from cdlang.support.functions import describe_exception, load_function
+from cdlang.support.text import quoted
+
+Teacher = Callable[[str, tuple[str | None, ...]], str | None]
+"""Takes a question and the guesses, as `Host.ask` does."""
+
+
+def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
+    name, options = statement.model.text, statement.options
+    lesson = context.scope[name].lesson
+    assert lesson is not None, "the checker lets only learned models through"
+    split = lesson.dataset.split
+    teacher = _oracle(statement) if options["oracle"] else context.host.ask
+    questions: tuple[Words, ...] = ()
+    if statement.file:
+        with blaming(statement.file.place):
+            questions = read_questions(statement.file.path, split, options["question"])
+
+    def ask(query: teaching.Query) -> Words | None:
+        guesses = tuple(None if x is None else join_words(x, split) for x in query.guesses)
+        try:
+            answer = teacher(join_words(query.question, split), guesses)
+        except EOFError:
+            raise teaching.Enough from None
+        return None if answer is None else split_text(answer, split)
+
+    settings, known = lesson.learned.settings, lesson.known
+    taught = teaching.teach(
+        lesson.dataset, settings, context.host, ask, questions, known, most=options["limit"]
+    )
+    after = replace(lesson, dataset=taught.dataset, learned=named(taught.learned, name, known))
+    added = len(after.dataset.train) - len(lesson.dataset.train)
+    if added:
+        _keep(name, lesson, after, context)
+    return ModelTaught(name, after if added else lesson, taught.asked, added, taught.settled)
+
+
+def _keep(name: str, before: Lesson, after: Lesson, context: Context) -> None:
+    """The answers join the dataset, unless its name has since been given to something else."""
+    scope = context.scope
+    scope[name] = replace(scope[name], value=after.learned.model, lesson=after, unsaved=True)
+    rows = scope[before.dataset_name]
+    if rows.value is before.dataset:
+        scope[before.dataset_name] = replace(rows, value=after.dataset, unsaved=True)
+
+
+def _oracle(statement: syntax.Teach) -> Teacher:
+    reference, place = statement.options["oracle"], statement.options.places["oracle"]
+    with blaming(place):
+        function = load_function(reference, statement.folder)
+
+    def ask(question: str, _guesses: object) -> str | None:
+        try:
+            answer = function(question)
+        except (Exception, SystemExit) as error:
+            cause = f"`{reference}` raised {describe_exception(error)} on {quoted(question)}"
+            raise CdlangError(cause, place, hint="return None to skip a question") from error
+        if type(answer) is int or isinstance(answer, str):
+            return str(answer)
+        if answer is not None:
+            raise CdlangError(f"`{reference}` must return a string or None, not {answer!r}", place)
+        return None
+
+    return ask
