@@ -21,6 +21,8 @@ class Dataset:
     split: Split = "words"
     unlabelled: tuple[Words, ...] = ()
     """Questions that came without an answer."""
+    question_column: str | None = field(default=None, compare=False)
+    """Where the questions were in their file, and so where to look first in another."""
 
     @property
     def many(self) -> bool:

@@ -41,6 +41,10 @@ class Run:
     def last_node(self) -> Node | Answer:
         return self.code.graph[self.last].node
 
+    def tapes(self, question: Words, written: Words) -> tuple[Words, ...]:
+        """The tapes that it ran on, by number."""
+        return (question, written, (), *self.code.memories)
+
 
 @dataclass(slots=True, eq=False)
 class Verdict:

@@ -1,13 +1,20 @@
+import re
+import sys
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 
 from cdlang.cd.bulk import answerer
+from cdlang.cd.exports.diagrams import to_dot, to_mermaid
 from cdlang.cd.exports.python import to_python
 from cdlang.cd.interpreter import Interpreter
 from cdlang.cd.limits import Limits
+from cdlang.cd.model import Case, Fact, Model
+from cdlang.cd.program import CD, Constant, Memory
 from cdlang.cd.words import join_words
 from cdlang.support.errors import LimitError
+from tests.cd.samples import model_of, nested
 from tests.strategies import models, random_words
 
 TIGHT = Limits(steps=600, depth=4, rounds=25, words=6)
@@ -48,3 +55,36 @@ def test_bulk_answering_has_the_results_and_limits_of_the_interpreter(model):
     bulk, interpreter = answerer(model, TIGHT), Interpreter(model, TIGHT)
     for question in some_questions(model):
         assert outcome(bulk, question) == outcome(lambda q: interpreter.ask(q).answer, question)
+
+
+def test_the_export_recurses_a_thousand_deep_and_leaves_the_limit_as_it_was():
+    limit = sys.getrecursionlimit()
+    assert exported(model_of("peel"))(nested(1000)) == "x"
+    assert sys.getrecursionlimit() == limit
+
+
+@pytest.mark.parametrize("word", ['"""', "'", "\\", "{arguments}", "\n", "\ud800", "\0"])
+def test_words_stay_text_in_python(word):
+    cd = CD("class", (), Constant(word), (Memory("len", (word,)),))
+    model = Model((Case(cd),), (Fact((word, word), (word,)),))
+    assert exported(model, "sum")("anything") == word
+
+
+AWKWARD = Model((Case(CD("c", (), Constant('"]; <b>`x`&lt;\\\x1b'))),))
+
+
+def test_dot_has_the_edges_of_a_cycle_and_keeps_words_as_text():
+    dot = to_dot(model_of("after_id"), "m")
+    assert 'cd0_1 [label="a == \\"id\\"", shape=diamond];' in dot
+    assert {'cd0_1 -> cd0_3 [label="yes"];', "cd0_2 -> cd0_1;"} <= set(
+        map(str.strip, dot.split("\n"))
+    )
+    label = r'"answer \"\\\"]; <b>`x`&amp;lt;\\\\\\u001b\""'
+    assert f"[label={label}, shape=oval]" in to_dot(AWKWARD, "m")
+
+
+def test_mermaid_has_the_edges_of_a_cycle_and_keeps_words_as_text():
+    lines = to_mermaid(model_of("peel"), "m").split("\n")
+    assert {"cd0_1 -->|no| cd0_sink", "cd0_5 --> cd0_3"} <= set(map(str.strip, lines))
+    (line,) = (line for line in to_mermaid(AWKWARD, "m").split("\n") if "answer" in line)
+    assert re.fullmatch(r' *cd0_0\(\["[\w #;]+"\]\)', line)

@@ -1,6 +1,5 @@
 """One CD as a Python function, in which a variable is an index into its words."""
 
-import builtins
 import keyword
 import re
 from collections import defaultdict
@@ -41,6 +40,7 @@ MAX_NESTING = 18
 SOLVED = ""
 """Stands for the tape of a solved word, which has none."""
 
+BUILTINS_USED = ("len", "object", "range", "set", "tuple", "RecursionError", "RuntimeError")
 UNDEFINED = "    return None"
 
 
@@ -61,10 +61,10 @@ class Names:
     """Turns users' names into Python names that hide nothing."""
 
     def __init__(self, taken: Iterable[str]) -> None:
-        self._taken = {*taken, *keyword.kwlist, *vars(builtins)}
+        self._taken = {*taken, *keyword.kwlist, *BUILTINS_USED}
 
     def fresh(self, wanted: str) -> str:
-        name = re.sub(r"\W|^(?=\d)|^$", "_", wanted, flags=re.ASCII)
+        name = re.sub(r"\W|^(?=\d)|^$|^__", "_", wanted, flags=re.ASCII)
         while name in self._taken:
             name += "_"
         self._taken.add(name)
