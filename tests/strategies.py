@@ -33,7 +33,12 @@ VARIABLES = [Variable(name) for name in ("a", "b", "c", "len", "words")]
 def _word(random, split):
     if random.random() < 0.85:
         return random.choice(COMMON_WORDS)
-    return random.choice(AWKWARD_WORDS + (["[/b]", "it's"] if split == "words" else [" ", "\n"]))
+    longer = {
+        "words": ["[/b]", "it's", "e\u0301"],
+        "tokens": [" ", "e\u0301"],
+        "chars": [" ", "\n"],
+    }
+    return random.choice(AWKWARD_WORDS + longer[split])
 
 
 def random_words(random, split, most=5):

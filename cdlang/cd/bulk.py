@@ -92,7 +92,7 @@ def _by_shape(answer: Answerer, model: Model) -> Answerer:
     questions that are alike in these have answers that are alike, and a column has few shapes.
     """
     known = _vocabulary(model)
-    is_digits, is_letters, is_space = KINDS.values()
+    is_digits, is_letters, is_space = KINDS["digits"], KINDS["letters"], KINDS["space"]
     templates: dict[tuple[str | int, ...], list[str | int] | None] = {}
     remembered = 0
 

@@ -158,6 +158,13 @@ def nodes(body: tuple[Statement, ...]) -> Iterator[Node]:
             yield statement
 
 
+def loops(body: tuple[Statement, ...]) -> Iterator[Loop]:
+    for statement in body:
+        if isinstance(statement, Loop):
+            yield statement
+            yield from loops(statement.body)
+
+
 def written(node: Node | Answer) -> Variable | None:
     return node.target if isinstance(node, Assign | Move | Solve) else None
 

@@ -8,11 +8,18 @@ Words = tuple[str, ...]
 Split = Literal["words", "chars", "tokens"]
 Kind = Literal["digits", "letters", "space", "first", "last"]
 
-TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
+LETTERS = re.compile(r"[^\W\d_]+(?:[\u0300-\u036f\u3099\u309a]+[^\W\d_]*)*")
+"""With their accents, which some systems save as characters of their own."""
+TOKEN = re.compile(rf"{LETTERS.pattern}|\d+|.", re.DOTALL)
+
+
+def is_letters(word: str) -> bool:
+    return word.isalpha() if word.isascii() else bool(LETTERS.fullmatch(word))
+
 
 KINDS: dict[Kind, Callable[[str], bool]] = {
     "digits": str.isdecimal,
-    "letters": str.isalpha,
+    "letters": is_letters,
     "space": str.isspace,
 }
 """The kinds of word. The others, `first` and `last`, are about a word's position."""

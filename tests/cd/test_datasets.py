@@ -8,7 +8,7 @@ from cdlang.cd.dataset import Dataset, Example
 from cdlang.cd.files import datasets
 from cdlang.cd.files.dat import read_dat
 from cdlang.cd.files.datasets import read_dataset, write_dataset
-from cdlang.cd.words import join_words, split_text
+from cdlang.cd.words import KINDS, join_words, split_text
 from cdlang.support.errors import CdlangError, LimitError
 
 
@@ -179,3 +179,9 @@ def test_a_plain_dataset_is_saved_plainly_and_a_formula_as_text(tmp_path):
     assert "\n'=1+1,2" in (tmp_path / "a.csv").read_text()
     write_dataset(Dataset((Example(("a b",), ()),)), tmp_path / "a.jsonl")
     assert json.loads((tmp_path / "a.jsonl").read_text()) == {"question": ["a b"], "answer": ""}
+
+
+def test_an_accent_saved_as_its_own_character_stays_in_its_word(read):
+    (row,) = read("input,output\nmu\u0308nchen.de,de\n").train
+    assert row.question == ("mu\u0308nchen", ".", "de")
+    assert KINDS["letters"](row.question[0])

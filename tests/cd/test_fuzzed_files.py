@@ -1,4 +1,4 @@
-"""Whatever is done to a file, only our own errors come out. FUZZ_FILES=100000 runs it longer."""
+"""Whatever is done to a file, only our own errors come out. FUZZ_FILES=15000 runs it longer."""
 
 import os
 from contextlib import suppress

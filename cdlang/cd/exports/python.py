@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from cdlang.cd.exports.python_cd import Names, cd_function, indented, literal, literals, parameters
 from cdlang.cd.limits import ANSWER_GROWTH, ANSWER_WORDS, LIMITS, Limits
 from cdlang.cd.model import Model
-from cdlang.cd.program import CD, End
-from cdlang.cd.words import TOKEN
+from cdlang.cd.program import CD, End, Require, Until, loops, nodes
+from cdlang.cd.words import LETTERS, TOKEN
 
 OWN_NAMES = """answer_words ask decide solve words out word said text result limit
-cache re sys END FACTS TOKEN MAX_DEPTH MAX_TURNS MAX_WORDS""".split()  # noqa: SIM905
+is_letters cache re sys END FACTS TOKEN MAX_DEPTH MAX_TURNS MAX_WORDS""".split()  # noqa: SIM905
 
 SPLITTING = {"words": "text.split()", "chars": "text", "tokens": "TOKEN.findall(text)"}
 
@@ -85,9 +85,8 @@ class _Module:
 
     def source(self) -> str:
         functions = [cd_function(cd, name) for cd, name in self.functions.items()]
-        stalls = any("MAX_TURNS" in line for lines in functions for line in lines)
         blocks = [
-            list(self._heading(stalls)),
+            list(self._heading()),
             *functions,
             list(self._decide()),
             list(self._ask()),
@@ -96,12 +95,19 @@ class _Module:
         ]
         return "\n\n\n".join("\n".join(block) for block in blocks) + "\n"
 
-    def _heading(self, stalls: bool) -> Iterator[str]:
+    def _heading(self) -> Iterator[str]:
         yield f'"""A model exported by cdlang. Call {self.name}(text)."""'
         tokens = self.model.split == "tokens"
-        imports = ["import re"] * tokens + ["import sys"] * self.deep
+        letters = any(
+            isinstance(node, Require | Until) and getattr(node.condition, "kind", "") == "letters"
+            for cd in self.model.cds
+            for node in nodes(cd.body)
+        )
+        stalls = not all(loop.advances for cd in self.model.cds for loop in loops(cd.body))
+        imports = ["import re"] * (tokens or letters) + ["import sys"] * self.deep
         imports += ["from functools import cache"] * bool(self.memoised)
         constants = [f'TOKEN = re.compile(r"{TOKEN.pattern}", re.DOTALL)'] * tokens
+        constants += [f'is_letters = re.compile(r"{LETTERS.pattern}").fullmatch'] * letters
         constants += ["END = object()"] * self.ends
         constants += [f"MAX_TURNS = {self.limits.steps:_}"] * stalls
         if self.deep:

@@ -31,7 +31,7 @@ from cdlang.cd.program import (
     operands,
     written,
 )
-from cdlang.cd.words import KINDS, Words
+from cdlang.cd.words import Words
 from cdlang.support.errors import LimitError
 
 MAX_NESTING = 18
@@ -41,6 +41,7 @@ SOLVED = ""
 """Stands for the tape of a solved word, which has none."""
 
 BUILTINS_USED = ("len", "object", "range", "set", "tuple", "RecursionError", "RuntimeError")
+KIND_TESTS = {"digits": "{}.isdecimal()", "letters": "is_letters({})", "space": "{}.isspace()"}
 UNDEFINED = "    return None"
 
 
@@ -90,7 +91,7 @@ class _Writer:
         """The next vertex to be written."""
         if max(vertex.depth for vertex in self.graph) > MAX_NESTING:
             raise LimitError(f"Python cannot nest more than {MAX_NESTING} cycles")
-        names = Names(["words", "out", "solve", "queue", "END", "MAX_TURNS", "_"])
+        names = Names(["words", "out", "solve", "queue", "END", "MAX_TURNS", "is_letters", "_"])
         self.tape_names = {None: "words", OUT: "out"}
         self.tape_names |= {memory.name: names.fresh(memory.name) for memory in cd.memories}
         self.names: dict[Variable, str] = {}
@@ -212,9 +213,9 @@ class _Writer:
             condition = replace(condition, negated=not condition.negated)
         left = self._word(condition.left)
         if isinstance(condition, IsKind):
-            if condition.kind not in KINDS:
+            if condition.kind not in KIND_TESTS:
                 return self._at_edge(condition)
-            return f"{'not ' * condition.negated}{left}.{KINDS[condition.kind].__name__}()"
+            return "not " * condition.negated + KIND_TESTS[condition.kind].format(left)
         return f"{left} {'!=' if condition.negated else '=='} {self._word(condition.right)}"
 
     def _at_edge(self, condition: IsKind) -> str:
