@@ -27,7 +27,7 @@ def overview(more: Mapping[str, list[tuple[str, str]]]) -> RenderableType:
         parts += [Text(title, "bold"), _table([(word, _prose(text)) for word, text in rows])]
     example = source_text('cd last { a = E - 1; answer a }; ask last "one two three"')
     tip = _prose("`help learn` explains one statement, with an example. Or try this:")
-    return Group(*parts, Text(), tip, Text("  ") + example)
+    return Group(tip, Text("  ") + example, Text(), *parts)
 
 
 def _topic(declared: Declaration) -> RenderableType:

@@ -13,7 +13,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from cdlang.display.colours import colour_of
 from cdlang.language.highlighting import MOST_HIGHLIGHTED, CdLexer
 from cdlang.repl.adapters import FunctionCompleter, PausedSuggester, Span, SpanLexer
-from cdlang.repl.prompt import KeptHistory, new_prompt, toolkit_style
+from cdlang.repl.prompt import KeptHistory, line_editing, new_prompt, toolkit_style
 
 if TYPE_CHECKING:
     from cdlang.repl.sitting import Sitting
@@ -25,7 +25,8 @@ WELCOME: StyleAndTextTuples = [
 
 
 def run_repl() -> None:
-    Repl().run()
+    with line_editing(on=False):
+        Repl().run()
 
 
 class Repl:

@@ -1,8 +1,11 @@
 """What the prompts share: their colours, their history, and the status line beneath them."""
 
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import sys
+import termios
+import tty
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -54,9 +57,21 @@ def new_prompt(
     parts = [prompt.layout.container, ConditionalContainer(toolbar, ~is_done)]
     prompt.app.layout = prompt.layout = Layout(HSplit(parts), prompt.default_buffer)
     prompt.app.renderer.cpr_not_supported_callback = None
-    # Keys typed ahead were echoed by the terminal, and the toolkit is about to draw them again.
-    prompt.app.on_reset += lambda app: app.output.write_raw("\r\x1b[K" * app.is_running)
     return prompt
+
+
+@contextmanager
+def line_editing(on: bool) -> Iterator[None]:
+    """Off, keys typed ahead wait unechoed and whole for the next prompt, Ctrl-D included."""
+    before = termios.tcgetattr(sys.stdin)
+    mode, flags = list(before), termios.ECHO | termios.ICANON
+    mode[tty.LFLAG] = mode[tty.LFLAG] | flags if on else mode[tty.LFLAG] & ~flags
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, mode)
+    try:
+        yield
+    finally:
+        with suppress(termios.error):  # the terminal has hung up
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
 
 
 class KeptHistory(FileHistory):

@@ -12,6 +12,7 @@ from cdlang.language.source import Source
 from cdlang.repl.assistant import Assistant
 from cdlang.repl.commands import COMMANDS, KEYS, as_command
 from cdlang.repl.host import PromptingHost
+from cdlang.repl.prompt import line_editing
 from cdlang.repl.transcript import Transcript
 from cdlang.runtime.results import Help, Record
 from cdlang.runtime.values import source_of
@@ -44,7 +45,7 @@ class Sitting(PromptingHost):
         except CdlangError as error:
             self.show_error(error)
         except KeyboardInterrupt:
-            self.notify("\ninterrupted")
+            self.notify("interrupted")
         except Exception:  # a fault of ours must not cost the user what is defined
             self.notify(traceback.format_exc())
             self.show_error(CdlangError("that was a fault in cdlang; what you defined is kept"))
@@ -101,9 +102,11 @@ class Sitting(PromptingHost):
             if binding.kind in ("model", "dataset") or binding.statement.keyword == "load":
                 text = text if binding.kind == "network" else source_of(binding.value, name)
         try:
-            return (click.edit(text + "\n", extension=".cd", require_save=False) or "").rstrip()
+            with line_editing(on=True):
+                edited = click.edit(text + "\n", extension=".cd", require_save=False)
         except click.ClickException as error:
             raise CdlangError(error.message, hint="name your editor in $EDITOR") from None
+        return (edited or "").rstrip()
 
 
 def _page(output: str) -> None:

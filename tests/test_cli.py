@@ -1,0 +1,172 @@
+"""The command line: JSON, exit statuses, and faults that must lose nothing."""
+
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from cdlang.commands import cdlang
+
+COMMAND = [sys.executable, "-m", "cdlang"]
+LAST = "cd last { a = E - 1; answer a }\n"
+PEEL = (
+    LAST + 'cd inner { a = S + 1; require a == "("; loop { a += 1; push a; until a is last }\n'
+    "r = solve; answer r }\nmodel peel { inner; last unless inner }\n"
+)
+TAGS = 'dataset d { "x y id 41 z" -> "41"; "id 7 id 8" -> "7"; "q id k r s" -> "k" }\n'
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def invoke(*arguments, **settings):
+    return CliRunner().invoke(cdlang, arguments, catch_exceptions=False, **settings)
+
+
+def json_of(script):
+    return [json.loads(line) for line in invoke("run", "--json", "-c", script).stdout.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("script", "status"),
+    [
+        ("", 0),
+        (LAST + 'expect last "a" -> "b"; expect last "a" -> "a"', 1),
+        ('load m from "missing.cd"', 1),
+        ('load m from "broken.cd"', 1),
+        ('import "broken.cd"', 2),
+        (LAST + 'save last to "made.cd"; ask nobody "a"', 2),
+    ],
+)
+def test_exit_status(script, status):
+    Path("broken.cd").write_text("cd {")
+    assert invoke("run", "-c", script).exit_code == status
+    assert not Path("made.cd").exists()
+
+
+def test_wrong_uses_of_the_command_exit_with_2():
+    for arguments in (["run"], ["run", "missing.cd"], ["run", "."], ["check"], ["tui"]):
+        assert invoke(*arguments).exit_code == 2
+
+
+def test_standard_input_is_a_script():
+    assert invoke(input=LAST + 'ask last "a b"').stdout == '"a b" -> "b"\n'
+
+
+def test_check_reports_on_every_file_and_runs_nothing():
+    Path("bomb.py").write_text("open('ran', 'w')")
+    Path("good.cd").write_text('validator v = python "bomb.py:f"\ncheck v "x"')
+    Path("a.cd").write_text("show a"), Path("b.cd").write_text("show b")
+    assert invoke("check", "good.cd").exit_code == 0
+    ran = invoke("check", "a.cd", "good.cd", "b.cd")
+    assert ran.exit_code == 2 and "a.cd:1:6" in ran.stderr and "b.cd:1:6" in ran.stderr
+    assert not Path("ran").exists()
+
+
+def test_json_is_all_that_standard_output_holds():
+    script = PEEL + 'show peel; names; ask peel ""\nexpect peel "a" -> "a"\ntrace peel "( ( a"'
+    asked, expected, traced = json_of(script)
+    assert asked == {"statement": "ask", "line": 5, "answer": None, "outcome": "undefined"}
+    assert (expected["line"], expected["ok"]) == (6, True)
+    innermost = {"question": "a", "answer": "a", "subproblems": []}
+    assert traced["subproblems"] == [{"question": "( a", "answer": "a", "subproblems": [innermost]}]
+
+
+def test_json_holds_subproblems_side_by_side_and_1000_deep():
+    twice = (
+        'cd c { a = S + 1; require a == "?"; push "x"; r = solve; push "y"; s = solve; answer s }'
+    )
+    (traced,) = json_of(f'{twice}; model m {{ c; fact "x" -> "1"; fact "y" -> "2" }}; debug m "?"')
+    assert [sub["answer"] for sub in traced["subproblems"]] == ["1", "2"]
+    line = invoke("run", "--json", "-c", PEEL + f'trace peel "{"( " * 1000} a"').stdout
+    assert line.endswith('"subproblems": [' + "]}" * 1001 + "\n")
+
+
+def test_learn_reports_its_model_and_the_row_with_a_slip():
+    rows = "".join(f'"{"w " * (n % 4)}x{n} id v{n} y" -> "v{n}"\n' for n in range(19))
+    script = f'dataset d {{\n{rows}"a id b c" -> "slip"\n}}\nlearn m from d\nsave m to "m.cd"'
+    report = invoke("run", "-c", script).stdout
+    assert Path("m.cd").read_text() in report and "R" * 19 + "W  m_1" in report
+    assert '<command>:21: "a id b c" -> "slip"' in report
+    (learned,) = json_of(script)
+    assert (learned["cases"], learned["facts"], learned["unexplained"]) == (1, 1, [21])
+
+
+def test_teach_takes_answers_from_an_oracle_and_keeps_them():
+    Path("truth.py").write_text(
+        "def last(q):\n    print('noise')\n    return (q.split() or [None])[-1]"
+    )
+    script = 'dataset d { "a b" -> "b"; "c d" -> "d" }\nlearn m from d\n'
+    script += 'teach m with oracle = "truth.py:last"\nask m "p q r s"\ntest m on d'
+    _, taught, asked, scored = json_of(script)
+    assert asked["answer"] == "s" and 2 < scored["right"] <= 2 + taught["asked"]
+    assert "nobody to ask" in invoke("run", "-c", script.replace("with oracle", "#")).stderr
+
+
+def test_load_runs_nothing():
+    Path("m.cd").write_text(LAST + 'save last to "made.cd"\n' + LAST)
+    ran = invoke("run", "-c", 'load m from "m.cd"')
+    assert "`load` runs nothing" in ran.stderr and not Path("made.cd").exists()
+
+
+def test_a_model_saved_by_the_first_release_still_answers():
+    saved = json.dumps(str(Path(__file__).parent / "language" / "saved" / "model-0.1.cd"))
+    questions = ["ab-cd", "<x-y", "7", "hi", ""]
+    script = f"load m from {saved}\n" + "\n".join(f'ask m "{question}"' for question in questions)
+    assert [line["answer"] for line in json_of(script)] == ["ab-cd", "<x-y", "7", "hello!", ""]
+
+
+def test_a_closed_pipe_ends_the_script_quietly():
+    script = LAST + 'ask last "a b"\n' * 5
+    with subprocess.Popen([*COMMAND, "run", "-c", script], stdout=-1, stderr=-1) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_output_to_a_full_disk_is_an_error():
+    with Path("/dev/full").open("w") as full:
+        ran = subprocess.run([*COMMAND, "run", "-c", "names"], stdout=full, stderr=-1, text=True)
+    assert (ran.returncode, ran.stderr) == (
+        1,
+        "error: cannot write the output: No space left on device\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("fault", "status", "drafts"),
+    [
+        ("resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))", 1, 0),
+        ("os.fsync = lambda _: signal.raise_signal(signal.SIGINT)", 130, 0),
+        ("os.fsync = lambda _: signal.raise_signal(signal.SIGKILL)", -signal.SIGKILL, 1),
+    ],
+    ids=["full disk", "ctrl-c", "kill -9"],
+)
+def test_a_fault_during_save_keeps_the_old_file(fault, status, drafts):
+    Path("m.cd").write_text("old")
+    program = (
+        "import os, resource, signal, cdlang.cli, cdlang.language.tokens as tokens\n"
+        f"tokens.grammar(); {fault}; cdlang.cli.main()"
+    )
+    script = LAST + 'save last to "m.cd"'
+    ran = subprocess.run([sys.executable, "-Bc", program, "run", "-c", script], capture_output=True)
+    assert ran.returncode == status and b"Traceback" not in ran.stderr
+    assert Path("m.cd").read_text() == "old" and len(list(Path().iterdir())) == 1 + drafts
+
+
+def test_ctrl_c_during_learn_prints_the_best_model_and_exits_with_130(monkeypatch):
+    from cdlang.learning import learner
+
+    def interrupted(*arguments, learn=learner.learn):
+        signal.raise_signal(signal.SIGINT)
+        return learn(*arguments)
+
+    monkeypatch.setattr(learner, "learn", interrupted)
+    ran = invoke("run", "--json", "-c", TAGS + 'learn m from d; ask m "not reached"')
+    assert ran.exit_code == 130 and json.loads(ran.stdout)["ending"] == "interrupted"
