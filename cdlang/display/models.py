@@ -77,10 +77,19 @@ def _scored(result: Scored) -> RenderableType:
 
 @render.register
 def _applied(result: Applied) -> RenderableType:
-    text = plain(f"wrote {counted(result.rows, 'row')} to {result.path}")
-    if result.undefined:
-        text.append(f"; {result.undefined:,} had no answer", "yellow")
-    return text
+    counts = result.counts
+    column = quoted(counts.question_column)
+    parts = [plain(f"wrote {counted(counts.rows, 'row')} to {result.path}, answering {column}")]
+    if counts.undefined:
+        first = counts.first_undefined
+        where = f", the first at {first.file}:{first.line}" if first else ""
+        parts.append(plain(f"  {counted(counts.undefined, 'row')} had no answer{where}", "yellow"))
+    if counts.past_limit:
+        parts.append(Text(f"  on {counts.past_limit:,} of them the model passed a limit", "yellow"))
+    if counts.guarded:
+        guarded = counted(counts.guarded, "answer")
+        parts.append(Text(f"  {guarded} got a leading ', lest a spreadsheet run a formula", "dim"))
+    return lines(parts)
 
 
 def _exchange(result: Answered) -> Text:

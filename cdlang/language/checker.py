@@ -11,7 +11,7 @@ from cdlang.language.parser import MAX_ERRORS, parse
 from cdlang.language.source import ScriptErrors, Source
 from cdlang.language.statements import STATEMENTS
 from cdlang.language.syntax import NETWORK_SUFFIX, Kind, Reference, Statement
-from cdlang.support.errors import CdlangError, LimitError, Note, did_you_mean
+from cdlang.support.errors import CdlangError, LimitError, Note, Place, did_you_mean
 
 MAX_IMPORT_DEPTH = 50
 
@@ -41,7 +41,8 @@ class Symbol:
 class Program:
     statements: list[Statement] = field(default_factory=list)
     """In the order of running; an `import` comes after the statements of its script."""
-    imports: dict[Path, ScriptKey] = field(default_factory=dict)
+    imports: dict[Place, ScriptKey] = field(default_factory=dict)
+    """What each `import` read. One of a file that the script itself saves has to read it later."""
 
 
 def check(
@@ -72,12 +73,13 @@ def fits(kind: Kind | None, wanted: Kind | None) -> bool:
     return wanted in (None, kind) or (kind, wanted) == ("cd", "model")
 
 
+def not_learned(use: Reference) -> CdlangError:
+    hint = f"`teach` goes on from `learn {use.text} from DATASET`"
+    return CdlangError(f"`{use.text}` was not learned here", use.place, hint=hint)
+
+
 def _key(source: Source) -> ScriptKey:
     return (source.path or Path()).resolve(), hash(source.text)
-
-
-def _is_file_of(file: syntax.File, source: Source) -> bool:
-    return source.path is not None and realpath(file.path) == realpath(source.path)
 
 
 def _references(value: object) -> Iterator[Reference]:
@@ -94,6 +96,8 @@ class _Checker:
     ) -> None:
         self.symbols, self.imported, self.follows_imports = symbols, imported, follows_imports
         self.program = Program()
+        self.saved: dict[str, dict[str, Symbol]] = {}
+        """The files that will have been saved by now, with the name that each defines."""
         self.names_are_missing = False
         """Whether an import was not read, so that an unknown name may be one of its own."""
 
@@ -111,8 +115,8 @@ class _Checker:
                     own.append(error)
             else:
                 own += list(self._wrong_names(statement)) or self._wrong_uses(statement)
-            if isinstance(statement, syntax.Save) and _is_file_of(statement.file, source):
-                own.append(CdlangError("this would overwrite the script", statement.file.place))
+            if isinstance(statement, syntax.Save):
+                own += self._save(statement, source)
             if isinstance(statement, syntax.Definition):
                 self._define(statement)
             self.program.statements.append(statement)
@@ -123,14 +127,25 @@ class _Checker:
         if not self.follows_imports:
             self.names_are_missing = True
             return []
+        if saved := self.saved.get(realpath(statement.file.path)):
+            self.symbols.update(saved)
+            return []
         source = Source.from_file(statement.file.path)
-        key = self.program.imports[statement.file.path] = _key(source)
+        key = self.program.imports[statement.file.place] = _key(source)
         if key in self.imported:
             return []
         if depth == MAX_IMPORT_DEPTH:
             raise LimitError(f"imports may nest at most {MAX_IMPORT_DEPTH} deep")
         self.imported.add(key)
         return self.script(source, depth + 1)
+
+    def _save(self, statement: syntax.Save, source: Source) -> list[CdlangError]:
+        path, name = realpath(statement.file.path), statement.value.text
+        if source.path and path == realpath(source.path):
+            return [CdlangError("this would overwrite the script", statement.file.place)]
+        if name in self.symbols:
+            self.saved[path] = {name: self.symbols[name]}
+        return []
 
     def _define(self, statement: syntax.Definition) -> None:
         is_network = isinstance(statement, syntax.Load) and statement.is_network
@@ -165,12 +180,9 @@ class _Checker:
                         message = f"`{use.text}` uses `out` or `answer end`"
                         hint = 'give the model `with answers = "many"`'
                         yield CdlangError(message, use.place, hint=hint)
-            case syntax.Teach(model=use):
-                if isinstance(
-                    self._definition(use), syntax.DefineCD | syntax.DefineModel | syntax.Load
-                ):
-                    hint = f"`teach` goes on from `learn {use.text} from DATASET`"
-                    yield CdlangError(f"`{use.text}` was not learned here", use.place, hint=hint)
+            case syntax.Teach(model=use) if defined := self._definition(use):
+                if not isinstance(defined, syntax.Learn | syntax.Damaged):
+                    yield not_learned(use)
             case syntax.Train() if not {"length", "examples"} & options.places.keys():
                 hint = 'add `with length = 1..20`, or `with examples = "valid.txt"`'
                 yield CdlangError("`train` needs a length or examples", statement.place, hint=hint)

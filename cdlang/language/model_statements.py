@@ -19,7 +19,7 @@ _SPLITS = choice("words", "chars", "tokens")
 _SPLIT = Option("split", _SPLITS, "how text is cut into words", "words")
 
 _FILE_OPTIONS = (
-    Option("split", _SPLITS, 'the same; "tokens" unless given for CSV and TSV'),
+    Option("split", _SPLITS, 'for a file: "tokens" for CSV and TSV, and else "words"'),
     Option("question", STRING, "the column or key that holds the questions"),
     Option("answer", STRING, "the column or key that holds the answers"),
     Option(
@@ -30,6 +30,8 @@ _FILE_OPTIONS = (
     ),
     Option("index", whole(0), "which dataset of a `.dat` file"),
 )
+
+_ASKED_COLUMN = Option("question", STRING, "the column to ask; else the one that it learned from")
 
 CAPACITIES = (
     Option("conditions", whole(0, 64), "the most conditionals in one CD", _MOST.conditions),
@@ -155,7 +157,7 @@ MODEL_STATEMENTS = (
                 'teach MODEL [on "rows.csv"]',
                 (
                     Option("oracle", FUNCTION, "answers in your place; None skips a question"),
-                    Option("question", STRING, "the column of the file that holds the questions"),
+                    _ASKED_COLUMN,
                     Option("limit", whole(1), "the most questions to ask", 50),
                 ),
             ),
@@ -173,7 +175,7 @@ MODEL_STATEMENTS = (
                 "apply",
                 'apply MODEL to "in.csv" into "out.csv"',
                 (
-                    Option("question", STRING, "the column that holds the questions"),
+                    _ASKED_COLUMN,
                     Option("column", STRING, "the name of the new column", "answer"),
                 ),
             ),

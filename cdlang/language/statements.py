@@ -34,7 +34,7 @@ GENERAL_STATEMENTS = (
         "import",
         "runs another script, once",
         (Form("import_script", 'import "other.cd"'),),
-        'import "library.cd"',
+        f'{LAST}\nsave last to "library.cd"\nimport "library.cd"\nask last "a b"',
     ),
     Declaration("names", "lists what is defined", (Form("names", "names"),), f"{LAST}\nnames"),
     Declaration(

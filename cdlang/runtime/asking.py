@@ -60,9 +60,13 @@ def apply(statement: syntax.Apply, context: Context) -> Applied:
     from cdlang.cd.files.apply import apply_model
 
     model, source, target = context.scope.model(statement.model), statement.file, statement.into
-    options = statement.options.given
+    lesson = context.scope[statement.model.text].lesson
+    options = {
+        "usual_question": lesson and lesson.dataset.question_column,
+        **statement.options.given,
+    }
     applied = apply_model(model, source.path, target.path, monitor=context.host, **options)
-    return Applied(target.path, applied.rows, applied.undefined)
+    return Applied(target.path, applied)
 
 
 def _put(statement: syntax.Question, context: Context, steps: bool = False) -> Trace:

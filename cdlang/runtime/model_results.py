@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cdlang.cd.dataset import Dataset, Example
 from cdlang.cd.model import Model
@@ -12,6 +13,9 @@ from cdlang.cd.words import Split, join_words
 from cdlang.runtime.results import Result
 from cdlang.runtime.scope import Lesson
 from cdlang.support.errors import Place
+
+if TYPE_CHECKING:
+    from cdlang.cd.files import apply
 
 
 @dataclass(frozen=True)
@@ -98,11 +102,10 @@ class Scored(Result):
 @dataclass(frozen=True)
 class Applied(Result):
     path: Path
-    rows: int
-    undefined: int
+    counts: "apply.Applied"
 
     def fields(self) -> Mapping[str, object]:
-        return {"rows": self.rows, "undefined": self.undefined}
+        return {"rows": self.counts.rows, "undefined": self.counts.undefined}
 
 
 @dataclass(frozen=True)

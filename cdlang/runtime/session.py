@@ -54,10 +54,13 @@ class Session:
         self.host.stop_requested = False
         for statement in program.statements:
             result = None
-            if isinstance(statement, syntax.Import):
-                self._imported.add(program.imports[statement.file.path])
-            else:
+            if not isinstance(statement, syntax.Import):
                 result = self._run(statement)
+            elif key := program.imports.get(statement.file.place):
+                self._imported.add(key)
+            else:
+                with blaming(statement.file.place):
+                    yield from self.run(Source.from_file(statement.file.path))
             self.host.completed(statement)
             if result:
                 yield Record(statement, result)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from cdlang.cd.files.apply import read_questions
 from cdlang.cd.words import Words, join_words, split_text
 from cdlang.language import syntax
+from cdlang.language.checker import not_learned
 from cdlang.learning import teaching
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.lessons import named
@@ -22,13 +23,17 @@ Teacher = Callable[[str, tuple[str | None, ...]], str | None]
 def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
     name, options = statement.model.text, statement.options
     lesson = context.scope[name].lesson
-    assert lesson is not None, "the checker lets only learned models through"
+    if lesson is None:
+        raise not_learned(statement.model)
     split = lesson.dataset.split
     teacher = _oracle(statement) if options["oracle"] else context.host.ask
     questions: tuple[Words, ...] = ()
     if statement.file:
         with blaming(statement.file.place):
-            questions = read_questions(statement.file.path, split, options["question"])
+            usual = lesson.dataset.question_column
+            questions = read_questions(
+                statement.file.path, split, options["question"], usual_question=usual
+            )
 
     def ask(query: teaching.Query) -> Words | None:
         guesses = tuple(None if x is None else join_words(x, split) for x in query.guesses)

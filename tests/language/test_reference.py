@@ -1,0 +1,81 @@
+"""The tables of docs/language.md come from the code. CDLANG_ACCEPT=1 rewrites them."""
+
+import os
+import re
+from pathlib import Path
+
+from cdlang.cd import limits
+from cdlang.cd.files import datasets, table
+from cdlang.language import checker, parser, source
+from cdlang.language.statements import GROUPS, STATEMENTS
+from cdlang.validity import settings, strings
+
+PAGE = Path(__file__).parents[2] / "docs" / "language.md"
+
+
+def markdown(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(
+        "| " + " | ".join(x.replace("|", "\\|") for x in line) + " |\n" for line in lines
+    )
+
+
+def statements():
+    for title, group in GROUPS.items():
+        rows = [
+            (
+                "<br>".join(f"`{form.usage}`" for form in declared.forms),
+                declared.summary,
+                ", ".join(f"`{field}`" for field in declared.fields),
+            )
+            for declared in group
+        ]
+        yield f"### {title}\n\n" + markdown(["statement", "does", "`--json` fields"], rows)
+
+
+def options():
+    for keyword, declared in STATEMENTS.items():
+        rows = [
+            (f"`{x.key}`", x.type.description, x.default_source and f"`{x.default_source}`", x.help)
+            for x in declared.options
+        ]
+        if rows:
+            yield f"### `{keyword}`\n\n" + markdown(["option", "takes", "default", "meaning"], rows)
+
+
+def stated_limits():
+    question = limits.LIMITS
+    rows = [
+        ("a script, or a saved model", f"{source.MAX_SCRIPT_BYTES >> 20} MiB"),
+        ("blocks within blocks", f"{parser.MAX_NESTING}"),
+        ("imports within imports", f"{checker.MAX_IMPORT_DEPTH}"),
+        ("errors reported at once", f"{parser.MAX_ERRORS}"),
+        ("a dataset's file", f"{datasets.MAX_BYTES >> 20} MiB, {datasets.MAX_ROWS:,} rows"),
+        ("the file of `apply`", f"any size, with rows of {table.MAX_ROW_CHARACTERS:,} characters"),
+        ("a question or a subproblem", f"{question.words:,} words"),
+        (
+            "an answer",
+            f"{limits.ANSWER_WORDS:,} words, and {limits.ANSWER_GROWTH} for each of the question",
+        ),
+        ("steps for one question", f"{question.steps:,}"),
+        ("subproblems within subproblems", f"{question.depth:,}"),
+        ("subproblems and words written, for one question", f"{question.rounds:,}"),
+        ("an alphabet", f"{settings.MAX_SYMBOLS:,} symbols"),
+        ("a string of a network", f"{settings.MAX_LENGTH:,} symbols"),
+        ("a file of example strings", f"{strings.MAX_FILE_BYTES // 10**6} MB"),
+    ]
+    yield markdown(["what", "at most"], rows)
+
+
+def test_the_tables_are_current():
+    current = text = PAGE.read_text(encoding="utf-8")
+    for tables in (statements, options, stated_limits):
+        marked = rf"(<!-- {tables.__name__}: generated -->\n).*?(<!-- end -->)"
+        body = "\n" + "\n".join(tables()) + "\n"
+        current, found = re.subn(
+            marked, lambda m, body=body: m[1] + body + m[2], current, flags=re.S
+        )
+        assert found == 1
+    if os.environ.get("CDLANG_ACCEPT"):
+        PAGE.write_text(text := current, encoding="utf-8")
+    assert text == current
