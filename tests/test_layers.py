@@ -15,6 +15,7 @@ MAY_IMPORT = {
     "validity": {"support"},
     "runtime": BELOW_RUNTIME,
     "display": BELOW_RUNTIME | {"runtime"},
+    "api": BELOW_RUNTIME | {"runtime", "display"},
     "repl": BELOW_RUNTIME | {"runtime", "display", "tui"},
     "tui": BELOW_RUNTIME | {"runtime", "display"},
 }
