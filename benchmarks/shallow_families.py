@@ -183,3 +183,34 @@ def neighbours_of_marker_agree(draw):
     word, agree = draw.word(), draw.take_turns()
     middle = [word, "~", word if agree else draw.other(word)]
     return [*draw.words(0), *middle, *draw.words(0)], verdict(agree)
+
+
+@family("shallow", 10)
+def next_of_a_reversal(draw):
+    words = [draw.choice(draw.vocabulary[:5]) for _ in range(draw.length(2))]
+    done = draw.randrange(len(words))
+    return [*words, "|", *words[::-1][:done]], words[-1 - done]
+
+
+@family("shallow", 10)
+def next_of_a_cycle(draw):
+    words = draw.words(2)
+    done = draw.randrange(1, len(words))
+    return [*words * 2, *words[:done]], words[done]
+
+
+@family("shallow", 12)
+def two_tasks_mixed(draw):
+    words = draw.words(3)
+    at = draw.randrange(len(words))
+    if draw.take_turns():
+        return [*words[: at + 1], "stop", *words[at + 1 :], "."], words[at]
+    return [*draw.distinct(at), "pick", *words], words[at]
+
+
+@family("shallow", 12)
+def before_marker_or_last(draw):
+    words = draw.words(2)
+    if draw.take_turns():
+        return [*words, "stop", *draw.words()], words[-1]
+    return words, words[-1]

@@ -1,7 +1,7 @@
 """Writes items of the bank out as the statements of a CD."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple, cast
 
@@ -21,7 +21,6 @@ from cdlang.cd.words import Kind, Words
 from cdlang.learning import bank_kernel as k
 from cdlang.learning.bank import Bank
 from cdlang.learning.cycles import Form, condition, write_cycle
-from cdlang.learning.table import Origin
 
 POINTER_NAMES = "abcdefghijklmnpq"
 
@@ -51,11 +50,11 @@ class MemoryNames:
     def memories(self) -> tuple[Memory, ...]:
         return tuple(Memory(name, words) for words, name in self._names.items())
 
-    def boundary(self, origin: Origin) -> Boundary:
-        if origin.memory is None:
-            return origin.boundary
+    def boundary(self, boundary: Boundary, memory: Words | None) -> Boundary:
+        if memory is None:
+            return boundary
         name = f"table{len(self._names) + 1}" if self._names else "table"
-        return Boundary(origin.boundary.side, self._names.setdefault(origin.memory, name))
+        return Boundary(boundary.side, self._names.setdefault(memory, name))
 
 
 class Writer:
@@ -65,15 +64,15 @@ class Writer:
     computed twice. `roots` are all the items that will be asked for, which tells which those are.
     """
 
-    def __init__(self, bank: Bank, roots: Iterable[int]) -> None:
+    def __init__(self, bank: Bank, roots: Iterable[int], held: Sequence[int] = ()) -> None:
         self.bank = bank
         self.body: list[Statement] = []
         self._names = _names()
         self._memory_names = MemoryNames()
         self._holders: dict[_Recipe, _Holder] = {}
-        self._taken: set[_Recipe] = set()
+        self._taken = {self._recipe(pointer) for pointer in held}
         self._carries: set[int] = set()
-        for root in roots:
+        for root in (*roots, *held):
             self._survey(root)
 
     def finish(self, answer: Operand | End) -> CD:
@@ -88,11 +87,24 @@ class Writer:
             return self.bank.table.comparand(int(self.bank.vectors[item, 0]))
         return self._holder(recipe.left).variable
 
-    def sweep(self, pointer: int, write: Callable[[Variable], Statement]) -> None:
-        """Adds the statement that `write` makes of a variable at `pointer`, which it may move."""
-        holder = self._take(pointer)
-        holder.moved_by = write(holder.variable)
-        self.body.append(holder.moved_by)
+    def at(self, pointer: int) -> Variable:
+        """A variable that stays at a pointer which was declared as `held`."""
+        return self._holder(pointer).variable
+
+    def new_variable(self) -> Variable:
+        return Variable(next(self._names))
+
+    def memory_start(self, words: Words) -> Boundary:
+        return self._memory_names.boundary(Boundary("S"), words)
+
+    def sweep(self, pointers: Sequence[int], write: Callable[..., list[Statement]]) -> None:
+        """Adds what `write` makes of variables at `pointers`, which it is free to move."""
+        holders = [self._take(pointer) for pointer in pointers]
+        statements = write(*(holder.variable for holder in holders))
+        # An equal statement may stand elsewhere, so the first is copied to be found by identity.
+        self.body += (first := replace(statements[0]), *statements[1:])
+        for holder in holders:
+            holder.moved_by = first
 
     def verdict(self, item: int) -> Operand | None:
         """Writes a filter or an answer, and returns what it answers."""
@@ -100,7 +112,7 @@ class Writer:
             self._holder(carried)
         operation, left, right, _ = self._recipe(item)
         if operation == k.GIVE:
-            return self.word(left)
+            return self._holder(left).variable
         if operation == k.RESTRICT:
             self.verdict(right)
             return self.verdict(left)
@@ -119,7 +131,7 @@ class Writer:
         operation, left, right, _ = self._recipe(item)
         if operation == k.SEED:
             return
-        if operation == k.READ:
+        if operation in (k.READ, k.GIVE):
             self._taken.add(self._recipe(left))
         elif operation == k.CARRY:
             self._carries.add(item)
@@ -150,14 +162,13 @@ class Writer:
             self._holders.setdefault(cycle, self._cycle(cycle, (form, carried)))
             return _Holder(carried.variable)
         step = cast(Step, form.step)
-        if recipe.operation == k.START:
-            variable = Variable(next(self._names))
-            self.body.append(
-                Assign(variable, self._memory_names.boundary(self.bank.origins[recipe.left]), step)
-            )
+        if recipe.operation in (k.SEED, k.START):
+            variable, start = self.new_variable(), self.bank.origins[recipe.left]
+            boundary = self._memory_names.boundary(start.boundary, start.memory)
+            self.body.append(Assign(variable, boundary, step if recipe.operation else 0))
         else:
             origin = self._holder(recipe.left)
-            variable = Variable(next(self._names))
+            variable = self.new_variable()
             self._before_move(origin, Assign(variable, origin.variable, step))
         return _Holder(variable)
 

@@ -20,8 +20,9 @@ from cdlang.cd.program import (
     Statement,
     Variable,
 )
+from cdlang.cd.words import Kind
 from cdlang.learning import bank_kernel as k
-from cdlang.learning.budget import Budget, Stopped
+from cdlang.learning.budget import Budget
 from cdlang.learning.compiled import Array
 from cdlang.learning.costs import Costs
 from cdlang.learning.cycles import (
@@ -33,15 +34,22 @@ from cdlang.learning.cycles import (
     write_move,
 )
 from cdlang.learning.settings import Capacities
-from cdlang.learning.table import Origin, Table
+from cdlang.learning.table import MAX_ROWS, Origin, Table, kind_number
 from cdlang.learning.tally import PRICE, PRICE_BITS, RANK, TALLY_BITS, headroom, pack, tally_of
 
-MEMORY_CAP = 700 * 2**20
+MEMORY_CAP = 400 * 2**20
+"""For items. While they move to a larger array, there are two copies."""
+ROUND = 8
+SHORT_ROUNDS_FROM = 1_000_000
 BATCH = 1 << 16
 SHARED_BATCH = 1 << 12
 """The fewest combinations that are worth handing to threads."""
 NOTHING = 0
 """The item that stands for the missing operand of a one-operand production."""
+MEMORY_REBATE = 24
+CHAIN_REBATE = int(os.environ.get("CR", 3))
+RARITY = int(os.environ.get("RA", 6))
+INNER_DELAY = int(os.environ.get("ID", 4))
 INNER_WORDS = 6
 """How many of the commonest words an inner cycle or a fence may name."""
 
@@ -55,7 +63,8 @@ class Grammar:
     capacities: Capacities
     support: int
     """The fewest examples on which anything worth keeping is defined."""
-    kinds: bool
+    kinds: Sequence[Kind]
+    counts_nodes: bool
     slack: int = 0
     """How much dearer than the best a derivation may be, and be kept because probes tell them apart."""
 
@@ -81,26 +90,32 @@ class Bank:
         self.vectors = np.zeros((len(self.items), table.height), np.int32)
         self.slots = np.zeros(2 * len(self.items), np.int32)
         self.count = 1
+        self.limit = 0
+        self.full = False
         self.items[NOTHING]["sort"], self.items[NOTHING]["defined"] = k.RETIRED, table.all_examples
+        self._item_bytes = k.ITEM.itemsize + self.vectors[0].nbytes + 2 * self.slots.itemsize
         self.origins: dict[int, Origin] = {}
         self.forms: list[Form] = []
         self._priced: list[tuple[Form, int, int]] = []
-        self._again = self._tally([Assign(_A, _B, 1)])
+        self._rules = self._make_rules()
+        self.vectors[NOTHING] = 1
         self._due = np.empty((BATCH, 3), np.int32)
         self._seed()
         self._productions = list(self._plan())
         self._priced_forms = np.array(self._priced, k.PRICED_FORM)
 
-    def grow(self, limit: int, ceiling: int, budget: Budget) -> None:
-        """Adds all that is due up to the price `limit` and costs no more than `ceiling`."""
+    def grow(self, ceiling: int, budget: Budget) -> None:
+        """Raises the limit on prices, and adds all that falls due and costs at most `ceiling`."""
+        limit = self.limit = self.limit + (
+            ROUND if budget.spent < SHORT_ROUNDS_FROM else ROUND // 2
+        )
         for production in self._productions:
             before = self.count
-            # When the budget ends a round, what was built is still turned into CDs.
-            if budget.left > 0 or (production.right is None and production.operation > k.STEP):
-                for due in self._list_due(production, limit + production.lead):
-                    budget.spend(self._combine(production, due, ceiling))
-                    if budget.left <= 0 and production.right is not None:
-                        break
+            for due in self._list_due(production, limit + production.lead):
+                self.full = (self.count + len(due)) * self._item_bytes > MEMORY_CAP
+                if self.full:
+                    return
+                budget.spend(self._combine(production, due, ceiling))
             production.limit, production.count = limit + production.lead, before
 
     def of_sort(self, sort: int, limit: int = PRICE) -> Array:
@@ -111,18 +126,44 @@ class Bank:
         order = np.argsort(prices, kind="stable")
         return found[order[: np.count_nonzero(prices <= limit)]].astype(np.int32)
 
+    def boundary(self, step: int) -> int:
+        """The item for `S` or `E` of the question, from which a step leads to a word."""
+        return list(self.origins)[step < 0]
+
+    def stepped_from(self, pointer: int, step: int) -> int:
+        """The item from which `pointer` is that one step away, if that is how it was made."""
+        stored = self.items[pointer]
+        stepped = (
+            stored["operation"] in (k.START, k.STEP) and self.forms[stored["form"]].step == step
+        )
+        return int(stored["left"]) if stepped else NOTHING
+
     def prices(self, items: Array) -> Array:
         prices: Array = self.items["tally"][items] & PRICE
         return prices
 
-    def costs(self, items: Array) -> Array:
+    def costs(self, items: Array | int) -> Array:
         costs: Array = (self.items["tally"][items] & RANK) >> PRICE_BITS
         return costs
+
+    def _make_rules(self) -> Array:
+        grammar, examples = self.grammar, len(self.table.examples)
+        rules = np.zeros(1, k.RULES)
+        rules["support"], rules["headroom"] = grammar.support, headroom(grammar.capacities)
+        rules["thrifty"] = grammar.support > 1 and not grammar.slack
+        rules["slack"] = grammar.slack << PRICE_BITS
+        rules["second_variable"] = self._tally([Assign(_A, _B, 1)])
+        rules["chain_rebate"] = CHAIN_REBATE
+        rules["rarity"][0, 1 : examples + 1] = RARITY * np.log2(
+            examples / np.arange(1, examples + 1)
+        )
+        rules["weights"] = _WEIGHTS
+        return rules
 
     def _seed(self) -> None:
         table, costs, prices = self.table, self.grammar.costs, self.grammar.prices
         memories = [origin.memory for origin in table.origins if origin.memory]
-        likeliest = min((prices.memories.get(memory, 0) for memory in memories), default=0)
+        likeliest = min([MEMORY_REBATE, *(prices.memories.get(memory, 0) for memory in memories)])
         for index, origin in enumerate(table.origins):
             item = self._add_seed(_FORWARD if origin.step > 0 else _BACKWARD, origin.positions, 0)
             self.origins[item] = origin
@@ -136,7 +177,7 @@ class Bank:
         for word in self._constants():
             tally = pack(prices.of_constant(word), costs.of_constant(word))
             self._add_seed(CONSTANT, table.ids[word], tally)
-        for kind in table.telling_kinds() if self.grammar.kinds else ():
+        for kind in map(kind_number, self.grammar.kinds):
             self._add_seed(CONSTANT, kind, pack(prices.kind, costs.kind))
 
     def _constants(self) -> list[str]:
@@ -144,10 +185,11 @@ class Bank:
         return [word for word, rows in common if rows >= self.grammar.support]
 
     def _add_seed(self, sort: int, vector: Array | int, tally: int) -> int:
-        self._reserve(1)
+        self.reserve(1)
         item, self.count = self.count, self.count + 1
         stored = self.items[item]
         stored["sort"], stored["tally"], stored["defined"] = sort, tally, self.table.all_examples
+        stored["left"] = item
         self.vectors[item] = vector
         return item
 
@@ -160,7 +202,9 @@ class Bank:
             return self._add_forms((Form(step), [Assign(_A, _B, step)]) for step in steps)
 
         def cycles(forms: Iterable[Form]) -> range:
-            return self._add_forms((form, [write_cycle(words, form, _A, _B)]) for form in forms)
+            return self._add_forms(
+                ((form, [write_cycle(words, form, _A, _B)]) for form in forms), True
+            )
 
         seeking, pairing = cycles(seeking_forms(steps, inner)), cycles(pairing_forms(steps))
         carrying = self._add_forms(
@@ -180,18 +224,27 @@ class Bank:
         yield _Production(k.CYCLE, k.LAPS, pointers, k.POINTER, pairing, -10)
         yield _Production(k.CARRY, k.POINTER, pointers, k.LAPS, carrying, 5)
         yield _Production(k.STEP, k.POINTER, pointers, None, assignments(*steps), 5)
-        yield _Production(k.READ, k.WORD, pointers, None, free, anything)
+        yield _Production(k.READ, k.WORD, pointers, None, free, 0)
         yield _Production(k.DEFINED, k.FILTER, pointers, None, free, anything)
-        yield _Production(k.GIVE, k.ANSWER, (k.WORD,), None, free, anything)
+        yield _Production(k.GIVE, k.ANSWER, pointers, None, free, anything)
         yield _Production(k.REQUIRE, k.FILTER, (k.WORD,), CONSTANT, requiring, 5)
         yield _Production(k.REQUIRE, k.FILTER, (k.WORD,), k.WORD, requiring, 5)
         yield _Production(k.RESTRICT, k.FILTER, (k.FILTER,), k.FILTER, free, 0)
         yield _Production(k.RESTRICT, k.ANSWER, (k.ANSWER,), k.FILTER, free, 0)
 
-    def _add_forms(self, written: Iterable[tuple[Form, Sequence[Statement]]]) -> range:
+    def _add_forms(
+        self, written: Iterable[tuple[Form, Sequence[Statement]]], drives: bool = False
+    ) -> range:
         first = len(self.forms)
         for form, statements in written:
-            self._priced.append((form, self._tally(statements), len(self.forms)))
+            # Moving before the test saves a node, and reaches nothing that a step would not.
+            folded = (form.early and not (form.scan and drives)) + form.partner_early
+            if folded and not self.grammar.counts_nodes:
+                continue
+            delay = folded * self.grammar.prices.assign + INNER_DELAY * bool(
+                form.scan or form.fence
+            )
+            self._priced.append((form, self._tally(statements) + delay, len(self.forms)))
             self.forms.append(form)
         return range(first, len(self.forms))
 
@@ -226,13 +279,11 @@ class Bank:
             yield self._due[:count]
 
     def _combine(self, production: _Production, due: Array, ceiling: int) -> int:
-        grammar, table = self.grammar, self.table
-        slack = grammar.slack << PRICE_BITS
-        rules = np.array(
-            [
-                *(production.operation, production.sort, grammar.support, ceiling),
-                *(headroom(grammar.capacities), slack, self._again),
-            ]
+        table, rules = self.table, self._rules
+        rules["operation"], rules["sort"], rules["ceiling"] = (
+            production.operation,
+            production.sort,
+            ceiling,
         )
 
         def run(some: Array, count: int) -> tuple[int, int]:
@@ -243,7 +294,7 @@ class Bank:
             )
 
         if len(due) < SHARED_BATCH:
-            self._reserve(len(due))
+            self.reserve(len(due))
             self.count, work = run(due, self.count)
             return work
         shares = np.array_split(due, len(due) * 2 // SHARED_BATCH)
@@ -251,18 +302,16 @@ class Bank:
         promising = np.concatenate(
             [share[:kept] for share, (kept, _) in zip(shares, screened, strict=True)]
         )
-        self._reserve(len(promising))
+        self.reserve(len(promising))
         self.count, _ = run(promising, self.count)
         return sum(work for _, work in screened)
 
-    def _reserve(self, more: int) -> None:
+    def reserve(self, more: int) -> None:
         size = len(self.items)
         while size < self.count + more:
             size *= 2
         if size == len(self.items):
             return
-        if size * (k.ITEM.itemsize + self.vectors[0].nbytes) > MEMORY_CAP:
-            raise Stopped("memory")
         items, vectors, slots = self.items, self.vectors, self.slots
         self.items = np.zeros(size, k.ITEM)
         self.items[: self.count].view(np.uint8)[:] = items[: self.count].view(np.uint8)
@@ -273,6 +322,7 @@ class Bank:
 
 
 _FORWARD, _BACKWARD, CONSTANT = range(k.RETIRED + 1, k.RETIRED + 4)
+_WEIGHTS = np.random.default_rng(0).integers(2**63, size=MAX_ROWS)
 _A, _B = Variable("a"), Variable("b")
 
 

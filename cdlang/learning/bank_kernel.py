@@ -6,6 +6,7 @@ import numpy as np
 
 from cdlang.learning.compiled import Array, count_bits, find_slot, helper, kernel, mix
 from cdlang.learning.cycles import FORM, advance, carry, drive
+from cdlang.learning.table import MAX_ROWS
 from cdlang.learning.tally import OVERFLOW, PRICE, RANK, TALLY, TALLY_BITS, cost_in
 
 # What an item's vector holds for each row. It is 0 wherever the item is undefined.
@@ -41,6 +42,23 @@ ITEM = np.dtype(
     ]
 )
 PRICED_FORM = np.dtype([("how", FORM), ("tally", np.int64), ("name", np.int64)])
+RULES = np.dtype(
+    [
+        ("operation", np.int64),
+        ("sort", np.int64),
+        ("support", np.int64),
+        ("thrifty", np.int64),
+        ("ceiling", np.int64),
+        ("headroom", np.int64),
+        ("slack", np.int64),
+        ("second_variable", np.int64),
+        # Two changes to prices, which order the search and decide nothing. Steps from a boundary
+        # are few, so they come early; pointers that few rows have are many, so they come late.
+        ("chain_rebate", np.int64),
+        ("rarity", np.int64, (MAX_ROWS + 1,)),
+        ("weights", np.int64, (MAX_ROWS,)),  # random, for hashing vectors
+    ]
+)
 
 
 @kernel
@@ -101,54 +119,58 @@ def list_due(
 
 @helper
 def evaluate(
-    operation: int,
-    sort: int,
+    rules: Any,
     how: Any,
     left: Array,
     right: Array,
+    rows: int,
     text: Array,
     kinds: Array,
     answers: Array,
     out: Array,
-    start: int,
-    stop: int,
-) -> int:
-    """Fills some rows of `out`, and returns the work done."""
-    work = stop - start
-    if operation == CYCLE:
-        for row in range(start, stop):
-            out[row] = 0
-            if left[row] and right[row]:
-                laps, at, _ = drive(text, kinds, how, np.int64(left[row]), np.int64(right[row]))
-                out[row] = laps + 1 if at and sort == LAPS else at
-                work += laps + 1
-    elif operation == CARRY:
-        for row in range(start, stop):
-            out[row] = 0
-            if left[row] and right[row]:
-                out[row] = carry(text, how, np.int64(left[row]), right[row] - 1)
-                work += right[row]
-    elif operation == RESTRICT:
-        for row in range(start, stop):
-            out[row] = left[row] * right[row]
-    elif operation == REQUIRE:
-        for row in range(start, stop):
-            word, wanted = left[row], right[row]
-            out[row] = word > 0 and (word if wanted >= 0 else kinds[word]) == wanted
-    else:
-        for row in range(start, stop):
-            value = left[row]
-            if value == 0:
-                out[row] = 0
-            elif operation <= STEP:
-                out[row] = advance(text, np.int64(value), how.step, 0)
-            elif operation == READ:
-                out[row] = text[value]
-            elif operation == DEFINED:
-                out[row] = 1
-            else:
-                out[row] = value if row >= len(answers) else WRONG + (value == answers[row])
-    return work
+) -> tuple[int, bool]:
+    """Fills `rows` of `out`. Returns the work done, and whether the statement earns its place.
+
+    A cycle does not if it moves on too few rows, or only ever makes the same lap or two.
+    """
+    work, moved, fewest, most = 0, 0, np.int64(len(text)), 0
+    operation = rules.operation
+    while rows:
+        row = count_bits((rows & -rows) - 1)
+        rows &= rows - 1
+        value, other = np.int64(left[row]), np.int64(right[row])
+        if operation == CYCLE:
+            laps, value, _ = drive(text, kinds, how, value, other)
+            work += laps
+            if value:
+                moved += laps > 0
+                fewest, most = min(fewest, laps), max(most, laps)
+                value = laps + 1 if rules.sort == LAPS else value
+        elif operation == CARRY:
+            value = carry(text, how, value, other - 1)
+            work += other
+        elif operation <= STEP:
+            value = advance(text, value, how.step, 0)
+        elif operation == READ:
+            value = text[value]
+        elif operation == REQUIRE:
+            value = (value if other > 0 else kinds[value]) == other
+        elif operation == DEFINED:
+            value = 1
+        elif operation == GIVE:
+            value = text[value] if row >= len(answers) else WRONG + (text[value] == answers[row])
+        out[row] = value
+        work += 2
+    idle = rules.thrifty and operation == CYCLE and (moved < rules.support or fewest == most <= 2)
+    return work, not idle
+
+
+@helper
+def mask_of(vector: Array, rows: int, wanted: int, equal: bool) -> int:
+    mask = 0
+    for row in range(rows):
+        mask |= np.int64((vector[row] == wanted) == equal) << row
+    return mask
 
 
 @helper
@@ -170,16 +192,17 @@ def join_parts(left: Any, right: Any, own: int, parts: Array) -> tuple[int, int]
 
 
 @helper
-def own_part(items: Array, operation: int, left: int, right: int, form: Any, again: int) -> int:
+def own_part(items: Array, rules: Any, left: int, right: int, form: Any, lost: int) -> int:
     """The statement that joins two items, with its constant and any second variable it needs."""
-    tally, operand = form.tally, items[right]
+    tally, operand = form.tally + lost, items[right]
     if operand.operation == SEED:
         tally += operand.tally
-    elif (
-        operation == CYCLE
-        and (right == left or (operand.operation == READ and operand.left == left))
-    ) or (operation == CARRY and operand.left == left):
-        tally += again
+    elif rules.operation in (CYCLE, CARRY) and (
+        right == left or (operand.sort != POINTER and operand.left == left)
+    ):
+        tally += rules.second_variable
+    if rules.operation <= STEP and not items[left].root:
+        tally -= rules.chain_rebate
     if tally == 0:
         return 0
     return int(mix(mix(mix(form.name, left), right), 0) >> TALLY_BITS << TALLY_BITS | tally)
@@ -216,7 +239,7 @@ def combine(
     kinds: Array,
     answers: Array,
     due: Array,
-    rules: Array,
+    settings: Array,
     count: int,
     out: Array,
     parts: Array,
@@ -226,51 +249,58 @@ def combine(
     With a count of 0 it stores nothing, so that threads may share it: it moves the combinations
     that are worth storing to the front of `due` and counts those.
     """
-    operation, sort, support, ceiling = rules[0], rules[1], rules[2], rules[3]
-    headroom, slack, again = rules[4], rules[5], rules[6]
-    examples, screening, work = len(answers), count == 0, 0
+    rules, examples, screening, work = settings[0], len(answers), count == 0, 0
+    operation, sort, slack = rules.operation, rules.sort, rules.slack
     for index in range(len(due)):
-        left, right, form = due[index, 0], due[index, 1], due[index, 2]
-        how, first, second = forms[form].how, vectors[left], vectors[right]
-        both = items[left].defined & items[right].defined
-        work += 4
-        if count_bits(both) < support or (operation == RESTRICT and both == items[left].defined):
-            continue
-        if (
-            max(cost_in(items[left].tally), cost_in(items[right].tally))
-            + cost_in(forms[form].tally)
-            > ceiling
-        ):
-            continue
-        work += evaluate(
-            operation, sort, how, first, second, text, kinds, answers, out, 0, examples
+        left, right, form = due[index, 0], due[index, 1], forms[due[index, 2]]
+        first, second = items[left], items[right]
+        both = first.defined & second.defined
+        least = (
+            max(first.tally & RANK, second.tally & RANK) + (form.tally & RANK) - rules.chain_rebate
         )
-        digest, defined, right_on = sort + 1, 0, 0
-        for row in range(examples):
-            digest = digest * 0x2545F4914F6CDD1D + out[row]
-            defined |= np.int64(out[row] != 0) << row
-            right_on |= np.int64(out[row] == RIGHT) << row
-        if count_bits(right_on if sort == ANSWER else defined) < support:
+        work += 2
+        if count_bits(both) < rules.support or cost_in(least) > rules.ceiling:
             continue
-        digest = mix(digest, 0)
+        if operation == RESTRICT and both == first.defined:
+            continue
+        for row in range(len(out)):
+            out[row] = 0
+        done, useful = evaluate(
+            rules, form.how, vectors[left], vectors[right], both, text, kinds, answers, out
+        )
+        work += done + 8
+        defined = mask_of(out, examples, 0, False)
+        right_on = mask_of(out, examples, RIGHT, True) if sort == ANSWER else 0
+        if not useful or count_bits(right_on if sort == ANSWER else defined) < rules.support:
+            continue
+        digest = sort
+        for row in range(examples):
+            digest += out[row] * rules.weights[row]
+        digest = mix(mix(digest, 0), 0)
         slot = find_slot(items, slots, digest)
         known = slots[slot]
         best = items[known].tally & RANK if known else RANK
-        if (
-            max(items[left].tally & RANK, items[right].tally & RANK) + forms[form].tally & RANK
-        ) >= best + slack:
+        if least >= best + slack:
             continue
-        own = own_part(items, operation, left, right, forms[form], again)
-        part_count, tally = join_parts(items[left], items[right], own, parts)
-        if part_count > MAX_PARTS or cost_in(tally) > ceiling or (tally + headroom) & OVERFLOW:
+        lost = (
+            rules.rarity[count_bits(defined)] - rules.rarity[count_bits(both)]
+            if sort <= LAPS
+            else 0
+        )
+        own = own_part(items, rules, left, right, form, lost)
+        part_count, tally = join_parts(first, second, own, parts)
+        if part_count > MAX_PARTS or (tally + rules.headroom) & OVERFLOW:
             continue
-        if tally & RANK >= best + slack:
+        if cost_in(tally) > rules.ceiling or tally & RANK >= best + slack:
             continue
+        work += 30
         if screening:
-            due[count, 0], due[count, 1], due[count, 2] = left, right, form
+            due[count, 0], due[count, 1], due[count, 2] = left, right, due[index, 2]
             count += 1
             continue
-        evaluate(operation, sort, how, first, second, text, kinds, answers, out, examples, len(out))
+        probes = mask_of(vectors[left], len(out), 0, False) >> examples << examples
+        probes &= mask_of(vectors[right], len(out), 0, False)
+        evaluate(rules, form.how, vectors[left], vectors[right], probes, text, kinds, answers, out)
         item = items[count]
         if tally & RANK < best:
             slots[slot] = count
@@ -281,11 +311,10 @@ def combine(
             item.twin, items[known].twin = items[known].twin, count
         else:
             continue
-        item.digest, item.tally, item.defined = digest, tally, defined
-        item.right_on = right_on if sort == ANSWER else 0
+        item.digest, item.tally, item.defined, item.right_on = digest, tally, defined, right_on
         item.sort, item.operation, item.part_count = sort, operation, part_count
-        item.left, item.right, item.form = left, right, form
-        item.root = items[left].root or items[right].root or (count if operation == CYCLE else 0)
+        item.left, item.right, item.form = left, right, due[index, 2]
+        item.root = first.root or second.root or (count if operation == CYCLE else 0)
         for part in range(part_count):
             item.parts[part] = parts[part]
         for row in range(len(out)):

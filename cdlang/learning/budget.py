@@ -1,9 +1,12 @@
 """When a search has to end."""
 
 import time
+from collections.abc import Callable
 
 from cdlang.learning.result import Ending
 from cdlang.support.progress import Monitor
+
+TICK = 0.1
 
 
 class Stopped(Exception):
@@ -17,14 +20,20 @@ class Stopped(Exception):
 class Clock:
     """The two reasons to stop that do not repeat exactly: the user, and a timeout."""
 
-    def __init__(self, monitor: Monitor, timeout: float | None) -> None:
+    def __init__(self, monitor: Monitor, timeout: float | None = None) -> None:
         self.monitor = monitor
         self.deadline = None if timeout is None else time.monotonic() + timeout
+        self.on_tick: Callable[[], None] = lambda: None
+        self._next_tick = 0.0
 
     def check(self) -> None:
+        now = time.monotonic()
+        if now > self._next_tick:
+            self._next_tick = now + TICK
+            self.on_tick()
         if self.monitor.stop_requested:
             raise Stopped("interrupted")
-        if self.deadline is not None and time.monotonic() > self.deadline:
+        if self.deadline is not None and now > self.deadline:
             raise Stopped("timeout")
 
 
@@ -39,6 +48,10 @@ class Budget:
     @property
     def left(self) -> int:
         return self.allowed - self.spent
+
+    def affords_round(self, work: float) -> bool:
+        """A round is always finished, and about doubles the work, so none starts near the end."""
+        return self.spent * 1.3 < work
 
     def spend(self, work: int) -> None:
         self.spent += work

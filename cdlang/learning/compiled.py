@@ -61,5 +61,11 @@ def masks_of(truths: Array) -> Array:
     return packed
 
 
+def distinct_rows(vectors: Array) -> Array:
+    """The index of the first of each kind, in order."""
+    weights = np.cumprod(np.full(vectors.shape[1], 0xD1342543DE82EF95, np.uint64))
+    return np.sort(np.unique(vectors.astype(np.uint64) @ weights, return_index=True)[1])
+
+
 def rows_of(mask: int) -> list[int]:
     return [row for row in range(mask.bit_length()) if mask >> row & 1]

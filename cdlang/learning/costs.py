@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cdlang.cd.dataset import Example
@@ -25,6 +25,28 @@ from cdlang.cd.program import (
 from cdlang.cd.words import KINDS, Split, Words
 
 NODE = 10
+UNCROWDED = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Tariff:
+    """One way to charge for facts. The default counts their nodes."""
+
+    entry: int = 0
+    per_word: int | None = None
+    """For each word of the answer."""
+    looked_up: int = 0
+    """In place of that, for a fact that subproblems ask for: it is knowledge, not noise."""
+
+    def charges(self, facts: Sequence[Example], looked_up: Container[Words]) -> list[int]:
+        if self.per_word is None:
+            return [NODE * Fact(each.question, each.answer).size for each in facts]
+        return [
+            self.looked_up
+            if each.question in looked_up
+            else self.per_word * max(1, len(each.answer))
+            for each in facts
+        ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +62,7 @@ class Costs:
     backward: int = 0
     """More for a step to the left, so that ties go to the first match."""
     skipping: int = 0
-    """More for a cycle that ends on a mismatch."""
+    """More for a cycle that skips words which are alike."""
     nested: int = 0
     """More for a cycle or a requirement inside a cycle."""
     kind: int = 0
@@ -54,19 +76,16 @@ class Costs:
     """A case that is right on a single example."""
     override: int = 0
     """Each example on which a case is wrong, and a fact hides it."""
-    fact: int | None = None
-    """Without one, a fact costs its nodes."""
-    looked_up_fact: int | None = None
-    """A fact that subproblems ask for is knowledge, not noise."""
+    crowding: int = 0
+    """Each CD after the second."""
+    tariffs: tuple[Tariff, ...] = (Tariff(),)
+    """The facts of a model are charged by whichever is cheapest."""
 
     def of_constant(self, word: str) -> int:
         return self.constants.get(word, self.rarest_constant)
 
-    def of_fact(self, example: Example, looked_up: bool = False) -> int:
-        flat = self.looked_up_fact if looked_up else self.fact
-        if flat is None:
-            return NODE * Fact(example.question, example.answer).size
-        return flat * max(1, len(example.answer))
+    def of_facts(self, facts: Sequence[Example], looked_up: Container[Words] = ()) -> int:
+        return min(tariff.entry + sum(tariff.charges(facts, looked_up)) for tariff in self.tariffs)
 
     def of_cd(self, cd: CD) -> int:
         return (
@@ -92,7 +111,7 @@ class Costs:
             case Require(condition):
                 return self.test + self._of_comparand(condition)
             case Until(condition):
-                return self.test + self._of_comparand(condition) + self.skipping * condition.negated
+                return self.test + self._of_comparand(condition)
             case Push(Constant(word)):
                 return self.push + self.of_constant(word)
             case Push():
@@ -100,7 +119,7 @@ class Costs:
             case Solve():
                 return self.solve
             case Loop(body):
-                return self.of_body(body, in_cycle=True)
+                return self.of_body(body, in_cycle=True) + self.skipping * _skips(body)
 
     def _of_comparand(self, condition: Compare | IsKind) -> int:
         if isinstance(condition, IsKind):
@@ -108,6 +127,13 @@ class Costs:
         return (
             self.of_constant(condition.right.word) if isinstance(condition.right, Constant) else 0
         )
+
+
+def _skips(cycle: Sequence[Statement]) -> bool:
+    """Whether it runs over words that are alike, unlike a search or a comparison of two runs."""
+    moved = {each.target for each in cycle if isinstance(each, Move)}
+    test = next(each.condition for each in cycle if isinstance(each, Until))
+    return test.negated and not (isinstance(test, Compare) and test.right in moved)
 
 
 NODES = Costs()
@@ -120,6 +146,7 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
         return round(4 + 6 * math.log2(len(examples) / rows))
 
     rows_with = Counter(word for example in examples for word in set(example.question))
+    answers = len({word for example in examples for word in example.answer}) or 1
     return Costs(
         cd=25,
         assign=8,
@@ -128,7 +155,7 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
         push=5,
         solve=8,
         backward=1,
-        skipping=3,
+        skipping=5,
         nested=2,
         # Between spaces, words are mostly names, and a rule should not hang on their spelling.
         kind=22 if split == "words" else 6,
@@ -139,8 +166,10 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
         negative=4,
         lone_case=round(14 * math.log2(len(examples))),
         override=10,
-        fact=85,
-        looked_up_fact=35,
+        crowding=15,
+        # A few exceptions are unlikely, so each is dear. Many mean that the examples are partly a
+        # table, where a fact costs only what its answer tells, and chance rules stop paying.
+        tariffs=(Tariff(0, 85, 24), Tariff(170, round(12 + 4 * math.log2(answers)), 12)),
     )
 
 
@@ -149,9 +178,9 @@ def _row_memories(examples: Sequence[Example], declared: Sequence[Words]) -> dic
     rows = [example.question + example.answer for example in examples]
     rows_with = Counter(word for row in rows for word in set(row))
     weights = {row: sum(rows_with[word] > 1 for word in set(row)) ** 3 + 1 for row in rows}
-    total = sum(weights.values()) * (8 if declared else 1)
+    total = sum(weights.values()) * (8 if declared else 2)
     return {
-        row: round(10 + 7 * math.log2(total / weight))
+        row: round(11 * math.log2(total / weight))
         for row, weight in weights.items()
         if row not in declared
     }

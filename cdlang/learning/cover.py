@@ -60,7 +60,8 @@ def _search(
     settings = np.zeros(1, k.RULES)
     settings[0] = (
         *(bound, slack, grain, exact, problem.negatives),
-        *(costs.negative, costs.lone_case, costs.override, int(fact_costs.mean()) // 2, 0, 0, 0),
+        *(costs.negative, costs.lone_case, costs.override, costs.crowding),
+        *(int(fact_costs.mean()) * 2 // 3, 0, 0, 0),
     )
     least = _least_shares(problem) if exact else fact_costs
     paid, scratch = np.empty(buckets, np.int64), np.empty(1, k.COVER)

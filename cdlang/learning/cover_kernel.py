@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from cdlang.learning.compiled import Array, count_bits, helper, kernel
+from cdlang.learning.costs import UNCROWDED
 
 POSITIVE, NEGATIVE, FACTS = range(3)
 COVER = np.dtype(
@@ -31,6 +32,7 @@ COVER = np.dtype(
             "parent",
             "decision",
             "cd",
+            "bought",  # whether this decision paid for its CD
         )
     ]
 )
@@ -49,6 +51,7 @@ RULES = np.dtype(
             "negative",
             "lone_case",
             "override",
+            "crowding",
             "row",  # the guess for each row that is not covered
             "work",
             "bucket",
@@ -133,7 +136,7 @@ def extend_covers(
         free = 0
         earlier = index
         while earlier:
-            if covers[earlier].decision != FACTS:
+            if covers[earlier].bought:
                 paid[free] = covers[earlier].cd
                 free += 1
             earlier = covers[earlier].parent
@@ -154,7 +157,7 @@ def extend_covers(
                 cd = paid[-option - 1] if option < 0 else option
                 candidate = candidates[cd]
                 if option >= 0:
-                    cost += candidate.cost
+                    cost += candidate.cost + rules.crowding * (free >= UNCROWDED)
                     if cost > rules.bound:
                         break
                 rules.work -= 1
@@ -206,6 +209,7 @@ def extend_covers(
             child.right, child.wrong, child.anchor, child.reach = right, wrong, anchor, reach
             child.negatives = cover.negatives + (decision == NEGATIVE) if wrong else 0
             child.parent, child.decision, child.cd = index, decision, cd
+            child.bought = option >= 0
             rules.work -= 10
             if not place(covers, sizes, worst, bucket, child, rules.exact != 0 and bucket != last):
                 return OVERFLOWED

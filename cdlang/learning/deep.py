@@ -41,7 +41,7 @@ from cdlang.learning.queues import (
 )
 
 PIECE_PRICE = 50
-WORDS, STARTS, STOPS, SPANS = 60, 150, 25, 600
+WORDS, STOPS = 50, 16
 REUSED = 30
 """How many first answers may feed a second subproblem, or be compared."""
 PLAIN_WORDS = 10
@@ -68,10 +68,15 @@ def propose(bank: Bank, oracle: Oracle, wanted: int, budget: Budget) -> Iterator
 def _solve(bank: Bank, oracle: Oracle, budget: Budget) -> list[Solved]:
     grammar, table = bank.grammar, bank.table
     words = words_of(bank, PIECE_PRICE)
-    starts = bank.of_sort(k.POINTER, PIECE_PRICE)
-    starts = starts[bank.vectors[starts].max(axis=1) < table.first_memory_position][:STARTS]
-    most = SPANS if grammar.capacities.cycles else 0
-    spans = spans_of(bank, starts[:most], words[:STOPS], most, to_end=grammar.kinds)
+    starts = bank.of_sort(k.POINTER, PIECE_PRICE if grammar.capacities.cycles else 0)
+    starts = starts[bank.vectors[starts].max(axis=1) < table.first_memory_position]
+    hashes = word_hashes(table.words)[table.text]
+    headings = []
+    for step in (1, -1) if grammar.capacities.backward else (1,):
+        at = bank.vectors[starts]
+        pairs = oracle.adjacent(hashes[at], hashes[at + step], step) & (at > 0)
+        headings.append((starts[pairs.sum(axis=1) >= grammar.support][: oracle.starts], step))
+    spans = spans_of(bank, headings, words[:STOPS], to_end=not grammar.counts_nodes)
     pieces = bank_pieces(bank, words[:WORDS], spans)
 
     def spell(piece: Piece, row: int) -> Words:
@@ -102,7 +107,7 @@ def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]
         [each.price + prices.solve * each.depth + _inner_price(each) for each in solved]
     )
 
-    plain = bank.of_sort(k.WORD)[:PLAIN_WORDS]
+    plain = words_of(bank, PIECE_PRICE, constants=False)[:PLAIN_WORDS]
     constants = list(dict.fromkeys(table.answers.tolist()))
     given: list[Value] = [*plain.tolist(), *(Constant(table.words[word]) for word in constants)]
     given_words = hashes[
@@ -198,11 +203,13 @@ class _DeepWriter:
         return self.solved[solved]
 
     def _push_span(self, span: Span) -> None:
-        def cycle(at: Variable) -> Statement:
+        def cycle(at: Variable) -> list[Statement]:
             test, push = Until(span.ending(self.writer, at)), Push(at)
-            return Loop((*((push, test) if span.inclusive else (test, push)), Move(at, span.step)))
+            return [
+                Loop((*((push, test) if span.inclusive else (test, push)), Move(at, span.step)))
+            ]
 
-        self.writer.sweep(span.start, cycle)
+        self.writer.sweep([span.start], cycle)
 
 
 def _items(value: Value | Span) -> Iterator[int]:

@@ -1,7 +1,6 @@
 """Runs proposed cases through the real interpreter, adds the facts they need, and prices the result."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from cdlang.cd.bulk import Answerer, answerer
@@ -12,6 +11,7 @@ from cdlang.cd.model import Case, Model
 from cdlang.cd.trace import Trace
 from cdlang.cd.words import Words
 from cdlang.learning.budget import Clock
+from cdlang.learning.costs import UNCROWDED
 from cdlang.learning.task import Task
 from cdlang.support.errors import LimitError
 
@@ -25,7 +25,12 @@ class Judged:
     cost: int
     facts: tuple[Example, ...]
     unexplained: tuple[Example, ...]
-    looked_up: frozenset[Words] = frozenset()
+    looked_up: Set[Words] = frozenset()
+    """The facts that subproblems ask for."""
+    explained: Sequence[Set[Words]] = ()
+    """For each case, the questions that it answers."""
+    knowledge: int = 0
+    """What the facts cost that serve as memory or are looked up. No rule is likely to replace them."""
 
 
 class Judge:
@@ -44,7 +49,7 @@ class Judge:
 
     def facts_only(self) -> Judged:
         facts = tuple(self.examples)
-        cost = sum(map(self.task.costs.of_fact, facts))
+        cost = self.task.costs.of_facts(facts)
         return Judged(self.task.model((), facts), cost, facts, facts)
 
     def judge(self, cases: tuple[Case, ...]) -> Judged | None:
@@ -55,6 +60,14 @@ class Judge:
             except LimitError:
                 self._judged[cases] = None
         return self._judged[cases]
+
+    def extend(self, judged: Judged) -> Judged | None:
+        """Judges on these examples what was judged on a sample of them."""
+        whole = self.judge(judged.model.cases)
+        if whole and self.task.many:  # a template's cost is that of its parts, not of its CDs
+            rules = judged.cost - self.task.costs.of_facts(judged.facts)
+            return replace(whole, cost=rules + self.task.costs.of_facts(whole.facts))
+        return whole
 
     def trim(self, judged: Judged) -> Judged:
         """Drops cases and negatives for as long as that lowers the cost."""
@@ -73,6 +86,8 @@ class Judge:
 
     def _admitted(self, cases: tuple[Case, ...]) -> bool:
         capacities, known = self.task.capacities, self.task.known_cds
+        if self.task.many:  # they have bounded each pointer, and a template needs what it needs
+            return True
         return all(cd in known or capacities.admit(cd) for cd in Model(cases).cds) and all(
             case.positive in known or len(case.negatives) <= capacities.negatives for case in cases
         )
@@ -96,31 +111,35 @@ class Judge:
         elif len(self.examples) > BULK_FROM:
             missed = self._missed(answerer(interpreter.model, self.limits))
         else:
-            missed = self._missed(_asker(interpreter))
-        support: Counter[int] = Counter()
+            missed = self._missed(asker(interpreter))
+        explained: list[set[Words]] = [set() for _ in cases]
         looked_up: set[Words] = set()
         for example in self.examples if deep else self.examples[:BULK_FROM]:
             if example.question not in missed:
                 self.clock.check()
                 for _, trace in interpreter.ask(example.question).walk():
                     looked_up.add(trace.question)
-                    support.update(_answering(trace))
+                    for index in _answering(trace):
+                        explained[index].add(trace.question)
 
         task, costs = self.task, self.task.costs
         facts = tuple(example for example in self.examples if example.question in missed)
         model = task.model(cases, facts)
         cost = sum(map(task.cost_of, model.cds)) + costs.override * sum(missed.values())
-        cost += sum(costs.of_fact(fact, fact.question in looked_up) for fact in facts)
-        for index, case in enumerate(cases):
+        cost += costs.of_facts(facts, looked_up)
+        cost += costs.crowding * max(0, len(set(model.cds) - task.known_cds) - UNCROWDED)
+        for case, questions in zip(cases, explained, strict=True):
             cost += costs.negative * len(case.negatives)
-            cost += costs.lone_case * (support[index] < 2 and case.positive not in task.known_cds)
+            cost += costs.lone_case * (len(questions) < 2 and case.positive not in task.known_cds)
         remembered = {memory.words for cd in model.cds for memory in cd.memories}
         unexplained = tuple(
             fact
             for fact in facts
             if fact.question not in looked_up and fact.question + fact.answer not in remembered
         )
-        return Judged(model, cost, facts, unexplained, frozenset(looked_up.intersection(missed)))
+        knowledge = costs.of_facts(facts, looked_up) - costs.of_facts(unexplained)
+        looked_up.intersection_update(missed)
+        return Judged(model, cost, facts, unexplained, looked_up, explained, knowledge)
 
     def _missed(self, ask: Answerer) -> dict[Words, bool]:
         """The questions that are missed, each with whether it is answered wrongly."""
@@ -142,14 +161,26 @@ class Judge:
                     example.answer,
                     given is not None,
                 )
-        while again := self._missed(_asker(interpreter)):
+        while again := self._missed(asker(interpreter)):
             missed |= again
             facts.update((question, self.task.answers[question]) for question in again)
         return missed
 
 
-def _asker(interpreter: Interpreter) -> Answerer:
+def asker(interpreter: Interpreter) -> Answerer:
     return lambda question: interpreter.ask(question).answer
+
+
+def forgiving(answer: Answerer) -> Answerer:
+    """Takes a question that passes a limit as having no answer."""
+
+    def forgive(question: Words) -> Words | None:
+        try:
+            return answer(question)
+        except LimitError:
+            return None
+
+    return forgive
 
 
 def _answering(trace: Trace) -> set[int]:

@@ -1,7 +1,7 @@
 """Runs of words that a CD can point out: what subproblems and long answers are made of."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from cdlang.learning import bank_kernel as k
 from cdlang.learning.assembly import Writer
 from cdlang.learning.bank import CONSTANT, NOTHING, Bank
 from cdlang.learning.compiled import Array, kernel
+from cdlang.learning.costs import Costs
 from cdlang.learning.cycles import FORM, Form, condition, drive
 
 UNDEFINED = -1
@@ -53,38 +54,70 @@ class Spans:
     def steps(self) -> Array:
         return self.fields[:, 1]
 
+    def select(self, which: Array) -> "Spans":
+        return Spans(
+            self.fields[which], self.prices[which], self.starts[which], self.lengths[which]
+        )
 
-def words_of(bank: Bank, limit: int) -> Array:
-    """The constants and the words at pointers, up to a price, cheapest first."""
-    items = np.concatenate([bank.of_sort(k.WORD, limit), bank.of_sort(CONSTANT, limit)])
+    def costs(self, bank: Bank) -> Array:
+        return _weigh(self.fields, bank.grammar.costs, bank.costs)
+
+
+def _weigh(fields: Array, costs: Costs, of_items: Callable[[Array], Array]) -> Array:
+    start, step, stop, on_match, inclusive = fields.T
+    cycle = costs.test + costs.move + costs.backward * (step < 0) + costs.skipping * (1 - on_match)
+    weight: Array = of_items(start) + of_items(stop) + cycle + costs.backward * inclusive
+    return weight
+
+
+def words_of(bank: Bank, limit: int, constants: bool = True) -> Array:
+    """The words at pointers up to a price, and the constants, cheapest first."""
+    items = bank.of_sort(k.WORD, limit)
+    # A fixed place in a memory is only a constant in disguise.
+    in_memory = bank.vectors[bank.items["left"][items], 0] >= bank.table.first_memory_position
+    items = items[~in_memory | (bank.items["root"][items] > 0)]
+    if constants:
+        items = np.concatenate([items, bank.of_sort(CONSTANT, limit)])
     return items[np.argsort(bank.prices(items), kind="stable")]
 
 
-def spans_of(bank: Bank, starts: Array, stops: Array, most: int, to_end: bool) -> Spans:
-    """Of the `most` cheapest ways to pair a start with a stop, the spans that are ever long."""
-    prices, table = bank.grammar.prices, bank.table
-    stops = np.append(NOTHING, stops) if to_end else stops
-    steps = (1, -1) if bank.grammar.capacities.backward else (1,)
-    ways = np.array(list(product(steps, (1, 0))))
-    first, second = cheapest_pairs(bank.prices(starts), bank.prices(stops), most)
-    start, stop = (np.repeat(items, len(ways)) for items in (starts[first], stops[second]))
-    step, on_match = np.tile(ways, (len(first), 1)).T
+def spans_of(
+    bank: Bank,
+    headings: Sequence[tuple[Array, int]],
+    stops: Array,
+    to_end: bool,
+    counting: bool = False,
+) -> Spans:
+    """The spans that are ever longer than a word, from some starts for each step to some stops.
+
+    For `counting`, a span may also leave out the last word of its tape, or start on a boundary.
+    """
+    table = bank.table
+    kinds = stops[bank.vectors[stops, 0] < 0]
+    endings = [(stop, 1) for stop in (*[NOTHING] * to_end, *stops)] + [(kind, 0) for kind in kinds]
+    starts = np.concatenate([starts for starts, _ in headings])
+    steps = np.concatenate([np.full(len(starts), step) for starts, step in headings])
+    start, step = np.repeat(starts, len(endings)), np.repeat(steps, len(endings))
+    stop, on_match = np.tile(np.array(endings, np.int32).reshape(-1, 2), (len(starts), 1)).T
 
     forms = np.zeros(len(start), FORM)
     forms["step"], forms["exit_on_match"] = step, on_match
     laps = np.empty((len(start), table.height), np.int32)
-    _count_laps(table.text, table.kinds, forms, bank.vectors, start, stop.astype(start.dtype), laps)
-    long = laps.max(axis=1, initial=0) > 0
-    exclusive = np.flatnonzero(long & (stop != NOTHING))
-    inclusive = np.flatnonzero(long & (on_match == 1))
+    _count_laps(table.text, table.kinds, forms, bank.vectors, start, stop.copy(), laps)
+    longest = laps.max(axis=1, initial=0) * (
+        (bank.items["operation"][start] != k.SEED) | (stop == NOTHING)
+    )
+    exclusive = np.flatnonzero((longest > 1) & ((stop != NOTHING) | counting))
+    inclusive = np.flatnonzero(
+        (longest > 0) & (on_match == 1) & (bank.items["operation"][start] != k.SEED)
+    )
     chosen = np.concatenate([exclusive, inclusive])
     includes = np.arange(len(chosen)) >= len(exclusive)
 
     fields = np.column_stack(
         [start[chosen], step[chosen], stop[chosen], on_match[chosen], includes]
     )
-    price = bank.prices(fields[:, 0]) + bank.prices(fields[:, 2]) + prices.test + prices.move
-    price += prices.backward * (fields[:, 1] < 0) + prices.skipping * (1 - fields[:, 3])
+    price = _weigh(fields, bank.grammar.prices, bank.prices)
     lengths = np.where(laps[chosen] == UNDEFINED, UNDEFINED, laps[chosen] + includes[:, None])
     order = np.argsort(price, kind="stable")
     return Spans(fields[order], price[order], bank.vectors[fields[order, 0]], lengths[order])
@@ -95,8 +128,7 @@ def span_words(bank: Bank, span: Span, row: int) -> Words:
     form = np.array([Form(span.step, exit_on_match=span.on_match)], FORM)
     start, stop = (np.array([item], np.int32) for item in span.items)
     _count_laps(table.text, table.kinds, form, bank.vectors, start, stop, length)
-    at = bank.vectors[span.start, row] + span.step * np.arange(length[0, row] + span.inclusive)
-    return tuple(table.words[word] for word in table.text[at])
+    return table.spell(bank.vectors[span.start, row], span.step, length[0, row] + span.inclusive)
 
 
 def cheapest_pairs(firsts: Array, seconds: Array, most: int) -> tuple[Array, Array]:

@@ -9,6 +9,7 @@ import numpy as np
 from cdlang.cd.model import Case
 from cdlang.cd.program import CD, Constant
 from cdlang.learning.compiled import Array, masks_of
+from cdlang.learning.costs import Costs
 from cdlang.learning.cover import Cover
 from cdlang.learning.cover_kernel import CANDIDATE
 from cdlang.learning.table import Table
@@ -44,15 +45,14 @@ class Pool:
         table: Table,
         verdicts: Verdicts,
         write: Callable[[int, Constant | None], CD],
-        cd_cost: int,
-        constant_cost: int,
+        costs: Costs,
         support: int,
         written: Sequence[Written] = (),
     ) -> None:
         self.table = table
         self._write = write
         self._written = written
-        sources, costs, defined, right = (
+        sources, own_costs, defined, right = (
             np.append(column, unconditional)
             for column, unconditional in zip(
                 verdicts, (UNCONDITIONAL, 0, table.all_examples, 0), strict=True
@@ -71,7 +71,7 @@ class Pool:
         picked = np.concatenate([own, filters])
         candidates = np.empty(len(picked) + len(written), CANDIDATE)
         found = candidates[: len(picked)]
-        found["cost"] = costs[picked] + cd_cost + constant_cost * (right[picked] == 0)
+        found["cost"] = own_costs[picked] + costs.cd + costs.constant_answer * (right[picked] == 0)
         found["defined"] = defined[picked]
         found["right"] = np.concatenate([right[own], right_with[filters, which]])
         found["wrong"] = found["defined"] & ~found["right"]

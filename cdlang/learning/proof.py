@@ -1,5 +1,6 @@
 """Settles whether a model has the fewest nodes possible, by trying all that could be smaller."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,7 @@ from cdlang.cd.model import Case, Model
 from cdlang.cd.program import FIXED_NODES, IsKind, Require, Until, nodes
 from cdlang.cd.words import Words
 from cdlang.learning.budget import Budget
-from cdlang.learning.costs import NODE, NODES
+from cdlang.learning.costs import NODE, NODES, Tariff
 from cdlang.learning.cover import Problem, cheapest_covers, good_covers
 from cdlang.learning.pool import Pool
 from cdlang.learning.settings import Capacities
@@ -24,10 +25,11 @@ GROWTH = 8
 
 @dataclass(frozen=True, slots=True)
 class Proof:
+    size: int
     smaller: tuple[Case, ...] | None = None
     """Cases that, with facts for the rows that they miss, make a smaller model."""
     within: Capacities | None = None
-    """Within these, nothing is smaller than the model, or than `smaller`."""
+    """Within these, no model has fewer nodes than `size`."""
 
 
 def prove(
@@ -43,18 +45,22 @@ def prove(
         capacities, memories = replace(capacities, memories=0), ()
     capacities = replace(capacities, pushes=0, solves=0)
     if len(memories) > MAX_ROWS - 1:
-        return Proof()
+        return Proof(model.size)
     table = Table(examples, memories)
     overhead = FIXED_NODES * (1 if one_cd_could_do(examples, memories) else 2)
-    fact_costs = np.array([NODES.of_fact(example) for example in examples])
+    fact_costs = np.array(Tariff().charges(examples, ()))
     size, smaller = model.size, None
+    if not improve and size - 1 - overhead > FIRST_DEPTH + math.log(
+        max(1, budget.left / 1e5), GROWTH
+    ):
+        return Proof(size)
     for depth in _depths(size - 1 - overhead, budget):
         depth = min(depth, max(0, size - 1 - overhead))
         try:
             states = States(table, capacities, _uses_kinds(model), depth, budget)
         except TooLarge:
             break
-        pool = Pool(table, states.verdicts, states.write, NODES.cd, 0, support=1)
+        pool = Pool(table, states.verdicts, states.write, NODES, support=1)
         problem = Problem(pool.candidates, fact_costs, NODES, capacities.negatives)
         for cover in good_covers(problem, (size - 1) * NODE, 0, budget)[:1]:
             size, smaller = cover.cost // NODE, pool.cases(cover)
@@ -64,8 +70,10 @@ def prove(
             covers = cheapest_covers(problem, (size - 1) * NODE, budget)
             if covers is None:
                 break
-            return Proof(pool.cases(covers[0]) if covers else smaller, capacities)
-    return Proof(smaller)
+            if covers:
+                size, smaller = covers[0].cost // NODE, pool.cases(covers[0])
+            return Proof(size, smaller, capacities)
+    return Proof(size, smaller)
 
 
 def one_cd_could_do(examples: Sequence[Example], memories: Sequence[Words]) -> bool:

@@ -12,10 +12,12 @@ import numpy as np
 from cdlang.cd.words import Words
 from cdlang.learning.bank import Bank
 from cdlang.learning.budget import Budget
-from cdlang.learning.compiled import Array
+from cdlang.learning.compiled import Array, distinct_rows
 from cdlang.learning.pieces import UNDEFINED, Span, Spans, cheapest_pairs
 
 BASE = 0x9E3779B97F4A7C15
+FIXED_START = 3
+"""How many pushes may come before the first that differs between rows."""
 EMPTY = np.uint64(1)
 """The hash of no words. It leaves 0 to mean undefined."""
 
@@ -114,8 +116,10 @@ class _Queues(NamedTuple):
 class Oracle:
     """Answers the subproblems that are themselves examples. Other queues are given up at once."""
 
-    pairs = 12_000
+    pairs = 3_000
     """How many pushes are tried at each length of the queue."""
+    starts = 120
+    """From how many pointers spans are tried."""
     longest = 8
 
     def __init__(self, answers: dict[Words, Words], own: Sequence[Words]) -> None:
@@ -128,6 +132,10 @@ class Oracle:
         starts = np.cumsum(sizes) - sizes
         owners = np.repeat(np.arange(len(questions)), sizes)
         terms = word_hashes(word for question in questions for word in question)
+        inside = owners[1:] == owners[:-1]
+        self._neighbours, self._neighbour_counts = np.unique(
+            _pair(terms[:-1], terms[1:])[inside], return_counts=True
+        )
         terms *= powers(int(sizes.max()))[np.arange(len(terms)) - starts[owners]]
         sums = np.append(np.uint64(0), np.cumsum(terms))
         prefixes = np.append(
@@ -152,6 +160,11 @@ class Oracle:
         self.spelling.update(zip(hashes.tolist(), words, strict=True))
         return hashes
 
+    def adjacent(self, first: Array, second: Array, step: int) -> Array:
+        """Where two neighbours in a question follow each other in another question too."""
+        elsewhere = self._neighbours[self._neighbour_counts > (step > 0)]
+        return np.isin(_pair(first, second), elsewhere, kind="sort")
+
     def hopeful(self, queues: Array) -> Array:
         """Where a queue is the start of another example's question."""
         found = self._find(queues)
@@ -175,7 +188,8 @@ class Oracle:
 class RuleOracle(Oracle):
     """Asks a model where the examples are silent. No queue is hopeless, so fewer are tried."""
 
-    pairs = 900
+    pairs = 700
+    starts = 25
     longest = 4
     CALL = 400
     """The work of one call of the model."""
@@ -189,6 +203,9 @@ class RuleOracle(Oracle):
         super().__init__(answers, own)
         self._ask = ask
         self._asked = {0: 0}
+
+    def adjacent(self, first: Array, second: Array, step: int) -> Array:
+        return np.ones(first.shape, np.bool_)
 
     def hopeful(self, queues: Array) -> Array:
         hopeful: Array = queues != 0
@@ -229,7 +246,9 @@ def subproblems(
     rows = pieces.hashes.shape[1]
     shifts = powers(pushes * int(pieces.lengths.max(initial=1)))
     order = np.argsort(pieces.prices, kind="stable")
-    order = order[_distinct(np.where(pieces.lengths[order] < 0, 0, pieces.hashes[order] + EMPTY))]
+    order = order[
+        distinct_rows(np.where(pieces.lengths[order] < 0, 0, pieces.hashes[order] + EMPTY))
+    ]
     zero = np.zeros(1, np.int64)
     queues = _Queues(
         np.full((1, rows), EMPTY),
@@ -249,9 +268,11 @@ def subproblems(
             words += spelled[piece, row]
         return words
 
-    for _ in range(min(pushes, oracle.longest)):
+    for length in range(min(pushes, oracle.longest)):
         lost = (queues.hashes == 0).sum(axis=1) * 8 // rows
-        old, new = cheapest_pairs(queues.prices + lost, pieces.prices[order], oracle.pairs)
+        old, new = cheapest_pairs(
+            queues.prices + lost, pieces.prices[order], oracle.pairs * (1 if length else 3)
+        )
         new = order[new]
         budget.spend(3 * len(old) * rows)
         hashes = queues.hashes[old] + shifts[queues.lengths[old]] * pieces.hashes[new]
@@ -268,27 +289,25 @@ def subproblems(
             np.column_stack([queues.paths[old], new]),
         )
         queues = queues.select(np.argsort(queues.prices, kind="stable"))
-        queues = queues.select(_distinct(queues.hashes))
+        queues = queues.select(distinct_rows(queues.hashes))
         if not len(queues.prices):
             break
         # A queue that is the same on every row is only a dear way to write a constant.
         varies = (
             (queues.hashes != queues.hashes.max(axis=1, keepdims=True)) & (queues.hashes != 0)
         ).any(axis=1)
-        asking = queues.select(
-            (varies | (support == 1)) & ((queues.solved > 0) == pieces.solved.any())
-        )
+        asking = queues.select(varies & ((queues.solved > 0) == pieces.solved.any()))
+        queues = queues.select(varies | (length < FIXED_START))
         paths = asking.paths.tolist()
         replies = oracle.answer(asking.hashes, spell_queue, budget)
         useful = np.flatnonzero(np.count_nonzero(replies, axis=1) >= support)
-        for index in useful[_distinct(replies[useful])].tolist():
+        for index in useful[distinct_rows(replies[useful])].tolist():
             price, key = int(asking.prices[index]), replies[index].tobytes()
             if key not in found or price < found[key].price:
                 found[key] = Solved(tuple(map(pieces.named, paths[index])), replies[index], price)
     return sorted(found.values(), key=lambda solved: solved.price)
 
 
-def _distinct(vectors: Array) -> Array:
-    """The index of the first of each kind, in order."""
-    digests = vectors @ powers(vectors.shape[1], BASE * BASE % 2**64 + 2)[1:]
-    return np.sort(np.unique(digests, return_index=True)[1])
+def _pair(first: Array, second: Array) -> Array:
+    pair: Array = first + np.uint64(BASE) * second
+    return pair

@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from cdlang.cd.program import CD, Assign, Constant, Require, Statement, Step, Variable
+from cdlang.cd.words import KINDS
 from cdlang.learning import proof_kernel as k
 from cdlang.learning.assembly import POINTER_NAMES, MemoryNames
 from cdlang.learning.budget import Budget
@@ -23,7 +24,7 @@ from cdlang.learning.cycles import (
 )
 from cdlang.learning.pool import Verdicts
 from cdlang.learning.settings import Capacities
-from cdlang.learning.table import Table
+from cdlang.learning.table import Table, kind_number
 from cdlang.learning.tally import PRICE_BITS, RANK, binding, headroom, tally_of
 
 MEMORY_CAP = 300 * 2**20
@@ -46,7 +47,7 @@ class States:
         self.capacities = capacities
         self.nodes = nodes
         self.words = np.unique(table.text)[1:].tolist()
-        self.comparands = self.words + (table.telling_kinds() if kinds else [])
+        self.comparands = self.words + [kind_number(kind) for kind in KINDS if kinds]
         self._statements: dict[int, Array] = {}
 
         room = min(
@@ -199,9 +200,11 @@ class States:
     def _write(self, statement: Array, count: int, names: MemoryNames) -> Statement:
         how, left = Form(*statement["how"].tolist()), _variable(statement["left"])
         if statement["kind"] == k.ASSIGN:
-            from_boundary = statement["left"] == k.NONE
+            start = self.table.origins[statement["origin"]]
             origin = (
-                names.boundary(self.table.origins[statement["origin"]]) if from_boundary else left
+                names.boundary(start.boundary, start.memory)
+                if statement["left"] == k.NONE
+                else left
             )
             return Assign(_variable(count), origin, cast(Step, how.step))
         is_word = statement["right"] == k.NONE

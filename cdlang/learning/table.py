@@ -47,7 +47,7 @@ class Table:
         rows = [example.question + example.answer for example in examples]
         self.words = ["", *dict.fromkeys(w for tape in (*rows, *memories, *probes) for w in tape)]
         self.ids = {word: number for number, word in enumerate(self.words) if number}
-        self.kinds = np.array([_kind_number(word) for word in self.words], np.int32)
+        self.kinds = np.array([_kind_of(word) for word in self.words], np.int32)
         self.answers = np.array(
             [self.ids[each.answer[0]] if len(each.answer) == 1 else -1 for each in examples],
             np.int32,
@@ -80,14 +80,25 @@ class Table:
     def encode(self, words: Words) -> list[int]:
         return [self.ids[word] for word in words]
 
+    def spell(self, at: int, step: int, count: int) -> Words:
+        return tuple(self.words[word] for word in self.text[at + step * np.arange(count)])
+
+    def room(self, positions: Array, steps: Array) -> Array:
+        """How many words lie from each position to the end of its tape."""
+        boundaries = np.flatnonzero(self.text == 0)
+        following = np.searchsorted(boundaries, positions)
+        ends = boundaries[
+            np.where((steps > 0) | (self.text[positions] == 0), following, following - 1)
+        ]
+        return np.abs(ends - positions)
+
     def comparand(self, number: int) -> Constant | Kind:
         return Constant(self.words[number]) if number > 0 else list(KINDS)[-number - 1]
 
-    def telling_kinds(self) -> list[int]:
-        """The kinds that some words of the questions have, and others do not."""
-        present = {int(self.kinds[self.ids[word]]) for word in self.rows_with}
-        return sorted(present - {NO_KIND}, reverse=True) if len(present) > 1 else []
+
+def kind_number(kind: Kind) -> int:
+    return -1 - list(KINDS).index(kind)
 
 
-def _kind_number(word: str) -> int:
-    return next((-n for n, has in enumerate(KINDS.values(), 1) if has(word)), NO_KIND)
+def _kind_of(word: str) -> int:
+    return next((kind_number(kind) for kind, has in KINDS.items() if has(word)), NO_KIND)

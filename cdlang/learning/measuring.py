@@ -39,7 +39,7 @@ def measure(judge: Judge, cd: CD, base: Sequence[Case]) -> Measured | None:
     leans_on: dict[Words, set[Words]] = {}
     for row, example in enumerate(judge.examples):
         judge.clock.check()
-        del interpreter.facts[example.question]
+        interpreter.facts.pop(example.question, None)
         try:
             verdict = interpreter.round(example.question).verdicts[0]
         except LimitError:

@@ -1,0 +1,55 @@
+"""Questions that resemble the examples, on which rival models may part."""
+
+from collections import Counter
+from random import Random
+
+from cdlang.cd.words import Words
+from cdlang.learning.task import Task
+
+SOURCES = 60
+
+
+def vary(task: Task, count: int = 12) -> list[Words]:
+    """New questions, made by small changes that leave the examples' common words in place."""
+    random = Random(0)
+    questions = [each.question for each in task.examples[:SOURCES] if each.question]
+    rows_with = Counter(word for question in questions for word in dict.fromkeys(question))
+    is_mark = {word: rows >= max(2, 0.4 * len(questions)) for word, rows in rows_with.items()}
+    fillers = [word for word in rows_with if not is_mark[word]] or list(rows_with)
+    found: dict[Words, None] = {}
+    for _ in range(20 * count if questions else 0):
+        words = list(random.choice(questions))
+        for _ in range(random.randint(1, 3)):
+            _change(
+                words,
+                [at for at, word in enumerate(words) if not is_mark[word]],
+                fillers,
+                task,
+                random,
+            )
+        if tuple(words) not in task.answers:
+            found[tuple(words)] = None
+        if len(found) == count:
+            break
+    return list(found)
+
+
+def _change(
+    words: list[str], open_places: list[int], fillers: list[str], task: Task, random: Random
+) -> None:
+    at = random.choice(open_places or range(len(words)))
+    kind = (words[at].isdecimal(), words[at].isalpha())
+    alike = [word for word in fillers if (word.isdecimal(), word.isalpha()) == kind]
+    filler = random.choice(alike if alike and task.split != "words" else fillers)
+    # Tokens of one kind cannot touch, so a token comes and goes with the separator before it.
+    start = at - (task.split == "tokens" and at > 0)
+    change = random.random()
+    if change < 0.4 and (start < at or task.split != "tokens"):
+        side = random.choice((start, at + 1))
+        words[side:side] = [*words[start:at], filler]
+    elif change < 0.6 and len(open_places) > 1:
+        del words[start : at + 1]
+    elif change < 0.75 and task.split != "tokens":
+        words[at] = words[random.choice(open_places or [at])]
+    else:
+        words[at] = filler

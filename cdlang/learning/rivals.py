@@ -1,0 +1,103 @@
+"""Models that fit the examples about as well as the best, and yet answer some question otherwise.
+
+A search keeps one program for each behaviour on the examples. Searching again with unlabelled
+questions as probes keeps apart the programs that differ on those.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from cdlang.cd.interpreter import Interpreter
+from cdlang.cd.model import Case, Model
+from cdlang.cd.words import Words
+from cdlang.learning import strategy
+from cdlang.learning.judging import Judge, Judged, asker, forgiving
+from cdlang.learning.measuring import measure
+from cdlang.learning.result import Rival
+from cdlang.learning.search import Search
+from cdlang.learning.strategy import AnySearch
+from cdlang.learning.table import MAX_ROWS
+
+TIE = 3
+"""Costs this near are equal: a step to the left costs a little more only to settle ties."""
+TIE_WORK = 0.5e6
+MOST_RIVALS = 3
+STAND_INS = 6
+
+
+def equal_rivals(
+    search: AnySearch, best: Judged, probes: Sequence[Words], judge: Judge
+) -> tuple[Rival, ...]:
+    if not best.model.cases:
+        return ()
+    chosen = forgiving(asker(Interpreter(best.model, judge.limits)))
+    answers = {question: chosen(question) for question in probes}
+    rivals: dict[tuple[Words | None, ...], Rival] = {}
+    for near in near_models(search, probes, TIE, TIE_WORK, attempts=2):
+        ask = forgiving(asker(Interpreter(near.model, judge.limits)))
+        given = {question: ask(question) for question in probes}
+        # Where only one of the two answers at all, the question may just be ill formed.
+        parted = (
+            q for q in probes if None not in (given[q], answers[q]) and given[q] != answers[q]
+        )
+        question = next(parted, None)
+        if (
+            question is not None
+            and tuple(given.values()) not in rivals
+            and len(rivals) < MOST_RIVALS
+        ):
+            whole = (
+                near if len(search.table.examples) == len(judge.examples) else judge.extend(near)
+            )
+            if whole and whole.cost <= best.cost + TIE:
+                rivals[tuple(given.values())] = Rival(whole.model, question)
+    return tuple(rivals.values())
+
+
+def near_models(
+    search: AnySearch, probes: Sequence[Words], slack: int, work: float, attempts: int
+) -> list[Judged]:
+    """Models of the search's examples within `slack` of its best, cheapest first."""
+    examples = search.table.examples
+    again = strategy.new_search(
+        search.task, examples, search.budget.clock, probes[: MAX_ROWS - len(examples)], slack
+    )
+    again.best, again.judge = search.best, search.judge
+    if isinstance(again, Search):
+        again.written = search.written if isinstance(search, Search) else []
+        again.grow(work, covering=False)
+        again.cover(search.best.looked_up)
+        for judged in sorted((search.best, *again.found.values()), key=lambda each: each.cost)[
+            :attempts
+        ]:
+            for cases in _with_stand_ins(again, judged.model, slack):
+                again.consider(cases)
+    else:
+        again.run([work])
+        random = np.random.default_rng(0)
+        for _ in range(attempts):
+            again.attempt(noise=lambda costs: random.integers(slack + 1, size=costs.shape))
+    found = (search.found | again.found).values()
+    return sorted(
+        (each for each in found if each.cost <= search.best.cost + slack),
+        key=lambda each: each.cost,
+    )
+
+
+def _with_stand_ins(search: Search, model: Model, slack: int) -> Iterator[tuple[Case, ...]]:
+    """The model with one CD replaced by another that has the same characteristic vector."""
+    pool = search.pool()
+    for cd in model.cds:
+        if cd.body and not cd.is_deep and (measured := measure(search.judge, cd, ())):
+            own, others = measured.vector, pool.candidates
+            alike = (others["defined"] == own.defined) & (others["right"] == own.right)
+            for index in np.flatnonzero(alike & (others["cost"] <= own.cost + slack))[:STAND_INS]:
+                swap = {cd: pool.cd(index)}
+                yield tuple(
+                    Case(
+                        swap.get(case.positive, case.positive),
+                        tuple(swap.get(each, each) for each in case.negatives),
+                    )
+                    for case in model.cases
+                )
