@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from cdlang.cd.dataset import Example
 from cdlang.cd.instructions import Word
 from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.program import End
+from cdlang.cd.model import Model
+from cdlang.cd.words import Words, split_text
 
 
 def marks(interpreter: Interpreter, example: Example) -> str:
@@ -14,17 +15,30 @@ def marks(interpreter: Interpreter, example: Example) -> str:
     Where answers take many rounds, each starts from the true answer so far, and a case is Wrong
     if it is so in any round, or else Right if it is so in any.
     """
-    answer = example.answer
-    expected: tuple[Word | None, ...] = (*answer, End())
-    if not interpreter.model.many:
-        expected = expected[:1] if len(answer) <= 1 else (None,)
-    letters = ["U"] * len(interpreter.cases)
-    for written, word in enumerate(expected):
-        round_ = interpreter.round(example.question, answer[:written])
+    model = interpreter.model
+    letters = ["U"] * len(model.cases)
+    written: Words = ()
+    rest = example.answer
+    while True:
+        round_ = interpreter.round(example.question, written)
         for index, verdict in enumerate(round_.verdicts):
             if verdict.word is not None and letters[index] != "W":
-                letters[index] = "R" if verdict.word == word else "W"
-    return "".join(letters)
+                letters[index] = "R" if _is_right(verdict.word, rest, model) else "W"
+        if not (model.many and rest):
+            return "".join(letters)
+        said = round_.word
+        word = said if isinstance(said, str) and _is_right(said, rest, model) else rest[0]
+        written += (word,)
+        rest = rest[1:] if word == rest[0] else split_text("".join(rest)[len(word) :], model.split)
+
+
+def _is_right(word: Word, rest: Words, model: Model) -> bool:
+    """Tokens join with nothing between, so an answer may come in other pieces than its own."""
+    if not isinstance(word, str):
+        return not rest
+    if model.many and model.split == "tokens":
+        return bool(word) and "".join(rest).startswith(word)
+    return (rest[:1] if model.many else rest) == (word,)
 
 
 def characteristic_vectors(interpreter: Interpreter, examples: Iterable[Example]) -> list[str]:

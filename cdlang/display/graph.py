@@ -163,13 +163,13 @@ def _strokes(paths: Iterable[list[Cell]]) -> dict[int, dict[int, str]]:
     return strokes
 
 
-def draw_cd(cd: CD, model: Model) -> RenderableType:
+def draw_cd(cd: CD, model: Model, roomy: bool = True) -> RenderableType:
     memories = (
         shortened(f"memory {memory.name} = {words_text(memory.words, model.split)}", LABEL_WIDTH)
         for memory in cd.memories
     )
     return Panel(
-        Group(*map(source_text, memories), *Drawing(cd).lines()),
+        Group(*map(source_text, memories), *Drawing(cd, roomy).lines()),
         title=Text.assemble((cd.name, "bold"), f" · {counted(cd.size, 'node')}"),
         title_align="left",
         border_style="blue",

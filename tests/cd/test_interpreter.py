@@ -179,3 +179,9 @@ def test_characteristic_vectors():
     assert characteristic_vectors(Interpreter(model_of("tagged")), rows) == ["RWU", "UUR"]
     rows = [Example(("a", "b"), ("b", "a")), Example(("a", "b"), ("b",)), Example((), ())]
     assert characteristic_vectors(Interpreter(model_of("reverse")), rows) == ["RWU", "RUR"]
+
+
+def test_a_case_is_right_if_its_pieces_join_to_the_answer():
+    source = 'model m with split = "tokens", answers = "many" { mirror; done unless mirror }'
+    rows = [Example(("12", "345"), ("34512",)), Example(("12", "345"), ("34599",))]
+    assert characteristic_vectors(Interpreter(model_of("m", source)), rows) == ["RW", "RR"]

@@ -1,0 +1,46 @@
+"""The two ways in: the workbench, and the debugger alone."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from textual.app import App
+from textual.screen import Screen
+
+from cdlang.cd.model import Model
+from cdlang.cd.words import split_text
+from cdlang.tui.debugger.screen import Debugger
+from cdlang.tui.theme import TERMINAL_COLOURS, THEME
+
+
+class CdlangApp(App[None]):
+    """Shows one screen, and ends when that is dismissed."""
+
+    TITLE = "cdlang"
+    CSS_PATH = ["common.tcss", "debugger/debugger.tcss", "workbench/workbench.tcss"]  # noqa: RUF012
+    ENABLE_COMMAND_PALETTE = False
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (34, "-tall")]  # noqa: RUF012
+
+    def __init__(self, first_screen: Callable[[], Screen[None]]) -> None:
+        super().__init__()
+        self.first_screen = first_screen
+        self.register_theme(THEME)
+        self.theme, self.ansi_theme_dark = THEME.name, TERMINAL_COLOURS
+
+    def on_mount(self) -> None:
+        self.home = self.first_screen()
+        self.push_screen(self.home, self.exit)
+
+    async def action_quit(self) -> None:
+        """The first screen decides, as it may hold work that is not saved."""
+        await self.run_action("leave", self.home)
+
+
+def run_debugger(name: str, model: Model, question: str) -> None:
+    CdlangApp(lambda: Debugger(name, model, split_text(question, model.split))).run()
+
+
+def run_workbench(path: Path | None) -> None:
+    from cdlang.tui.workbench.screen import Workbench
+
+    CdlangApp(lambda: Workbench(path)).run()

@@ -1,0 +1,140 @@
+"""The debugger's lists: the cases of the round, the tree of subproblems, the latest steps."""
+
+from functools import lru_cache
+
+from rich.text import Text
+
+from cdlang.cd.notation import node_text
+from cdlang.cd.words import Split
+from cdlang.display.reasons import (
+    answer_text,
+    answered_by,
+    brief,
+    step_effect,
+    verdict_line,
+)
+from cdlang.display.text import source_text
+from cdlang.support.text import counted, shortened
+from cdlang.tui.debugger.timeline import Frame, Moment, Timeline
+from cdlang.tui.rows import Lines, Rows
+
+MOST_INDENT = 8
+
+
+class Cases(Rows):
+    """Its entries are the cases of the model."""
+
+    def __init__(self, split: Split, many: bool) -> None:
+        super().__init__("cases", "cases")
+        self.split, self.many = split, many
+        self._most_lines = 2
+        self._viewed: object = None
+
+    def get_content_height(self, *_: object) -> int:
+        """It never shrinks, so that the pane below does not jump about between steps."""
+        return self._most_lines
+
+    def view(self, moment: Moment, folded: bool) -> None:
+        round_, trace = moment.round, moment.frame.trace
+        rounds = f" in round {moment.round_number + 1} of {len(trace.rounds)}"
+        self.retitle(f"cases{rounds * bool(self.many and round_)}{'' if folded else ', unfolded'}")
+        if not self.size.width or self._viewed == (
+            viewed := (trace, round_, moment.run, self.room)
+        ):
+            return
+        self._viewed = viewed
+        if round_ is None:
+            self.show_lines([Text(" none is consulted", "dim")])
+            return
+        lines: list[Text] = []
+        starts = []
+        for verdict in round_.verdicts:
+            starts.append(len(lines))
+            line = verdict_line(verdict, round_, self.split, self.room // 2)
+            first, *rest = line.wrap(self.app.console, self.room - 1)
+            lines.append(Text(" ") + first)
+            if rest:
+                indented = Text(" ").join(_stripped(x) for x in rest)
+                lines += (Text("   ") + x for x in indented.wrap(self.app.console, self.room - 3))
+        if len(lines) > self._most_lines:
+            self._most_lines = len(lines)
+            self.refresh(layout=True)
+        running = [n for n, verdict in enumerate(round_.verdicts) if verdict.decider is moment.run]
+        own = [n for n in running if not round_.verdicts[n].blocked]
+        self.show_lines(lines, starts, next(iter(own or running), None))
+
+
+def _stripped(line: Text) -> Text:
+    line.rstrip()
+    return line
+
+
+class Subproblems(Rows):
+    """Its entries are the frames of the timeline."""
+
+    def __init__(self, split: Split) -> None:
+        super().__init__("subproblems", "subproblems")
+        self.split = split
+        self._viewed: object = None
+
+    def view(self, timeline: Timeline, current: Frame) -> None:
+        if self._viewed == (viewed := (current, self.room)):
+            return
+        self._viewed = viewed
+        frames = timeline.frames
+        asked = f"{counted(len(frames) - 1, 'subproblem')}, {timeline.depth:,} deep"
+        self.retitle(asked if timeline.depth else "no subproblems")
+        self.show(
+            len(frames), lambda row: self._line(frames, row), range(len(frames)), current.number
+        )
+
+    def _line(self, frames: list[Frame], row: int) -> Text:
+        frame, in_view = frames[row], frames[self.top : self.top + self.size.height]
+        shallowest = min((each.depth for each in in_view), default=0)
+        indent = min(frame.depth - shallowest, MOST_INDENT, self.room // 10)
+        start = Text.assemble(" ", "  " * indent, (f"{frame.depth} ", "cyan"))
+        end = Text.assemble(
+            (" → ", "dim"),
+            answer_text(frame.trace, self.split, self.room // 4),
+            (f"  {shortened(answered_by(frame.trace), self.room // 3)}", "dim"),
+        )
+        room = max(8, self.room - start.cell_len - end.cell_len)
+        question = Text(brief(frame.trace.question, self.split, room))
+        question.truncate(room, overflow="ellipsis")
+        return Text.assemble(start, question, end)
+
+
+class Steps(Lines):
+    """What the steps up to the current one did. With one line, that is the current one alone."""
+
+    def __init__(self, split: Split, id: str, title: str = "") -> None:
+        super().__init__(id=id, classes="pane" if title else "")
+        self.split = split
+        self.border_title = title
+        self.lines: list[Text] = []
+
+    def view(self, timeline: Timeline, position: int) -> None:
+        positions = range(max(0, position + 1 - self.size.height), position + 1)
+        self.lines = [self._line(timeline[each], each == position) for each in positions]
+        self.refresh()
+
+    def text_at(self, y: int) -> Text:
+        return self.lines[y] if y < len(self.lines) else Text()
+
+    def _line(self, moment: Moment, current: bool) -> Text:
+        trace, marker = moment.frame.trace, (" ▶ " if current else "   ", "bold yellow")
+        if not moment.run:
+            question, why = brief(trace.question, self.split, 30), f"  {answered_by(trace)}"
+            return Text.assemble(
+                marker, question, " → ", answer_text(trace, self.split), (why, "dim")
+            )
+        if moment.phase == "asking":
+            effect = Text(f"asks {brief(moment.recording.queue(moment.step), self.split)}")
+        else:
+            effect = step_effect(moment.run, moment.step, moment.tapes, self.split)
+        effect.style = effect.style or ("" if current else "dim")
+        label = _label(shortened(node_text(moment.run.code.graph[moment.vertex].node), 30))
+        return Text.assemble(marker, label, " " * max(2, 18 - label.cell_len), effect)
+
+
+_label = lru_cache(maxsize=1024)(source_text)

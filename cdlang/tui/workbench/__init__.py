@@ -1,0 +1,1 @@
+"""The workbench: learning, training and a command line, on one session."""

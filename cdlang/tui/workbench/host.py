@@ -1,0 +1,110 @@
+"""The workbench as the runtime's host. It is called on the worker's thread, and posts messages."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any
+
+from rich.text import Text
+from textual.message import Message
+from textual.screen import Screen
+
+from cdlang.cd.model import Model
+from cdlang.cd.words import split_text
+from cdlang.display.text import answer_text, lines
+from cdlang.language.syntax import Statement
+from cdlang.runtime.host import Host
+from cdlang.support.progress import Progress
+from cdlang.support.text import quoted, shortened
+from cdlang.tui.debugger.screen import Debugger
+from cdlang.tui.dialogs import Prompt
+
+EMPTY_ANSWER = '""'
+TEACHING_KEYS = '↑ ↓ guesses   enter alone skips   "" is empty   esc ends'
+MOST_GUESSES = 5
+LONGEST_SHOWN = 300
+
+
+@dataclass
+class Began(Message):
+    statement: Statement
+
+
+@dataclass
+class Completed(Message):
+    statement: Statement
+
+
+@dataclass
+class Remarked(Message):
+    text: str
+
+
+@dataclass
+class LiveWanted(Message):
+    name: str
+
+
+@dataclass
+class ScreenWanted(Message):
+    make: Callable[[], Screen[Any]]
+    dismissed: Future[Any]
+
+
+class WorkbenchHost(Host):
+    def __init__(self, post: Callable[[Message], object]) -> None:
+        super().__init__()
+        self.post = post
+        self.progress: Progress | None = None
+        """The latest, which the screen looks at when it has time."""
+
+    def begin(self, statement: Statement) -> None:
+        self.post(Began(statement))
+
+    def end(self) -> None:
+        self.progress = None
+
+    def completed(self, statement: Statement) -> None:
+        self.post(Completed(statement))
+
+    def report(self, progress: Progress) -> None:
+        self.progress = progress
+
+    def notify(self, message: str) -> None:
+        self.post(Remarked(message))
+
+    def ask(self, question: str, guesses: tuple[str | None, ...]) -> str | None:
+        shown = [each and shortened(each, LONGEST_SHOWN) for each in guesses[:MOST_GUESSES]]
+        message = lines(
+            [
+                Text("What is the answer to this?", "dim"),
+                Text(quoted(shortened(question, LONGEST_SHOWN)), "bold"),
+                Text(),
+                Text("The rival models say", "dim"),
+                *(Text("  ") + answer_text(guess) for guess in shown),
+            ]
+        )
+        offers = [guess or EMPTY_ANSWER for guess in guesses if guess is not None]
+        typed = self._wait_for(lambda: Prompt(message, TEACHING_KEYS, offers=offers))
+        if typed is None:
+            raise EOFError
+        return "" if typed == EMPTY_ANSWER else typed or None
+
+    def open_debugger(self, name: str, model: Model, question: str) -> bool:
+        self._wait_for(lambda: Debugger(name, model, split_text(question, model.split)))
+        return True
+
+    def open_live(self, name: str) -> bool:
+        self.post(LiveWanted(name))
+        return True
+
+    def _wait_for(self, make: Callable[[], Screen[Any]]) -> Any:
+        """What a screen is dismissed with, or None after a stop."""
+        dismissed: Future[Any] = Future()
+        self.post(ScreenWanted(make, dismissed))
+        while not self.stop_requested:
+            try:
+                return dismissed.result(timeout=0.1)
+            except TimeoutError:
+                continue
+        return None

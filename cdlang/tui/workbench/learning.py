@@ -1,0 +1,150 @@
+"""The Learn tab: a dataset, the best model of it so far, and how each case does on each row."""
+
+from rich.columns import Columns
+from rich.console import Group
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal, Vertical
+from textual.widgets import Button, Static
+
+from cdlang.cd.model import Model
+from cdlang.cd.notation import case_text
+from cdlang.display.graph import draw_cd
+from cdlang.display.text import first_few, source_text
+from cdlang.language import syntax
+from cdlang.language.printer import row_source
+from cdlang.runtime.scope import Scope
+from cdlang.support.text import counted, shortened
+from cdlang.tui.debugger.screen import Debugger
+from cdlang.tui.rows import Rows, lines_of
+from cdlang.tui.workbench.matrix import Matrix
+from cdlang.tui.workbench.requests import RunWanted
+
+MOST_FACTS = 10
+NO_DATASET = """\
+There is no dataset yet. Define one on the command line:
+
+dataset d { "a b" -> "b"; "c d e" -> "e" }
+dataset d from "rows.csv\""""
+
+
+class ModelView(Rows):
+    def __init__(self) -> None:
+        super().__init__("model", "model")
+        self.model: Model | None = None
+        self.instead = ""
+
+    def view(self, model: Model | None, title: str, instead: str = "") -> None:
+        self.model, self.instead = model, instead
+        sizes = (
+            f": {counted(model.size, 'node')}, {counted(len(model.cases), 'case')}" if model else ""
+        )
+        self.retitle(title + sizes)
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        lines = self._lines(self.model, roomy=True) if self.model else []
+        if self.model and len(lines) > self.size.height:
+            lines = self._lines(self.model, roomy=False)
+        lines = lines or lines_of(Text(self.instead, "dim"), self.room - 1)
+        self.show_lines([Text(" ") + line for line in lines])
+
+    def _lines(self, model: Model, roomy: bool) -> list[Text]:
+        cases = [
+            Text.assemble((f"{number} ", "cyan"), source_text(case_text(case)))
+            for number, case in enumerate(model.cases, 1)
+        ]
+        facts = [
+            source_text(shortened(f"fact {row_source(fact, model.split)}", self.room - 1))
+            for fact in model.facts[:MOST_FACTS]
+        ]
+        drawings = Columns([draw_cd(cd, model, roomy) for cd in model.cds])
+        return lines_of(Group(*cases, drawings, *first_few(facts, len(model.facts))), self.room - 1)
+
+
+class Learning(Vertical):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(id="learn")
+        self.scope = scope
+        self.dataset_name = self.model_name = ""
+        self.model_view, self.matrix = ModelView(), Matrix()
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(classes="buttons"):
+            yield Button("Learn", id="start", compact=True, classes="when-idle")
+            yield Button("Stop", action="screen.stop", compact=True, classes="when-busy")
+            yield Button("Teach", id="teach", compact=True, classes="when-idle")
+            yield Button("Debug", id="debug", compact=True)
+            yield Static(classes="subject")
+        with Container(id="lesson"):
+            yield from (self.model_view, self.matrix)
+
+    def pick(self, name: str) -> None:
+        """A dataset brings the model last learned from it, and a model its dataset."""
+        binding = self.scope[name]
+        if binding.kind == "dataset":
+            learned = (
+                x
+                for x, held in reversed(self.scope.items())
+                if held.lesson and held.lesson.dataset_name == name
+            )
+            self.dataset_name, self.model_name = name, next(learned, "")
+        else:
+            self.model_name = name
+            self.dataset_name = binding.lesson.dataset_name if binding.lesson else self.dataset_name
+        self.update()
+
+    def follow(self, statement: syntax.Learn) -> None:
+        self.dataset_name, self.model_name = statement.dataset.text, statement.name.text
+        self._view(None, "searching")
+
+    def show_best(self, model: Model) -> None:
+        if model != self.model_view.model:
+            self._view(model, "best so far")
+
+    def update(self) -> None:
+        defined = self.model_name in self.scope.names("model", "cd")
+        self._view(
+            self.scope.model(self.model_name) if defined else None,
+            self.model_name if defined else "model",
+        )
+
+    @on(Button.Pressed, "#start")
+    def start(self) -> None:
+        held = self.scope.get(self.model_name)
+        if held and isinstance(held.statement, syntax.Learn):
+            self.post_message(RunWanted(held.statement.source))  # with the options that it had
+        elif self.dataset_name:
+            self.post_message(
+                RunWanted(f"learn {self.dataset_name}_model from {self.dataset_name}")
+            )
+        else:
+            self.notify("Pick a dataset first.")
+
+    @on(Button.Pressed, "#teach")
+    def teach(self) -> None:
+        if self.model_view.model:
+            self.post_message(RunWanted(f"teach {self.model_name}"))
+        else:
+            self.notify("Learn a model first.")
+
+    @on(Button.Pressed, "#debug")
+    @on(Rows.Chosen, "#matrix")
+    def debug(self) -> None:
+        if model := self.model_view.model:
+            question = self.matrix.example(self.matrix.cursor).question if self.matrix.rows else ()
+            self.app.push_screen(Debugger(self.model_name, model, question))
+        else:
+            self.notify("Learn a model first, or pick one.")
+
+    def _view(self, model: Model | None, title: str) -> None:
+        defined = self.dataset_name in self.scope.names("dataset")
+        dataset = self.scope.dataset(self.dataset_name) if defined else None
+        advice = "Press l to learn a model of these rows." if dataset else NO_DATASET
+        self.model_view.view(
+            model, title, "Nothing has been found yet." if title == "searching" else advice
+        )
+        self.matrix.view(dataset, model)
+        subject = Text.assemble(("dataset ", "dim"), self.dataset_name) if dataset else Text()
+        self.query_one(".subject", Static).update(subject)

@@ -1,0 +1,121 @@
+"""Cases against rows: Right, Wrong or Undefined. Rows are worked out as they come into view."""
+
+from functools import partial
+from typing import NamedTuple
+
+from rich.text import Text
+from textual import work
+
+from cdlang.cd.dataset import Dataset, Example
+from cdlang.cd.interpreter import Interpreter
+from cdlang.cd.model import Model
+from cdlang.cd.trace import Trace
+from cdlang.cd.vectors import marks
+from cdlang.cd.words import Words, join_words, split_text
+from cdlang.display.learned import MARK_STYLES
+from cdlang.display.reasons import answer_text, brief
+from cdlang.support.errors import LimitError
+from cdlang.support.text import counted
+from cdlang.tui.background import in_background
+from cdlang.tui.rows import Rows
+
+
+class Marked(NamedTuple):
+    letters: str
+    trace: Trace | None
+    """None past a limit."""
+
+
+class Matrix(Rows):
+    """Its first line is a heading, which stays; its entries are the rows of the dataset."""
+
+    def __init__(self) -> None:
+        super().__init__("rows", "matrix")
+        self.dataset, self.model = Dataset(()), Model(())
+        self.rows: tuple[Example, ...] = ()
+        self.marked: dict[int, Marked] = {}
+        self._wanted: set[int] = set()
+        self._has_model = False
+
+    def view(self, dataset: Dataset | None, model: Model | None) -> None:
+        if dataset is not self.dataset:
+            self.cursor = self.top = 0
+        self.dataset = dataset or Dataset(())
+        self.model, self._has_model = model or Model((), split=self.dataset.split), bool(model)
+        self.rows, self.marked, self._wanted = self.dataset.train + self.dataset.test, {}, set()
+        hint = "; enter debugs one" * bool(model and self.rows)
+        self.retitle(counted(len(self.rows), "row") + hint)
+        self.show(len(self.rows) + 1, self._line, range(1, len(self.rows) + 1))
+
+    def example(self, row: int) -> Example:
+        """A row, cut into words as the model cuts them."""
+
+        def recut(words: Words) -> Words:
+            if self.dataset.split == self.model.split:
+                return words
+            return split_text(join_words(words, self.dataset.split), self.model.split)
+
+        return Example(recut(self.rows[row].question), recut(self.rows[row].answer))
+
+    def text_at(self, y: int) -> Text:
+        return super().text_at(y) if y else self._line(0)
+
+    def _line(self, line: int) -> Text:
+        cases, width = len(self.model.cases), len(str(len(self.model.cases))) + 1
+        if not line:
+            numbers = "".join(f"{number:>{width}}" for number in range(1, cases + 1))
+            return Text.assemble(
+                (numbers, "cyan"), ("    question → answer" * bool(self.rows), "dim")
+            )
+        row, split = line - 1, self.dataset.split
+        example, marked = self.rows[row], self.marked.get(row)
+        if marked is None and self._has_model:
+            self._want(row)
+        letters = marked.letters if marked else "·" * cases
+        start = Text.assemble(*((f"{x:>{width}}", MARK_STYLES.get(x, "dim")) for x in letters))
+        sign, remark = self._verdict(row, marked)
+        end = Text.assemble(
+            (" → ", "dim"),
+            brief(example.answer, split, self.room // 3),
+            remark,
+            ("  test" * (row >= len(self.dataset.train)), "cyan"),
+        )
+        room = max(12, self.room - start.cell_len - end.cell_len - 4)
+        question = Text(brief(example.question, split, room))
+        question.truncate(room, overflow="ellipsis")
+        return Text.assemble(start, "  ", sign, " ", question, end)
+
+    def _verdict(self, row: int, marked: Marked | None) -> tuple[Text, Text]:
+        if marked is None:
+            return Text(" "), Text()
+        if marked.trace is None:
+            return Text("✗", "red"), Text("  past a limit", "red")
+        answer, wanted = marked.trace.answer, join_words(self.rows[row].answer, self.dataset.split)
+        if answer is None or join_words(answer, self.model.split) != wanted:
+            found = answer_text(marked.trace, self.model.split, 16).plain
+            return Text("✗", "red"), Text(f"  got {found}", "red")
+        return Text("✓", "green"), Text("  fact" * (marked.trace.source == "fact"), "yellow")
+
+    def _want(self, row: int) -> None:
+        if not self._wanted:
+            self.call_later(self._mark_wanted)
+        self._wanted.add(row)
+
+    @work(exclusive=True)
+    async def _mark_wanted(self) -> None:
+        interpreter, wanted, marked = Interpreter(self.model), self._wanted, self.marked
+        while wanted:
+            examples = {row: self.example(row) for row in wanted}
+            marked |= await in_background(partial(_mark, interpreter, examples))
+            wanted -= examples.keys()
+            self.refresh()
+
+
+def _mark(interpreter: Interpreter, examples: dict[int, Example]) -> dict[int, Marked]:
+    marked = {}
+    for row, example in examples.items():
+        try:
+            marked[row] = Marked(marks(interpreter, example), interpreter.ask(example.question))
+        except LimitError:
+            marked[row] = Marked("?" * len(interpreter.cases), None)
+    return marked
