@@ -1,10 +1,13 @@
 """The `cdlang` command. It imports as little as it can, as the prompt has to be up at once."""
 
+import io
 import os
 import sys
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not know UTF-8
     try:
         if len(sys.argv) == 1 and sys.stdin and sys.stdin.isatty():
             from cdlang.repl.app import run_repl

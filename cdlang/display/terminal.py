@@ -4,8 +4,10 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
 from rich.console import Console, RenderableType
+from rich.text import Text
 
 from cdlang.display.errors import render_error
 from cdlang.display.progress import ProgressLine
@@ -42,7 +44,10 @@ class TerminalHost(Host):
 
     def print(self, renderable: RenderableType) -> None:
         """Long lines are left for the terminal to wrap, so that copying them gives them whole."""
-        self.out.print(renderable, soft_wrap=True)
+        if isinstance(renderable, Text) and not self.out.is_terminal:
+            print(renderable.plain, file=self.out.file, flush=True)  # many times quicker
+        else:
+            self.out.print(renderable, soft_wrap=True)
 
     def show_error(self, error: CdlangError) -> None:
         self.err.print(render_error(error), soft_wrap=True)
@@ -52,6 +57,8 @@ class TerminalHost(Host):
         self._keeps_best = STATEMENTS[statement.keyword].keeps_best
         if self._keeps_best:
             self.progress.start(statement.keyword)
+        if statement.keyword == "train" and self.out.is_terminal:
+            import_module("plotext")  # now, so that the curve does not keep a Ctrl-C waiting
 
     def end(self) -> None:
         self._keeps_best = False

@@ -1,6 +1,7 @@
 """Turns the tree of one statement into its record, with its options checked."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -163,7 +164,7 @@ class _Builder:
                     first = Note("it is first given here", places[key])
                     message = f"`{key}` is given twice"
                     raise CdlangError(message, place_of(self.source, key), notes=[first])
-                place = place_of(self.source, value if value.children else key)
+                place = place_of(self.source, value)
                 places[str(key)] = place
                 given[str(key)] = self._option_value(declared[key], value, place)
         return Options(declared, given, places)
@@ -182,8 +183,7 @@ class _Builder:
 
     def _example(self, node: Node, split: Split) -> Example:
         question, answer = node.children
-        written = [side for side in node.children if side.children[0].children]
-        place = place_of(self.source, written[0], written[-1]) if written else None
+        place = place_of(self.source, node)
         return Example(self._words(question, split), self._words(answer, split), place)
 
     def _dataset(self, name: syntax.Name, rows: list[Node], split: Split) -> Dataset:
@@ -232,7 +232,7 @@ class _Builder:
         return fields
 
     def _command(self, keyword: Token, node: Node) -> tuple[str, ...]:
-        items = [literals.literal(self.source, item) for item in node.children]
+        items = [literals.literal(self.source, item) for item in literals.items(node)]
         command = tuple(item for item in items if isinstance(item, str) and "\0" not in item)
         if len(command) < len(items) or not command or not command[0]:
             message = "`command` takes a list of strings: a program, then its arguments"
@@ -254,6 +254,7 @@ def _unknown_option(keyword: str, form: Form, key: str, place: Place) -> CdlangE
 
 def _check_pattern(pattern: syntax.Text) -> None:
     try:
-        re.compile(pattern.value)
+        with warnings.catch_warnings(action="ignore"):  # about what a later Python may change
+            re.compile(pattern.value)
     except (re.error, OverflowError, RecursionError) as error:
         raise CdlangError(f"this is not a regular expression: {error}", pattern.place) from None

@@ -25,15 +25,15 @@ class Node(Protocol):
 
 def place_of(source: Source, first: Token | Node, last: Token | Node | None = None) -> Place:
     """The span from the first token of `first` to the last token of `last`."""
-    start, end = _tokens(first)[0], _tokens(first if last is None else last)[-1]
+    start, end = _edge(first, 0), _edge(first if last is None else last, -1)
     length = (end.end_pos or 0) - (start.start_pos or 0)
     return source.place(start.line or 1, start.column or 1, length)
 
 
-def _tokens(node: Token | Node) -> list[Token]:
-    if isinstance(node, Token):
-        return [node]
-    return [token for child in node.children if child is not None for token in _tokens(child)]
+def _edge(node: Token | Node, side: int) -> Token:
+    while not isinstance(node, Token):
+        node = [child for child in node.children if child is not None][side]
+    return node
 
 
 def string_value(token: str) -> str:
@@ -42,7 +42,7 @@ def string_value(token: str) -> str:
 
 
 def string(source: Source, node: Node) -> str:
-    """The value of a `text` or a `file`."""
+    """The value of a `text`, a `file`, or `words` that are one string."""
     token = node.children[0]
     try:
         value = string_value(token)
@@ -58,18 +58,23 @@ def string(source: Source, node: Node) -> str:
     return value
 
 
+def items(node: Node) -> list[Node]:
+    """Those of a `list`, without its brackets and commas."""
+    return [child for child in node.children if not isinstance(child, Token)]
+
+
 def strings(source: Source, node: Node) -> tuple[str, ...]:
     """The value of a `list` that may hold only strings, none of them empty."""
-    for item in node.children:
+    for item in items(node):
         if item.data != "text" or not string(source, item):
             raise CdlangError("expected a string that is not empty", place_of(source, item))
-    return tuple(string(source, item) for item in node.children)
+    return tuple(string(source, item) for item in items(node))
 
 
 def words(source: Source, node: Node) -> str | Words:
     """The value of `words`: a text that is still to be cut, or a list of single words."""
     written = node.children[0]
-    return string(source, written) if written.data == "text" else strings(source, written)
+    return string(source, node) if isinstance(written, Token) else strings(source, written)
 
 
 def literal(source: Source, node: Node) -> Written:
@@ -80,7 +85,7 @@ def literal(source: Source, node: Node) -> Written:
         case "boolean":
             return bool(node.children[0] == "true")
         case "list":
-            return tuple(literal(source, item) for item in node.children)
+            return tuple(literal(source, item) for item in items(node))
         case "number":
             sign, digits = node.children
             return _number(source, digits, digits) * (-1 if sign else 1)

@@ -1,5 +1,8 @@
 """Text to statements. After a syntax error it goes on, so that all are reported at once."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from lark import Token, UnexpectedToken
@@ -22,6 +25,19 @@ class Script:
     errors: list[CdlangError] = field(default_factory=list)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The trees hold no cycles, and searching them for some takes a third of a long parse."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def parse(source: Source) -> Script:
     script, reader = Script(), None
     for token, following in tokens_of(source.text):

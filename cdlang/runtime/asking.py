@@ -2,6 +2,7 @@
 
 from cdlang.cd.bulk import answerer
 from cdlang.cd.interpreter import Interpreter
+from cdlang.cd.model import Model
 from cdlang.cd.trace import Trace
 from cdlang.cd.words import join_words, split_text
 from cdlang.language import syntax
@@ -14,18 +15,18 @@ REPORT_EVERY = 256
 
 
 def ask(statement: syntax.Question, context: Context) -> Answered:
-    return Answered(context.scope.model(statement.model), _put(statement, context))
+    return Answered(*_put(statement, context))
 
 
 def expect(statement: syntax.Expect, context: Context) -> Expected:
-    model, wanted = context.scope.model(statement.model), None
+    (model, answered), wanted = _put(statement, context), None
     if statement.answer:
         wanted = join_words(split_text(statement.answer.value, model.split), model.split)
-    return Expected(model, _put(statement, context), wanted, statement.place)
+    return Expected(model, answered, wanted, statement.place)
 
 
 def trace(statement: syntax.Question, context: Context) -> Traced:
-    return Traced(context.scope.model(statement.model), _put(statement, context, steps=True))
+    return Traced(*_put(statement, context, steps=True))
 
 
 def debug(statement: syntax.Question, context: Context) -> Traced | None:
@@ -69,8 +70,8 @@ def apply(statement: syntax.Apply, context: Context) -> Applied:
     return Applied(target.path, applied)
 
 
-def _put(statement: syntax.Question, context: Context, steps: bool = False) -> Trace:
+def _put(statement: syntax.Question, context: Context, steps: bool = False) -> tuple[Model, Trace]:
     model = context.scope.model(statement.model)
     interpreter, question = Interpreter(model), split_text(statement.question.value, model.split)
     with blaming(statement.question.place):
-        return interpreter.trace(question) if steps else interpreter.ask(question)
+        return model, interpreter.trace(question) if steps else interpreter.ask(question)
