@@ -6,6 +6,7 @@ with the items behind it.
 """
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,17 +14,11 @@ from functools import cache
 
 import numpy as np
 
-from cdlang.cd.program import (
-    Assign,
-    Compare,
-    Require,
-    Statement,
-    Variable,
-)
+from cdlang.cd.program import Assign, Compare, Require, Statement, Step, Variable
 from cdlang.cd.words import Kind
 from cdlang.learning import bank_kernel as k
 from cdlang.learning.budget import Budget
-from cdlang.learning.compiled import Array
+from cdlang.learning.compiled import Array, rows_of
 from cdlang.learning.costs import Costs
 from cdlang.learning.cycles import (
     Form,
@@ -47,9 +42,10 @@ SHARED_BATCH = 1 << 12
 NOTHING = 0
 """The item that stands for the missing operand of a one-operand production."""
 MEMORY_REBATE = 24
-CHAIN_REBATE = int(os.environ.get("CR", 3))
-RARITY = int(os.environ.get("RA", 6))
-INNER_DELAY = int(os.environ.get("ID", 4))
+CHAIN_REBATE = 4
+RARITY = 6
+INNER_DELAY = 4
+MOST_CONSTANTS = 200
 INNER_WORDS = 6
 """How many of the commonest words an inner cycle or a fence may name."""
 
@@ -65,8 +61,12 @@ class Grammar:
     """The fewest examples on which anything worth keeping is defined."""
     kinds: Sequence[Kind]
     counts_nodes: bool
+    thrifty: bool
+    """Whether to skip cycles that the examples give no reason for."""
     slack: int = 0
-    """How much dearer than the best a derivation may be, and be kept because probes tell them apart."""
+    """How much dearer than the best a derivation may be, if probes tell the two apart."""
+    focus: int = -1
+    """The rows that count toward support."""
 
 
 @dataclass(slots=True)
@@ -77,7 +77,7 @@ class _Production:
     right: int | None
     forms: range
     lead: int
-    """How far it runs ahead of the limit: far where it is cheap to try and rarely gives anything new."""
+    """How far it runs ahead of the limit: far where it is quick to try and rarely gives news."""
     limit: int = -1
     count: int = 0
 
@@ -147,10 +147,12 @@ class Bank:
         return costs
 
     def _make_rules(self) -> Array:
-        grammar, examples = self.grammar, len(self.table.examples)
+        grammar = self.grammar
+        examples = (grammar.focus & self.table.all_examples).bit_count()
         rules = np.zeros(1, k.RULES)
         rules["support"], rules["headroom"] = grammar.support, headroom(grammar.capacities)
-        rules["thrifty"] = grammar.support > 1 and not grammar.slack
+        rules["thrifty"] = grammar.thrifty
+        rules["focus"] = grammar.focus
         rules["slack"] = grammar.slack << PRICE_BITS
         rules["second_variable"] = self._tally([Assign(_A, _B, 1)])
         rules["chain_rebate"] = CHAIN_REBATE
@@ -181,7 +183,11 @@ class Bank:
             self._add_seed(CONSTANT, kind, pack(prices.kind, costs.kind))
 
     def _constants(self) -> list[str]:
-        common = self.table.rows_with.most_common(len(self.items) // 2)
+        rows = rows_of(self.grammar.focus & self.table.all_examples)
+        rows_with = Counter(
+            word for row in rows for word in dict.fromkeys(self.table.questions[row])
+        )
+        common = rows_with.most_common(MOST_CONSTANTS)
         return [word for word, rows in common if rows >= self.grammar.support]
 
     def _add_seed(self, sort: int, vector: Array | int, tally: int) -> int:
@@ -195,10 +201,10 @@ class Bank:
 
     def _plan(self) -> Iterator[_Production]:
         words = self.table.words
-        steps = (1, -1) if self.grammar.capacities.backward else (1,)
+        steps = self.grammar.capacities.steps
         inner = [self.table.ids[word] for word in self._constants()[:INNER_WORDS]]
 
-        def assignments(*steps: int) -> range:
+        def assignments(*steps: Step) -> range:
             return self._add_forms((Form(step), [Assign(_A, _B, step)]) for step in steps)
 
         def cycles(forms: Iterable[Form]) -> range:
@@ -272,9 +278,9 @@ class Bank:
         forms = production.forms
         window = np.array([forms.start, forms.stop, limit, production.limit, production.count])
         cursor = np.zeros(3, np.int64)
-        ranges = ranges.reshape(-1, 2)
+        runs = ranges.reshape(-1, 2)
         while count := k.list_due(
-            self.items, self._priced_forms, lefts, rights, ranges, window, cursor, self._due
+            self.items, self._priced_forms, lefts, rights, runs, window, cursor, self._due
         ):
             yield self._due[:count]
 
@@ -287,11 +293,10 @@ class Bank:
         )
 
         def run(some: Array, count: int) -> tuple[int, int]:
-            return k.combine(
-                *(self.items, self.vectors, self.slots, self._priced_forms),
-                *(table.text, table.kinds, table.answers, some, rules, count),
-                *(np.empty(table.height, np.int32), np.empty(2 * k.MAX_PARTS + 1, np.int64)),
-            )
+            stored = self.items, self.vectors, self.slots, self._priced_forms
+            rows = table.text, table.kinds, table.answers
+            scratch = np.empty(table.height, np.int32), np.empty(2 * k.MAX_PARTS + 1, np.int64)
+            return k.combine(*stored, *rows, some, rules, count, *scratch)
 
         if len(due) < SHARED_BATCH:
             self.reserve(len(due))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cdlang.learning.compiled import Array, count_bits, find_slot, helper, kernel, mix
+from cdlang.learning.compiled import Array, count_bits, find_slot, helper, kernel, mix, widen
 from cdlang.learning.cycles import FORM, advance, carry, drive
 from cdlang.learning.table import MAX_ROWS
 from cdlang.learning.tally import OVERFLOW, PRICE, RANK, TALLY, TALLY_BITS, cost_in
@@ -47,6 +47,7 @@ RULES = np.dtype(
         ("operation", np.int64),
         ("sort", np.int64),
         ("support", np.int64),
+        ("focus", np.int64),
         ("thrifty", np.int64),
         ("ceiling", np.int64),
         ("headroom", np.int64),
@@ -131,14 +132,15 @@ def evaluate(
 ) -> tuple[int, bool]:
     """Fills `rows` of `out`. Returns the work done, and whether the statement earns its place.
 
-    A cycle does not if it moves on too few rows, or only ever makes the same lap or two.
+    A cycle does not if it moves on too few rows, or only ever makes the same lap or two. Reading
+    a word does not if it is always the same, since a constant says that.
     """
-    work, moved, fewest, most = 0, 0, np.int64(len(text)), 0
+    work, moved, fewest, most = 0, 0, widen(1 << 40), 0
     operation = rules.operation
     while rows:
         row = count_bits((rows & -rows) - 1)
         rows &= rows - 1
-        value, other = np.int64(left[row]), np.int64(right[row])
+        value, other = widen(left[row]), widen(right[row])
         if operation == CYCLE:
             laps, value, _ = drive(text, kinds, how, value, other)
             work += laps
@@ -153,6 +155,7 @@ def evaluate(
             value = advance(text, value, how.step, 0)
         elif operation == READ:
             value = text[value]
+            fewest, most = min(fewest, value), max(most, value)
         elif operation == REQUIRE:
             value = (value if other > 0 else kinds[value]) == other
         elif operation == DEFINED:
@@ -161,22 +164,23 @@ def evaluate(
             value = text[value] if row >= len(answers) else WRONG + (text[value] == answers[row])
         out[row] = value
         work += 2
-    idle = rules.thrifty and operation == CYCLE and (moved < rules.support or fewest == most <= 2)
-    return work, not idle
+    if operation == CYCLE:
+        return work, not rules.thrifty or (moved >= 2 and not fewest == most <= 2)
+    return work, not (operation == READ and rules.thrifty and fewest == most)
 
 
 @helper
 def mask_of(vector: Array, rows: int, wanted: int, equal: bool) -> int:
     mask = 0
     for row in range(rows):
-        mask |= np.int64((vector[row] == wanted) == equal) << row
+        mask |= widen((vector[row] == wanted) == equal) << row
     return mask
 
 
 @helper
 def join_parts(left: Any, right: Any, own: int, parts: Array) -> tuple[int, int]:
     """The number and the tally of the statements behind a new item, each counted once."""
-    count, tally = np.int64(left.part_count), left.tally
+    count, tally = widen(left.part_count), left.tally
     for index in range(count):
         parts[index] = left.parts[index]
     for index in range(right.part_count + (own != 0)):
@@ -194,14 +198,18 @@ def join_parts(left: Any, right: Any, own: int, parts: Array) -> tuple[int, int]
 @helper
 def own_part(items: Array, rules: Any, left: int, right: int, form: Any, lost: int) -> int:
     """The statement that joins two items, with its constant and any second variable it needs."""
-    tally, operand = form.tally + lost, items[right]
+    tally, moved, operand = form.tally + lost, items[left], items[right]
     if operand.operation == SEED:
         tally += operand.tally
-    elif rules.operation in (CYCLE, CARRY) and (
-        right == left or (operand.sort != POINTER and operand.left == left)
-    ):
-        tally += rules.second_variable
-    if rules.operation <= STEP and not items[left].root:
+    elif rules.operation in (CYCLE, CARRY):
+        # A pointer cannot both move and stay, and a cycle cannot carry what it has yet to reach.
+        if right == left or (operand.sort != POINTER and operand.left == left):
+            tally += moved.tally if moved.operation >= CYCLE else rules.second_variable
+        if rules.operation == CARRY:
+            for index in range(moved.part_count):
+                if moved.parts[index] == operand.parts[operand.part_count - 1]:
+                    tally += operand.tally
+    if rules.operation <= STEP and not moved.root:
         tally -= rules.chain_rebate
     if tally == 0:
         return 0
@@ -259,7 +267,7 @@ def combine(
             max(first.tally & RANK, second.tally & RANK) + (form.tally & RANK) - rules.chain_rebate
         )
         work += 2
-        if count_bits(both) < rules.support or cost_in(least) > rules.ceiling:
+        if count_bits(both & rules.focus) < rules.support or cost_in(least) > rules.ceiling:
             continue
         if operation == RESTRICT and both == first.defined:
             continue
@@ -271,7 +279,10 @@ def combine(
         work += done + 8
         defined = mask_of(out, examples, 0, False)
         right_on = mask_of(out, examples, RIGHT, True) if sort == ANSWER else 0
-        if not useful or count_bits(right_on if sort == ANSWER else defined) < rules.support:
+        if (
+            not useful
+            or count_bits((right_on if sort == ANSWER else defined) & rules.focus) < rules.support
+        ):
             continue
         digest = sort
         for row in range(examples):
@@ -283,7 +294,8 @@ def combine(
         if least >= best + slack:
             continue
         lost = (
-            rules.rarity[count_bits(defined)] - rules.rarity[count_bits(both)]
+            rules.rarity[count_bits(defined & rules.focus)]
+            - rules.rarity[count_bits(both & rules.focus)]
             if sort <= LAPS
             else 0
         )

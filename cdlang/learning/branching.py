@@ -1,6 +1,6 @@
 """The search for a model of a few examples whose answers have any length.
 
-One template may do for all of them. Otherwise each of a few takes the questions that pass its guard.
+One template may do for all. Otherwise each of a few takes the questions that pass its guard.
 """
 
 from collections.abc import Callable, Iterator, Sequence

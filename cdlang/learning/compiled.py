@@ -5,6 +5,7 @@ changing a kernel that another file calls, delete the `*.nbi` files under `__pyc
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,20 +15,22 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+widen = cast(Callable[[Any], int], np.int64)
+"""In a kernel, where every `int` has 64 bits and a variable keeps one type."""
+
 
 def kernel(function: Function) -> Function:
     """Compiled once, and run without the GIL. It may not allocate, so it counts no references."""
     compiled = helper(function)
-    try:
+    with suppress(RuntimeError):  # if no folder is writable, every process compiles
         cast(Any, compiled).enable_caching()
-    except RuntimeError:  # no folder is writable, so every process compiles
-        pass
     return compiled
 
 
 def helper(function: Function) -> Function:
     """Compiled into the kernels that call it."""
-    return cast(Function, numba.njit(nogil=True, _nrt=False, no_cfunc_wrapper=True)(function))
+    options: dict[str, Any] = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))
 
 
 @helper

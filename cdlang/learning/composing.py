@@ -7,11 +7,11 @@ import heapq
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cdlang.cd.program import Constant
+from cdlang.cd.program import Constant, Step
 from cdlang.cd.words import Words
 from cdlang.learning import bank_kernel
 from cdlang.learning.bank import NOTHING, Bank
@@ -23,7 +23,7 @@ from cdlang.learning.treatments import treatments
 
 POINTERS, MEASURING_POINTERS, STOPS, FOREIGN_MEASURES = 4000, 300, 24, 1200
 TREATED_SPANS, TREATED_WORDS, TREATED_CONSTANTS = 40, 10, 4
-STARTS, BRANCHING, EXPANSIONS = 8, 10, 120
+STARTS, BRANCHING, EXPANSIONS, AFTERTHOUGHTS = 6, 10, 80, 15
 
 PART = 10
 """The cost of one more part, and below, what some parts cost besides."""
@@ -67,7 +67,7 @@ class Composer:
 
         self.pointers = bank.of_sort(bank_kernel.POINTER)[:POINTERS]
         self.positions = np.ascontiguousarray(bank.vectors[self.pointers, : self.rows])
-        self.steps = (1, -1) if bank.grammar.capacities.backward else (1,)
+        self.steps = bank.grammar.capacities.steps
         self.stops = words_of(bank, 40)[:STOPS]
         measuring = self.pointers[:MEASURING_POINTERS]
         headings = [
@@ -84,7 +84,7 @@ class Composer:
     def compose(
         self, wanted: int, may_lose: bool, noise: Callable[[Array], Array] | None = None
     ) -> Template | None:
-        """The cheapest template found for the rows in `wanted`, or if it may lose some, for most."""
+        """The cheapest template found for the `wanted` rows or, if it may lose some, for most."""
         counted = (wanted >> np.arange(self.rows) & 1).astype(bool)
         least = min(2, counted.sum()) if may_lose else counted.sum()
         start = np.zeros(self.rows, np.int64)
@@ -92,7 +92,8 @@ class Composer:
         queue = [(0.0, next(order), 0, 0, start, tuple[Part, ...]())]
         seen: set[bytes] = set()
         best, best_score = None, np.inf
-        while queue and len(seen) < EXPANSIONS:
+        expansions = EXPANSIONS
+        while queue and len(seen) < expansions:
             _, _, score, cost, offsets, parts = heapq.heappop(queue)
             lost = PER_ROW_LOST * (counted & (offsets == LOST)).sum()
             if offsets.tobytes() in seen or score + lost >= best_score:
@@ -107,6 +108,7 @@ class Composer:
                     Template(parts, early, cost + LENIENT * early, int(masks_of(done))),
                     total,
                 )
+                expansions = min(EXPANSIONS, len(seen) + AFTERTHOUGHTS)
             if done[counted & (offsets != LOST)].all():
                 continue
             for options in self._options(offsets, counted, least):
@@ -141,7 +143,8 @@ class Composer:
         writing = counted & (offsets != LOST) & (offsets < self.lengths)
         yield self._literals(offsets, writing)
         costs = self.bank.costs(self.pointers)
-        for step in (*self.steps, 0):
+        steps: tuple[Step | Literal[0], ...] = (*self.steps, 0)
+        for step in steps:
             matched = np.empty(self.positions.shape, np.int64)
             _match(self.bank.table.text, self.positions, step, self.answers, offsets, matched)
             hits = (matched[:, writing] > 0).sum(axis=1)
@@ -157,7 +160,7 @@ class Composer:
             yield self._treated(offsets)
 
     def _after(self, offsets: Array, fits: Array, counts: Array | int, gives_up: Array) -> Array:
-        """The states after parts that write `counts` words where they fit, or give up after them."""
+        """The states after parts that write `counts` words where they fit, and may then give up."""
         moved = offsets + counts
         after = np.where(
             fits & ~gives_up, moved, np.where(fits & (moved == self.lengths), moved + 1, LOST)
@@ -180,7 +183,7 @@ class Composer:
         fits = following == np.array(numbers)[:, None]
         return _Options(
             PART + np.array(costs),
-            self._after(offsets, fits, 1, np.False_),
+            self._after(offsets, fits, 1, np.array(False)),
             lambda index: Constant(words[index]),
         )
 
@@ -190,7 +193,9 @@ class Composer:
         pointers = self.pointers[which]
         return _Options(PART + self.bank.costs(pointers), after, lambda index: int(pointers[index]))
 
-    def _runs(self, offsets: Array, start: int, step: int, matched: Array) -> _Options:
+    def _runs(
+        self, offsets: Array, start: int, step: Step | Literal[0], matched: Array
+    ) -> _Options:
         own, foreign = self._own_measures(start, step), self.foreign
         own_costs = own.costs - self.bank.costs(own.spans.fields[:, 0])
         costs = np.append(own_costs, foreign.costs + FOREIGN_MEASURE + REPETITION * (step == 0))

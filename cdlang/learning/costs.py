@@ -143,15 +143,15 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
     """Description length: what is rare in these examples, or arbitrary, takes longer to say."""
 
     def surprise(rows: int) -> int:
-        return round(4 + 6 * math.log2(len(examples) / rows))
+        return round(2 + 7 * math.log2(len(examples) / rows))
 
     rows_with = Counter(word for example in examples for word in set(example.question))
     answers = len({word for example in examples for word in example.answer}) or 1
     return Costs(
         cd=25,
-        assign=8,
-        move=7,
-        test=7,
+        assign=10,
+        move=4,
+        test=8,
         push=5,
         solve=8,
         backward=1,

@@ -35,10 +35,14 @@ class Problem:
     negatives: int
 
 
-def good_covers(problem: Problem, bound: int, slack: int, budget: Budget) -> list[Cover]:
+def good_covers(
+    problem: Problem, bound: int, slack: int, budget: Budget, breadth: int = 1
+) -> list[Cover]:
     """Covers that cost at most `bound`, and at most `slack` more than the best found."""
-    grain = max(NODE // 2, bound // BEAM_BUCKETS)
-    return _search(problem, bound, slack, grain, BEAM_WIDTH, budget, exact=False) or []
+    if bound < 0:
+        return []
+    grain = max(NODE // 2, bound // (BEAM_BUCKETS * min(2, breadth)))
+    return _search(problem, bound, slack, grain, BEAM_WIDTH * breadth, budget, exact=False) or []
 
 
 def cheapest_covers(problem: Problem, bound: int, budget: Budget) -> list[Cover] | None:
@@ -61,7 +65,7 @@ def _search(
     settings[0] = (
         *(bound, slack, grain, exact, problem.negatives),
         *(costs.negative, costs.lone_case, costs.override, costs.crowding),
-        *(int(fact_costs.mean()) * 2 // 3, 0, 0, 0),
+        *(min(int(fact_costs.mean()) * 2 // 3, max(NODE, bound // len(fact_costs))), 0, 0, 0),
     )
     least = _least_shares(problem) if exact else fact_costs
     paid, scratch = np.empty(buckets, np.int64), np.empty(1, k.COVER)

@@ -72,7 +72,7 @@ def total(costs: Array, rows: int) -> int:
 
 @helper
 def place(covers: Array, sizes: Array, worst: Array, bucket: int, child: Any, exact: bool) -> bool:
-    """Puts `child` in its bucket, in place of a twin or of the least promising. False if it is full."""
+    """Puts `child` in its bucket, over a twin or the least promising. False if it is full."""
     width = len(covers) // len(sizes)
     first, size = bucket * width, sizes[bucket]
     spot = first + size
@@ -82,17 +82,13 @@ def place(covers: Array, sizes: Array, worst: Array, bucket: int, child: Any, ex
     else:
         for index in range(first, first + size):
             other = covers[index]
-            if (other.covered, other.right, other.wrong, other.reach) == (
-                child.covered,
-                child.right,
-                child.wrong,
-                child.reach,
-            ):
-                if bucket < len(sizes) - 1:
-                    if other.promise <= child.promise:
-                        return True
-                    spot = index
-                    break
+            same_rows = other.covered == child.covered and other.reach == child.reach
+            same_case = other.right == child.right and other.wrong == child.wrong
+            if same_rows and same_case and bucket < len(sizes) - 1:
+                if other.promise <= child.promise:
+                    return True
+                spot = index
+                break
             if size == width and other.promise == worst[bucket]:
                 spot = index
     covers[spot] = child

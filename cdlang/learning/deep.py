@@ -60,7 +60,7 @@ class _Plan(NamedTuple):
 
 
 def propose(bank: Bank, oracle: Oracle, wanted: int, budget: Budget) -> Iterator[CD]:
-    """Deep CDs, the most promising first. Being right on the rows in `wanted` counts double."""
+    """Deep CDs, the most promising first. Being right on `wanted` rows counts most."""
     for plan in _plans(bank, _solve(bank, oracle, budget), wanted):
         yield _DeepWriter(bank, plan, _guard(bank, plan)).cd
 
@@ -72,7 +72,7 @@ def _solve(bank: Bank, oracle: Oracle, budget: Budget) -> list[Solved]:
     starts = starts[bank.vectors[starts].max(axis=1) < table.first_memory_position]
     hashes = word_hashes(table.words)[table.text]
     headings = []
-    for step in (1, -1) if grammar.capacities.backward else (1,):
+    for step in grammar.capacities.steps:
         at = bank.vectors[starts]
         pairs = oracle.adjacent(hashes[at], hashes[at + step], step) & (at > 0)
         headings.append((starts[pairs.sum(axis=1) >= grammar.support][: oracle.starts], step))
@@ -136,13 +136,13 @@ def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]
     )
     price = np.append(reply_prices, test_prices[:, None] + given_prices)
     wrong = defined & ~right
-    hopeful = np.flatnonzero(
-        np.bitwise_count(right) >= np.maximum(bank.grammar.support, np.bitwise_count(wrong) // 2)
+    rights, wrongs = np.bitwise_count(right), np.bitwise_count(wrong)
+    needed = np.bitwise_count(right & wanted)
+    hopeful = np.flatnonzero((needed >= bank.grammar.support) & (2 * rights >= wrongs))
+    gain = (
+        np.array([20, 60, -30]) @ [rights[hopeful], needed[hopeful], wrongs[hopeful]]
+        - price[hopeful]
     )
-    rows = np.bitwise_count([right[hopeful], right[hopeful] & wanted, wrong[hopeful]]).astype(
-        np.int64
-    )
-    gain = 40 * (rows[0] + rows[1]) - 30 * rows[2] - price[hopeful]
     seen = set()
     for index in hopeful[np.argsort(-gain, kind="stable")].tolist():
         outcome = int(right[index]), int(wrong[index])

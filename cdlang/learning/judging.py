@@ -1,6 +1,7 @@
-"""Runs proposed cases through the real interpreter, adds the facts they need, and prices the result."""
+"""Runs proposed cases through the real interpreter, adds the facts they need, and prices them."""
 
 from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from cdlang.cd.bulk import Answerer, answerer
@@ -30,7 +31,7 @@ class Judged:
     explained: Sequence[Set[Words]] = ()
     """For each case, the questions that it answers."""
     knowledge: int = 0
-    """What the facts cost that serve as memory or are looked up. No rule is likely to replace them."""
+    """The cost of the facts that are memory or are looked up, which no rule is likely to save."""
 
 
 class Judge:
@@ -42,9 +43,7 @@ class Judge:
         self.clock = clock
         longest = max(len(example.question) + len(example.answer) for example in examples)
         # A runaway candidate has to fail fast, and no useful one comes near these.
-        self.limits = Limits(
-            2_000 + 40 * longest**2, 20 + longest, 200 + 20 * longest, 20 + 3 * longest
-        )
+        self.limits = Limits(2_000 + 40 * longest**2, 4 + longest, 40 + 4 * longest, 8 + longest)
         self._judged: dict[tuple[Case, ...], Judged | None] = {}
 
     def facts_only(self) -> Judged:
@@ -70,12 +69,25 @@ class Judge:
         return whole
 
     def trim(self, judged: Judged) -> Judged:
-        """Drops cases and negatives for as long as that lowers the cost."""
+        """Drops cases and negatives for as long as that costs nothing."""
         for cases in self._trimmings(judged.model.cases):
             trimmed = self.judge(cases)
-            if trimmed and trimmed.cost < judged.cost:
+            if trimmed and trimmed.cost <= judged.cost:
                 return self.trim(trimmed)
         return judged
+
+    def spoilers(self, cases: tuple[Case, ...]) -> set[int]:
+        """The cases that answer a subproblem on the way to a wrong answer."""
+        judged, interpreter = self.judge(cases), self.interpreter(cases)
+        spoilers: set[int] = set()
+        for fact in judged.facts if judged else ():
+            interpreter.facts.pop(fact.question, None)
+            with suppress(LimitError):
+                trace = interpreter.ask(fact.question)
+                for subproblem in trace.subproblems if trace.outcome != "undefined" else ():
+                    spoilers |= _answering(subproblem)
+            interpreter.facts[fact.question] = fact.answer
+        return {index for index in spoilers if not cases[index].positive.is_deep}
 
     def interpreter(self, cases: Sequence[Case]) -> Interpreter:
         """One that has every example as a fact, if its cases could ask for them."""
@@ -132,13 +144,15 @@ class Judge:
             cost += costs.negative * len(case.negatives)
             cost += costs.lone_case * (len(questions) < 2 and case.positive not in task.known_cds)
         remembered = {memory.words for cd in model.cds for memory in cd.memories}
+        looked_up.intersection_update(missed)
+        # A fact like those that are looked up is one more entry of their table.
+        entries = {len(question) for question in looked_up}
         unexplained = tuple(
             fact
             for fact in facts
-            if fact.question not in looked_up and fact.question + fact.answer not in remembered
+            if len(fact.question) not in entries and fact.question + fact.answer not in remembered
         )
         knowledge = costs.of_facts(facts, looked_up) - costs.of_facts(unexplained)
-        looked_up.intersection_update(missed)
         return Judged(model, cost, facts, unexplained, looked_up, explained, knowledge)
 
     def _missed(self, ask: Answerer) -> dict[Words, bool]:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdlang.cd.program import Condition, IsKind, Variable
+from cdlang.cd.program import Condition, IsKind, Step, Variable
 from cdlang.cd.words import Words
 from cdlang.learning import bank_kernel as k
 from cdlang.learning.assembly import Writer
 from cdlang.learning.bank import CONSTANT, NOTHING, Bank
-from cdlang.learning.compiled import Array, kernel
+from cdlang.learning.compiled import Array, kernel, widen
 from cdlang.learning.costs import Costs
 from cdlang.learning.cycles import FORM, Form, condition, drive
 
@@ -22,7 +22,7 @@ class Span(NamedTuple):
     """The words from the pointer `start` to where a test on `stop` holds, or to the tape's end."""
 
     start: int
-    step: int
+    step: Step
     stop: int
     on_match: bool
     inclusive: bool
@@ -152,9 +152,9 @@ def _count_laps(
     for index in range(len(starts)):
         form = forms[index]
         for row in range(out.shape[1]):
-            at, laps = np.int64(vectors[starts[index], row]), 0
+            at, laps = widen(vectors[starts[index], row]), 0
             if stops[index] != NOTHING:
-                laps, at, _ = drive(text, kinds, form, at, np.int64(vectors[stops[index], row]))
+                laps, at, _ = drive(text, kinds, form, at, widen(vectors[stops[index], row]))
             elif at:
                 while text[at + (laps + 1) * form.step]:
                     laps += 1

@@ -1,4 +1,4 @@
-"""The candidate CDs of a search, as characteristic vectors that are written out only when chosen."""
+"""The candidate CDs of a search: characteristic vectors, written out only when chosen."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -82,7 +82,7 @@ class Pool:
         self.candidates: Array = candidates.take(self._order)
 
     def cd(self, candidate: int) -> CD:
-        index = self._order[candidate]
+        index = int(self._order[candidate])
         if index >= len(self._sources):
             return self._written[index - len(self._sources)].cd
         answer = self._answers[index]

@@ -54,7 +54,7 @@ def prove(
         max(1, budget.left / 1e5), GROWTH
     ):
         return Proof(size)
-    for depth in _depths(size - 1 - overhead, budget):
+    for depth in _depths(max(0, size - 1 - overhead), budget):
         depth = min(depth, max(0, size - 1 - overhead))
         try:
             states = States(table, capacities, _uses_kinds(model), depth, budget)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cdlang.learning.compiled import Array, count_bits, find_slot, helper, kernel, mix
+from cdlang.learning.compiled import Array, count_bits, find_slot, helper, kernel, mix, widen
 from cdlang.learning.cycles import FORM, advance, carry, drive
 from cdlang.learning.tally import OVERFLOW, cost_in
 
@@ -86,8 +86,8 @@ def execute(
             for variable in range(count):
                 after[row, variable] = before[row, variable]
             left, right, how = statement.left, statement.right, statement.how
-            at = np.int64(origins[statement.origin, row] if left == NONE else before[row, left])
-            other = np.int64(statement.word if right == NONE else before[row, right])
+            at = widen(origins[statement.origin, row] if left == NONE else before[row, left])
+            other = widen(statement.word if right == NONE else before[row, right])
             if right != NONE and not how.partner_step:
                 other = text[other]
             if statement.kind == ASSIGN:
@@ -101,10 +101,10 @@ def execute(
                 if how.partner_step:
                     after[row, right] = other
                 if at and statement.carried != NONE:
-                    at = np.int64(before[row, statement.carried])
+                    at = widen(before[row, statement.carried])
                     at = after[row, statement.carried] = carry(text, statement.carrying, at, laps)
             work += 2
-            alive &= ~(np.int64(at == 0) << row)
+            alive &= ~(widen(at == 0) << row)
     return alive, work
 
 
@@ -181,7 +181,7 @@ def extend_states(
                 right, own = 0, 0
                 for row in range(len(answers)):
                     if alive >> row & 1:
-                        right |= np.int64(text[after[row, variable]] == answers[row]) << row
+                        right |= widen(text[after[row, variable]] == answers[row]) << row
                         own = own * 0x2545F4914F6CDD1D + after[row, variable]
                 digest += mix(mix(own, 1), 0)  # a sum, since the order of variables is nothing
                 if right:

@@ -13,7 +13,6 @@ from cdlang.cd.model import Case, Model
 from cdlang.cd.words import Words
 from cdlang.learning import strategy
 from cdlang.learning.judging import Judge, Judged, asker, forgiving
-from cdlang.learning.measuring import measure
 from cdlang.learning.result import Rival
 from cdlang.learning.search import Search
 from cdlang.learning.strategy import AnySearch
@@ -23,7 +22,6 @@ TIE = 3
 """Costs this near are equal: a step to the left costs a little more only to settle ties."""
 TIE_WORK = 0.5e6
 MOST_RIVALS = 3
-STAND_INS = 6
 
 
 def equal_rivals(
@@ -71,13 +69,13 @@ def near_models(
         for judged in sorted((search.best, *again.found.values()), key=lambda each: each.cost)[
             :attempts
         ]:
-            for cases in _with_stand_ins(again, judged.model, slack):
+            for cases in _with_stand_ins(again, judged.model):
                 again.consider(cases)
     else:
         again.run([work])
         random = np.random.default_rng(0)
         for _ in range(attempts):
-            again.attempt(noise=lambda costs: random.integers(slack + 1, size=costs.shape))
+            again.attempt(slack > TIE, lambda costs: random.integers(slack + 1, size=costs.shape))
     found = (search.found | again.found).values()
     return sorted(
         (each for each in found if each.cost <= search.best.cost + slack),
@@ -85,19 +83,15 @@ def near_models(
     )
 
 
-def _with_stand_ins(search: Search, model: Model, slack: int) -> Iterator[tuple[Case, ...]]:
+def _with_stand_ins(search: Search, model: Model) -> Iterator[tuple[Case, ...]]:
     """The model with one CD replaced by another that has the same characteristic vector."""
     pool = search.pool()
     for cd in model.cds:
-        if cd.body and not cd.is_deep and (measured := measure(search.judge, cd, ())):
-            own, others = measured.vector, pool.candidates
-            alike = (others["defined"] == own.defined) & (others["right"] == own.right)
-            for index in np.flatnonzero(alike & (others["cost"] <= own.cost + slack))[:STAND_INS]:
-                swap = {cd: pool.cd(index)}
-                yield tuple(
-                    Case(
-                        swap.get(case.positive, case.positive),
-                        tuple(swap.get(each, each) for each in case.negatives),
-                    )
-                    for case in model.cases
+        for stand_in in search.stand_ins(pool, cd):
+            yield tuple(
+                Case(
+                    stand_in if case.positive == cd else case.positive,
+                    tuple(stand_in if each == cd else each for each in case.negatives),
                 )
+                for case in model.cases
+            )

@@ -4,19 +4,21 @@ The bank grows a round at a time, and the examples are covered after each. The b
 bounds the cost of any CD worth building, and is what a stop leaves.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from functools import cached_property
 
 import numpy as np
 
 from cdlang.cd.model import Case
 from cdlang.cd.program import CD, Constant
+from cdlang.cd.words import Words
 from cdlang.learning import bank_kernel
 from cdlang.learning.assembly import Writer
 from cdlang.learning.bank import Bank, Grammar
 from cdlang.learning.budget import Budget, Clock
-from cdlang.learning.cover import Problem, good_covers
+from cdlang.learning.cover import Cover, Problem, good_covers
 from cdlang.learning.judging import Judge, Judged
+from cdlang.learning.measuring import measure
 from cdlang.learning.pool import Pool, Verdicts, Written
 from cdlang.learning.proof import one_cd_could_do
 from cdlang.learning.table import Table
@@ -24,7 +26,9 @@ from cdlang.learning.task import Task
 
 MARGIN = 16
 """By how much the price of a CD may exceed its cost."""
-DEBUG = False
+BITS_BREADTH, NODES_BREADTH = 2, 6
+RETRIES = 8
+STAND_INS = 6
 
 
 class Search:
@@ -42,7 +46,6 @@ class Search:
         self.budget = Budget(clock, 0)
         self.best = self.judge.facts_only()
         self.found: dict[tuple[Case, ...], Judged] = {}
-        self.found_at = 0
         self.written: list[Written] = []
         """Candidates that come from elsewhere than the bank."""
         self._cds: dict[tuple[int, Constant | None], CD] = {}
@@ -53,10 +56,6 @@ class Search:
             self.bank.grow(self.ceiling, self.budget)
             if covering:
                 self.cover(self.best.looked_up)
-            if DEBUG:
-                print(
-                    f"  limit {self.bank.limit} work {self.budget.spent / 1e6:.2f}M items {self.bank.count} best {self.best.cost} n={self.best.model.size}"
-                )
 
     @property
     def ceiling(self) -> int:
@@ -80,28 +79,57 @@ class Search:
         items = items[bank.costs(items) <= self.ceiling]
         defined, right = bank.items["defined"][items], bank.items["right_on"][items]
         verdicts = Verdicts(items, bank.costs(items), defined, right)
-        return Pool(self.table, verdicts, self._write, costs, bank.grammar.support, self.written)
+        return Pool(self.table, verdicts, self._write, costs, self.task.support, self.written)
 
-    def cover(self, looked_up: Container[tuple[str, ...]]) -> None:
+    def cover(self, looked_up: Container[Words], thorough: bool = False) -> None:
         """Looks for a better model among the candidates, expecting those facts to be looked up."""
         pool, costs, slack = self.pool(), self.task.costs, self.bank.grammar.slack
+        breadth = (NODES_BREADTH if self.task.counts_nodes else BITS_BREADTH) if thorough else 1
         for tariff in reversed(costs.tariffs):
             fact_costs = np.array(tariff.charges(self.table.examples, looked_up))
             problem = Problem(pool.candidates, fact_costs, costs, self.task.capacities.negatives)
-            bound = self.best.cost + slack - 1 - tariff.entry
-            for cover in good_covers(problem, bound, slack, self.budget) if bound > 0 else ():
-                if cover.cost + tariff.entry < self.best.cost + slack:
-                    self.consider(pool.cases(cover))
+            for _ in range(RETRIES if thorough else 1):
+                bound = self.best.cost + slack - 1 - tariff.entry
+                covers = good_covers(problem, bound, slack, self.budget, breadth)
+                for cover in covers:
+                    if cover.cost + tariff.entry < self.best.cost + slack:
+                        self.consider(pool.cases(cover))
+                if not (thorough and covers and self._bar_spoilers(pool, covers[0])):
+                    break
 
     def consider(self, cases: tuple[Case, ...]) -> None:
-        judged = self.judge.judge(cases)
+        judged = self.judge.judge(tuple(dict.fromkeys(cases)))
         if judged and any(cd.is_deep for cd in judged.model.cds):
-            judged = self.judge.trim(judged)  # a case can spoil a subproblem, which no vector shows
+            judged = self.judge.trim(judged)
         if judged:
             self.found[judged.model.cases] = judged
             if judged.cost < self.best.cost:
                 self.best = judged
-                self.found_at = self.budget.spent
+
+    def add(self, cds: Iterable[CD]) -> None:
+        """Makes candidates of CDs from elsewhere. Deep ones need more than a vector."""
+        measured = (measure(self.judge, cd, ()) for cd in cds if not cd.is_deep)
+        self.written += (each.vector for each in measured if each)
+
+    def stand_ins(self, pool: Pool, cd: CD) -> list[CD]:
+        """CDs with the same characteristic vector and about the same cost."""
+        measured = measure(self.judge, cd, ()) if cd.body and not cd.is_deep else None
+        if not measured:
+            return []
+        own, others = measured.vector, pool.candidates
+        alike = (others["defined"] == own.defined) & (others["right"] == own.right)
+        near = others["cost"] <= own.cost + self.bank.grammar.slack
+        return [pool.cd(index) for index in np.flatnonzero(alike & near)[:STAND_INS]]
+
+    def _bar_spoilers(self, pool: Pool, cover: Cover) -> bool:
+        """Rules out the cases that answer a subproblem which has to stay undefined.
+
+        No characteristic vector shows that, since the subproblem is not an example.
+        """
+        spoilers = self.judge.spoilers(pool.cases(cover))
+        for index in spoilers:
+            pool.candidates["right"][cover.cases[index][0]] = 0
+        return bool(spoilers)
 
     def _write(self, item: int, constant: Constant | None) -> CD:
         if (item, constant) not in self._cds:

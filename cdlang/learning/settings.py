@@ -3,7 +3,19 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from cdlang.cd.program import CD, Assign, Loop, Move, Push, Require, Solve, Statement, Until, nodes
+from cdlang.cd.program import (
+    CD,
+    Assign,
+    Loop,
+    Move,
+    Push,
+    Require,
+    Solve,
+    Statement,
+    Step,
+    Until,
+    nodes,
+)
 
 Criterion = Literal["bits", "nodes"]
 
@@ -20,6 +32,10 @@ class Capacities:
     negatives: int = 4
     memories: int = 2
     backward: bool = True
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return (1, -1) if self.backward else (1,)
 
     def admit(self, cd: CD) -> bool:
         inside = list(nodes(cd.body))

@@ -1,4 +1,4 @@
-"""Every CD without subproblems up to a number of nodes, the smallest for each characteristic vector."""
+"""Every shallow CD up to a number of nodes, the smallest for each characteristic vector."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -86,7 +86,7 @@ class States:
     def _explore(self, slots: Array, budget: Budget) -> None:
         table, origins = self.table, np.array([each.positions for each in self.table.origins])
         for size in range(self.nodes):
-            # A state that left its slot was reached again more cheaply, or has no use for more nodes.
+            # A state without a slot was reached again more cheaply, or needs no more nodes.
             current = np.sort(slots[0][slots[0] != 0]) if size else np.zeros(1, np.int32)
             current = current[self.states["tally"][current] & RANK == size * NODE << PRICE_BITS]
             for count in range(size + 1):
@@ -124,7 +124,7 @@ class States:
 
     def _list_statements(self, count: int) -> Iterator[Array]:
         variables, nobody = range(count), [k.NONE]
-        steps = (1, -1) if self.capacities.backward else (1,)
+        steps = self.capacities.steps
         assigning, requiring = (
             _tally([each]) for each in (Assign(_A, _B, 1), Require(condition(_A, _B)))
         )
@@ -169,7 +169,7 @@ class States:
                 ):
                     continue
                 carrying_form = carrying or Form()
-                open_words = (
+                open_words: tuple[bool, ...] = (
                     right == k.NONE,
                     bool(how.scan),
                     bool(how.fence),

@@ -7,8 +7,8 @@ from itertools import islice
 from cdlang.cd.bulk import answerer
 from cdlang.cd.dataset import Example
 from cdlang.cd.model import Case
+from cdlang.cd.program import Constant
 from cdlang.cd.words import Words
-from cdlang.learning import search as S
 from cdlang.learning.branching import TemplateSearch
 from cdlang.learning.budget import Clock
 from cdlang.learning.costs import bits
@@ -26,9 +26,11 @@ FIRST_WORK, USUAL_WORK, MOST_WORK, RESIDUE_WORK = 3e6, 10e6, 40e6, 6e6
 
 SIMPLE = 135
 """A model this cheap leaves no room for a deep CD and the cases that it would rest on."""
-DEAR_ROW = 24
+DEAR_ROW = 20
 """A case that costs more than this for each row that it explains may well be chance."""
 DEEP_TRIALS = 4
+MANY_PARTS = 3
+"""With more CDs and facts than this, the narrow search for a cover may have missed the best."""
 
 
 AnySearch = Search | TemplateSearch
@@ -50,9 +52,7 @@ def run(search: AnySearch) -> None:
         search.run()
         return
     task, effort = search.task, search.task.settings.effort
-    for cd in task.known.cds:
-        if not cd.is_deep and (measured := measure(search.judge, cd, ())):
-            search.written.append(measured.vector)
+    search.add(task.known.cds)
     search.consider(task.known.cases)
 
     search.grow(FIRST_WORK * min(1, effort))
@@ -70,32 +70,44 @@ def run(search: AnySearch) -> None:
         if search.best is not before and _doubtful_rows(search):
             _study_residue(search)
             _ask_rules(search)
+    if len(search.best.model.cds) + len(search.best.unexplained) > MANY_PARTS:
+        search.cover(search.best.looked_up, thorough=True)
+    search.best = search.judge.trim(search.best)
 
 
 def _doubtful_rows(search: Search) -> list[int]:
-    """The rows that are unexplained, or explained at a high price. A single one is just an error."""
+    """The rows that are unexplained, or explained at a high price. One alone is just a slip."""
     best, task = search.best, search.task
+    rules, explained = best.cost - best.knowledge, len(search.table.examples) - len(best.facts)
     doubtful = {example.question for example in best.unexplained}
     for case, questions in zip(best.model.cases, best.explained, strict=True):
-        if task.cost_of(case.positive) > DEAR_ROW * len(questions) and best.cost > SIMPLE:
+        # A constant is right by luck more often than a pointer is.
+        dear = (
+            DEAR_ROW * len(questions) * (1 if isinstance(case.positive.answer, Constant) else 1.5)
+        )
+        if task.cost_of(case.positive) > dear and rules > max(SIMPLE, DEAR_ROW * explained):
             doubtful |= questions
     rows = [row for row, each in enumerate(search.table.examples) if each.question in doubtful]
     return rows if len(rows) > 1 else []
 
 
 def _study_residue(search: Search) -> None:
-    """Searches the doubtful rows alone. If they are a task of their own, its marks are common."""
+    """Searches the doubtful rows apart. If they are a task of their own, its marks are common."""
     task, rows = search.task, _doubtful_rows(search)
     if not 3 <= len(rows) <= 0.7 * len(search.table.examples):
         return
     examples = [search.table.examples[row] for row in rows]
     prices = replace(bits(examples, task.declared, task.split), memories=task.prices.memories)
-    grammar = replace(search.bank.grammar, prices=prices)
-    residue = Search(task, Table(examples, task.memories), grammar, search.budget.clock)
-    residue.grow(RESIDUE_WORK * task.settings.effort)
-    for cd in residue.best.model.cds:
-        if measured := measure(search.judge, cd, ()):
-            search.written.append(measured.vector)
+    focus = sum(1 << row for row in rows)
+    grammar = replace(
+        search.bank.grammar, prices=prices, focus=focus, support=(2 * len(rows) + 2) // 3
+    )
+    focused = Search(task, search.table, grammar, search.budget.clock)
+    focused.best, focused.judge, focused.written = search.best, search.judge, list(search.written)
+    focused.add(search.best.model.cds)
+    focused.grow(RESIDUE_WORK * task.settings.effort)
+    search.add([cd for cd in focused.best.model.cds if cd not in search.best.model.cds])
+    search.consider(focused.best.model.cases)
     search.cover(search.best.looked_up)
 
 
@@ -105,8 +117,15 @@ def _ask_examples(search: Search) -> None:
 
 
 def _ask_rules(search: Search) -> None:
-    """Lets the cases found so far, or the known ones, answer subproblems that are no example."""
+    """Lets the sound cases found so far, or the known ones, answer any subproblem."""
     task, base = search.task, _base(search)
+    if not task.known.cases:
+        doubtful = {search.table.questions[row] for row in _doubtful_rows(search)}
+        base = tuple(
+            case
+            for case, questions in zip(base, search.best.explained, strict=True)
+            if not questions & doubtful
+        )
     if base and _may_go_deep(search):
         ask = forgiving(answerer(task.model(base, search.best.facts), search.judge.limits))
         _try_deep(search, RuleOracle(task.answers, search.table.questions, ask), base)
@@ -127,19 +146,14 @@ def _base(search: Search) -> tuple[Case, ...]:
 
 def _try_deep(search: Search, oracle: Oracle, base: Sequence[Case]) -> None:
     task, rules = search.task, _base(search)
-    wanted = sum(1 << row for row in _doubtful_rows(search))
+    # Rules answer nearly any queue, so with them only the doubtful rows are evidence.
+    doubtful = _doubtful_rows(search) if base else []
+    wanted = sum(1 << row for row in doubtful) or search.table.all_examples
     proposals = propose(search.bank, oracle, wanted, search.budget)
     for cd in islice(
         filter(task.capacities.admit, islice(proposals, 4 * DEEP_TRIALS)), DEEP_TRIALS
     ):
         measured = measure(search.judge, cd, base) if task.cost_of(cd) < search.best.cost else None
-        if S.DEBUG:
-            from cdlang.language.printer import model_source
-
-            print(
-                model_source(task.model([Case(cd)]), "d"),
-                measured and (bin(measured.vector.right), bin(measured.vector.wrong)),
-            )
         if measured and measured.vector.right.bit_count() >= search.bank.grammar.support:
             search.written.append(measured.vector)
             search.cover(measured.looked_up | search.best.looked_up)

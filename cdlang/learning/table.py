@@ -1,6 +1,5 @@
 """A few examples as the arrays that kernels read."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -51,9 +50,6 @@ class Table:
         self.answers = np.array(
             [self.ids[each.answer[0]] if len(each.answer) == 1 else -1 for each in examples],
             np.int32,
-        )
-        self.rows_with = Counter(
-            word for example in examples for word in dict.fromkeys(example.question)
         )
 
         tapes = [*self.questions, *memories]

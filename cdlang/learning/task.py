@@ -39,6 +39,8 @@ class Task:
         self.counts_nodes = settings.criterion == "nodes"
         self.prices = bits(self.examples, self.declared, self.split)
         self.costs = NODES if self.counts_nodes else self.prices
+        # What holds for a single example says nothing about others, unless there are hardly any.
+        self.support = 1 if self.counts_nodes or len(self.examples) <= 3 else 2
 
     @cached_property
     def memories(self) -> list[Words]:
@@ -50,7 +52,8 @@ class Task:
     @cached_property
     def answers(self) -> dict[Words, Words]:
         """Every answer that needs no rule. An example overrules a fact of the known model."""
-        return {each.question: each.answer for each in (*self.known.facts, *self.examples)}
+        known = {fact.question: fact.answer for fact in self.known.facts}
+        return known | {each.question: each.answer for each in self.examples}
 
     @cached_property
     def known_facts(self) -> tuple[Fact, ...]:
@@ -58,16 +61,22 @@ class Task:
         return tuple(fact for fact in self.known.facts if fact.question not in asked)
 
     def grammar(self, slack: int = 0) -> Grammar:
-        # What holds for a single example says nothing about others, unless there are hardly any.
-        support = 1 if self.counts_nodes or len(self.examples) <= 3 else 2
+        support = self.support
         kinds = () if self.counts_nodes else self._telling_kinds
         return Grammar(
-            self.costs, self.prices, self.capacities, support, kinds, self.counts_nodes, slack
+            self.costs,
+            self.prices,
+            self.capacities,
+            support,
+            kinds,
+            self.counts_nodes,
+            support > 1 and not slack,
+            slack,
         )
 
     @cached_property
     def _telling_kinds(self) -> list[Kind]:
-        """Between spaces, a kind has to part two open classes of words: constants can name a few."""
+        """Between spaces, a kind has to part two open classes: constants name a few words."""
         words = {word for example in self.examples for word in example.question}
         least = min(3, len(self.examples)) if self.split == "words" else 1
         return [

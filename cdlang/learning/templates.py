@@ -6,6 +6,7 @@ stops inside its own part, it gives the next word. Otherwise it runs off `out` o
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from cdlang.cd.model import Case
 from cdlang.cd.program import (
@@ -20,6 +21,7 @@ from cdlang.cd.program import (
     Operand,
     Require,
     Statement,
+    Step,
     Until,
     Variable,
 )
@@ -34,7 +36,7 @@ class Run:
     """Words from the pointer `start` on, as many as `measure` spans."""
 
     start: int
-    step: int
+    step: Step | Literal[0]
     measure: Span
     own: bool
     """Whether `measure` spans these very words, so that one variable does for both."""
@@ -144,7 +146,7 @@ class _PartWriter(Writer):
         self.sweep([run.start] if run.own else [run.start, measure.start], follow)
         return self.finish(answer[0])
 
-    def _start(self, step: int = 0) -> None:
+    def _start(self, step: Literal[0, 1] = 0) -> None:
         if not self._started:
             self.body.append(Assign(WRITTEN, Boundary("S", OUT), step))
         self._started = True

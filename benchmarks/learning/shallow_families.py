@@ -1,6 +1,6 @@
 """Families that need neither memory nor subproblems."""
 
-from benchmarks.families import family, verdict
+from benchmarks.learning.families import family, verdict
 
 
 @family("shallow", 6)

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from benchmarks.families import deep, example, verdict
+from benchmarks.learning.families import deep, example, verdict
 
 COLOURS = ["red", "green", "blue", "grey", "pink", "gold", "teal", "plum"]
 THINGS = ["cup", "hat", "pen", "box", "key", "map", "jar", "rug", "fan", "net"]

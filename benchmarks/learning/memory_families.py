@@ -1,6 +1,6 @@
 """Families that need a table, declared as memory or hidden among the examples."""
 
-from benchmarks.families import DAYS, MONTHS, NUMBERS, SIZES, family, verdict
+from benchmarks.learning.families import DAYS, MONTHS, NUMBERS, SIZES, family, verdict
 
 SPANISH = [
     "uno",

@@ -1,0 +1,1 @@
+"""Benchmarks of `learn` and `teach`."""
