@@ -110,7 +110,7 @@ def save_network(statement: syntax.Save, context: Context) -> None:
 
 
 def load_network(statement: syntax.Load, context: Context) -> None:
-    validator = statement.validator and validator_named(statement.validator, context)
+    validator = validator_named(statement.validator, context) if statement.validator else None
     context.define(statement, "network", storage.load_network(statement.file.path, validator))
 
 

@@ -1,5 +1,6 @@
 """The symbols that strings are made of, and cutting text into them."""
 
+import os
 import re
 from collections.abc import Iterable
 
@@ -11,6 +12,11 @@ Coded = str
 
 Python slices, joins and hashes these at C speed, whatever the width of the symbols.
 """
+
+
+def shared_length(first: Coded, second: Coded) -> int:
+    """How many leading symbols they have in common."""
+    return len(os.path.commonprefix([first, second]))  # noqa: RUF071 (they are not paths)
 
 
 class Alphabet:

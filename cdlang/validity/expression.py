@@ -19,7 +19,7 @@ MAX_ITEMS = MAX_BITS // 8
 SEQUENCES = (str, bytes, tuple, list)
 PLAIN_ARITHMETIC = re.compile(r"[-0-9+*/=<>()!]*")
 """Text for which the parser finds every syntax error, and gives no warning."""
-FORMAT_FIELD = re.compile(r"%(?:\([^)]*\))?[-#+ 0]*(\d*|\*)(?:\.(\d*|\*))?")
+FORMAT_FIELD = re.compile(r"%(?:\([^)]*\))?[-#+ 0]*(\*|\d*)(?:\.(\*|\d*))?")
 
 
 def reason_against(text: str) -> str | None:
@@ -48,7 +48,7 @@ def _value(node: Any) -> Any:
     kind = type(node)
     if kind is ast.Constant:
         return node.value
-    return EVALUATORS.get(kind, _refuse)(node)
+    return EVALUATORS[kind](node) if kind in EVALUATORS else _refuse(node)
 
 
 def _refuse(node: ast.AST) -> Any:

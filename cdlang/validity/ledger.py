@@ -17,7 +17,8 @@ def keys_of(strings: Iterable[str]) -> Keys:
     """Hashes with the lowest bit clear, to make room for the verdict."""
     encoded = (string.encode(errors="surrogatepass") for string in strings)
     digests = b"".join([blake2b(data, digest_size=8).digest() for data in encoded])
-    return np.frombuffer(digests, "<u8") & ~ONE
+    keys: Keys = np.frombuffer(digests, "<u8") & ~ONE
+    return keys
 
 
 class Ledger:
@@ -57,4 +58,4 @@ class Ledger:
     def unseen(self, keys: Keys) -> NDArray[np.intp]:
         """The index of the first of each key that is not here yet, in order."""
         first = np.sort(np.unique(keys, return_index=True)[1])
-        return first[self.find(keys[first]) == UNKNOWN]
+        return first[np.flatnonzero(self.find(keys[first]) == UNKNOWN)]

@@ -87,7 +87,7 @@ class Network:
     def require_validator(self, purpose: str) -> Validator:
         if self.validator is None:
             raise CdlangError(
-                f"this network was loaded without a validator, which it needs in order to {purpose}",
+                f"this network was loaded without a validator, which it needs to {purpose}",
                 hint='name one: `load net from "net.safetensors" on VALIDATOR`',
             )
         return self.validator

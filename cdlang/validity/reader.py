@@ -1,14 +1,13 @@
 """Reading a line as it is typed: the LSTM's state is kept for each prefix of the last text."""
 
 import math
-import os
 import threading
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from cdlang.validity.alphabet import Coded
+from cdlang.validity.alphabet import Coded, shared_length
 from cdlang.validity.cursor import Cursor
 from cdlang.validity.drawing import draw, reachable_lengths
 from cdlang.validity.lstm import pick
@@ -120,7 +119,7 @@ class Reader:
             if self._version != self.network.version:
                 self._version, self._coded, self._suggested = self.network.version, "", ""
                 self._cursors = [Cursor.start(self.model)]
-            shared = len(os.path.commonprefix([coded, self._coded]))
+            shared = shared_length(coded, self._coded)
             if shared < len(coded):
                 kept = self._cursors[: shared + 1]
                 self._coded, self._cursors = coded, kept + kept[-1].trail(coded[shared:])

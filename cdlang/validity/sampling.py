@@ -65,7 +65,8 @@ def sample(
             return sampler.raw()
         validator = network.require_validator("verify samples")
         checker = stack.enter_context(start_checker(validator, monitor, settings.scheduler))
-        return sampler.confirmed(checker, key and stack.enter_context(start_checker(key, monitor)))
+        keyer = stack.enter_context(start_checker(key, monitor)) if key else None
+        return sampler.confirmed(checker, keyer)
 
 
 class Source:

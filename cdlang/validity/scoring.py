@@ -18,7 +18,7 @@ SYMBOLS_AT_ONCE = 3_000
 def log_complete(model: Model, strings: Sequence[Coded]) -> Floats:
     """The log of the probability that each string is valid. Only for models with `viable`."""
     result = np.zeros(len(strings), np.float32)
-    for rows, symbols, lengths, at in _batches(model, strings):
+    for rows, symbols, lengths, at in batches(model, strings):
         log_viable = model.log_health(model.read(symbols), at)
         result[rows] = (pick(log_viable, symbols) * (at <= lengths)).sum(0).numpy()
     return result
@@ -28,7 +28,7 @@ def log_complete(model: Model, strings: Sequence[Coded]) -> Floats:
 def log_chances(model: Model, strings: Sequence[Coded]) -> Floats:
     """[string, position]: the chance of each prefix, given its string's length. NaN past that."""
     result = np.full((len(strings), model.space.longest + 1), np.nan, np.float32)
-    for rows, symbols, lengths, at in _batches(model, strings):
+    for rows, symbols, lengths, at in batches(model, strings):
         memory = model.read(symbols)
         chances = model.log_chance(memory, at, (lengths - at - 1).clamp(min=0))
         chance = pick(chances, symbols.clamp(max=model.space.end - 1))
@@ -38,7 +38,7 @@ def log_chances(model: Model, strings: Sequence[Coded]) -> Floats:
     return result[:, :-1]
 
 
-def _batches(
+def batches(
     model: Model, strings: Sequence[Coded]
 ) -> Iterator[tuple[Ints, Tensor, Tensor, Tensor]]:
     lengths = lengths_of(strings)

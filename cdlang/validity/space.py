@@ -51,7 +51,7 @@ class Space:
 
     def pack(self, strings: Sequence[Coded]) -> Ints:
         """One string a row, each followed by at least one `end`."""
-        width = max(map(len, strings)) + 1
+        width = max(1, *map(len, strings)) + 1
         padding = chr(self.end)
         return to_numbers("".join([s.ljust(width, padding) for s in strings])).reshape(-1, width)
 

@@ -1,8 +1,10 @@
 """What each output is trained toward. Tensors are [position, string] or [..., symbol]."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import (
@@ -11,13 +13,18 @@ from torch.nn.functional import (
     logsigmoid,
 )
 
+from cdlang.validity.alphabet import Coded
 from cdlang.validity.frontier.model import FrontierModel, Outlook
 from cdlang.validity.lstm import pick
+from cdlang.validity.scoring import batches
+from cdlang.validity.space import Floats
 
 LENIENCY = 4.0
 """How much worse it is to reject a valid string than to accept an invalid one."""
-LATE = 0.4
-DEAD_END_WEIGHT = 0.3
+LATE = 0.3
+SUSPICION = 0.0
+LATE_PRIORITY = 0.5
+DEAD_END_WEIGHT = 0.5
 HABIT_WEIGHT = 0.05
 REACH_WEIGHT = 0.2
 PLENTY_WEIGHT = 0.05
@@ -34,35 +41,47 @@ class Batch(NamedTuple):
     """Besides its own end, each string is imagined to end at every so many symbols."""
 
 
+@torch.inference_mode()
+def appraise(model: FrontierModel, strings: Sequence[Coded]) -> tuple[Floats, Floats]:
+    """For each string: the log of the belief that it is valid, and how late its death is seen."""
+    log_belief, lateness = np.zeros((2, len(strings)), np.float32)
+    for rows, symbols, lengths, at in batches(model, strings):
+        logits = model.viable_logits(model.read(symbols), at)
+        log_alive = (logsigmoid(pick(logits, symbols)) * (at <= lengths)).cumsum(0)
+        stuck = _stuck(_viable(model, logits), log_alive.exp()) * (at < lengths)[:-1]
+        log_belief[rows], lateness[rows] = (
+            log_alive[-1].numpy(),
+            LATE_PRIORITY * stuck.amax(0).numpy(),
+        )
+    return log_belief, lateness
+
+
 def total_loss(model: FrontierModel, batch: Batch) -> tuple[Tensor, Tensor]:
-    """The loss to descend, and for each string how wrong the verdict on it was."""
+    """The loss to descend, and for each string how wrong the network was about it."""
     symbols, lengths, valid, proven, strides = batch
     at = torch.arange(len(symbols), device=symbols.device).unsqueeze(1)
     memory = model.read(symbols)
     logits = model.viable_logits(memory, at)
     taken = pick(logits, symbols)
     suspect = (at <= lengths) & (valid | (at >= proven))
-    steps = logsigmoid(taken) * suspect
+    survives, dies = logsigmoid(taken) * suspect, logsigmoid(-taken)
+    log_alive = survives.cumsum(0)
 
     # A string is valid when every step is viable, so blame settles on the step that killed it.
-    log_valid = steps.sum(0)
-    sure = log_valid.detach().clamp(max=-1e-7)
-    errors = -torch.where(valid, sure, (-sure.expm1()).log())
-    # Of two steps that would explain an invalid string, the earlier is preferred.
-    log_death = steps.cumsum(0) - steps + logsigmoid(-taken)
+    # Of two steps that would both explain its death, the earlier is preferred.
     promptness = (LATE + (1 - LATE) * 0.75 ** (at - proven).clamp(min=0)).log()
-    log_invalid = (log_death + promptness).where(suspect, -1e4).logsumexp(0)
-    loss = -torch.where(valid, LENIENCY * log_valid, log_invalid).sum()
+    log_invalid = (log_alive - survives + dies + promptness).where(suspect, -1e4).logsumexp(0)
+    loss = -torch.where(valid, LENIENCY * log_alive[-1], log_invalid).sum()
 
     with torch.no_grad():
-        viable = logits.sigmoid()
-        viable[: model.space.shortest, :, -1] = 0
-        viable[model.space.longest :, :, :-1] = 0
-        alive_after = torch.where(valid, 1.0, steps.cumsum(0).exp())
-        # A symbol after which nothing is viable is dead itself: this moves blame earlier.
-        stuck = (1 - 4 * viable[1:].amax(-1)).clamp(min=0)
-        stuck *= (suspect & ~valid & (at < lengths))[:-1] * alive_after[:-1].sqrt()
-    loss = loss - DEAD_END_WEIGHT * (stuck * logsigmoid(-taken[:-1])).sum()
+        viable = _viable(model, logits)
+        alive_after = torch.where(valid, 1.0, log_alive.exp())
+        stuck = _stuck(viable, alive_after) * (suspect & ~valid & (at < lengths))[:-1]
+        log_belief = log_alive[-1].clamp(max=-1e-7)
+        errors = -torch.where(valid, log_belief, (-log_belief.expm1()).log())
+        errors += LATE_PRIORITY * stuck.amax(0)
+    loss = loss - DEAD_END_WEIGHT * (stuck * dies[:-1]).sum()
+    loss = loss - SUSPICION * (dies * (~valid & (at == proven) & (at > 0))).sum()
 
     symbols = symbols.clamp(max=model.space.end - 1)
     # Each string is looked at for its own length and, in a range, for nearer ends as well.
@@ -80,6 +99,18 @@ def total_loss(model: FrontierModel, batch: Batch) -> tuple[Tensor, Tensor]:
     sure = valid & (goals == lengths)
     loss = loss + _outlook_loss(model, outlook, symbols, lefts, viable, weight, sure)
     return loss / len(valid), errors
+
+
+def _viable(model: FrontierModel, logits: Tensor) -> Tensor:
+    viable = logits.sigmoid()
+    viable[: model.space.shortest, :, -1] = 0
+    viable[model.space.longest :, :, :-1] = 0
+    return viable
+
+
+def _stuck(viable: Tensor, alive_after: Tensor) -> Tensor:
+    """A symbol after which nothing is viable is dead itself, though the network lets it pass."""
+    return (1 - 4 * viable[1:].amax(-1)).clamp(min=0) * alive_after[:-1].sqrt()
 
 
 def _outlook_loss(

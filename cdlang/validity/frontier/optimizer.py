@@ -9,13 +9,19 @@ MOMENTUM = 0.9
 SMOOTHING = 0.99
 REFRESH_EVERY = 25
 LARGEST_SIDE = 400
-DECAY = 0.15
+DECAY = 0.25
+HEAD_DECAY = 0.25
+OUT_DECAY = 0.05
 
 
 class Soap:
     def __init__(self, model: nn.Module) -> None:
         self.steps = 0
         self.weights = list(model.parameters())
+        self.decays = [
+            DECAY if n.startswith(("lstm", "emb")) else OUT_DECAY if "out." in n else HEAD_DECAY
+            for n, _ in model.named_parameters()
+        ]
         self.matrices = []
         self.others = []
         for name, weight in model.named_parameters():
@@ -38,8 +44,8 @@ class Soap:
                 matrix.step(_gradient(matrix.weight).mul_(scale), size, refresh)
             for weight, mean, square in self.others:
                 weight.sub_(_adam(_gradient(weight).mul_(scale), mean, square), alpha=size)
-        for weight in self.weights:
-            weight.mul_(1 - rate * DECAY)
+        for weight, decay in zip(self.weights, self.decays, strict=True):
+            weight.mul_(1 - rate * decay)
             weight.grad = None
 
 

@@ -1,11 +1,10 @@
 """Which strings to ask the validator about next."""
 
-import os
 from typing import NamedTuple
 
 import numpy as np
 
-from cdlang.validity.alphabet import Coded
+from cdlang.validity.alphabet import Coded, shared_length
 from cdlang.validity.cursor import Cursor
 from cdlang.validity.drawing import FREE, draw
 from cdlang.validity.frontier.model import FrontierModel
@@ -30,7 +29,7 @@ class Proposal(NamedTuple):
 
     @property
     def proven(self) -> int:
-        return len(os.path.commonprefix([self.string, self.parent]))
+        return shared_length(self.string, self.parent)
 
 
 class Proposer:

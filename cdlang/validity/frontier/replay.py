@@ -103,4 +103,5 @@ def _shares(weights: Floats | Bools) -> Floats:
 
 def _choose(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
     bounds = np.cumsum(weights, dtype=np.float64)
-    return np.searchsorted(bounds, rng.random(count) * bounds[-1], side="right")
+    rows: Ints = np.searchsorted(bounds, rng.random(count) * bounds[-1], side="right")
+    return rows

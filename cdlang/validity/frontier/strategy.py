@@ -7,18 +7,17 @@ import numpy as np
 import torch
 
 from cdlang.validity.alphabet import Coded
-from cdlang.validity.frontier.losses import Batch, total_loss
+from cdlang.validity.frontier.losses import Batch, appraise, total_loss
 from cdlang.validity.frontier.model import FrontierModel
 from cdlang.validity.frontier.optimizer import Soap
 from cdlang.validity.frontier.proposals import Proposal, Proposer
 from cdlang.validity.ledger import UNKNOWN
-from cdlang.validity.scoring import log_complete
 from cdlang.validity.space import Bools, Floats, Ints, lengths_of
 from cdlang.validity.teacher import Teacher
 
 BATCH = 64
 SMALLEST_ROUND, LARGEST_ROUND = 64, 512
-RATE = 0.01
+RATE = 0.025
 RATE_HALVES = 600
 """The step by which the learning rate has halved."""
 AVERAGE = 0.08
@@ -32,7 +31,7 @@ CURIOSITY = 0.03
 """Interest in a string that the network is sure of: it may be sure and wrong."""
 BROAD = 0.3
 NOVEL = 100
-SHORT = 0
+SHORT = 1
 
 
 def default_width(examples: int) -> int:
@@ -58,15 +57,20 @@ class Frontier(Teacher[FrontierModel]):
     def round(self) -> None:
         if not self.network.valid_lengths:
             proposals = self._fresh(self.proposer.at_random(SMALLEST_ROUND), SMALLEST_ROUND)
-            self._ask(proposals, np.full(len(proposals), -2.0), np.zeros(len(proposals)))
+            self._ask(proposals, np.full(len(proposals), -2.0), *np.zeros((2, len(proposals))))
             return
         size = min(SMALLEST_ROUND + self.network.steps // 2, LARGEST_ROUND)
         proposals = self._fresh(self.proposer.near_valid(size * OVERSUPPLY), size)
-        log_belief = log_complete(self.model, [proposal.string for proposal in proposals])
+        log_belief, lateness = appraise(self.model, [proposal.string for proposal in proposals])
         belief = np.exp(log_belief)
-        interest = CURIOSITY * (1 + belief) + belief**BROAD * np.sqrt(1 - belief)
+        interest = CURIOSITY * (1 + belief) + belief**BROAD * np.sqrt(1 - belief) + lateness / 2
         chosen = np.argsort(self.rng.exponential(size=len(belief)) / interest)[:size]
-        self._ask([proposals[row] for row in chosen], log_belief[chosen], 1 / interest[chosen])
+        self._ask(
+            [proposals[row] for row in chosen],
+            log_belief[chosen],
+            lateness[chosen],
+            1 / interest[chosen],
+        )
         self._study(max(4, round(size * PASSES / BATCH)))
 
     def finish(self) -> None:
@@ -81,7 +85,7 @@ class Frontier(Teacher[FrontierModel]):
             self.oracle.heartbeat()
 
     def _fresh(self, proposals: list[Proposal], wanted: int) -> list[Proposal]:
-        """Those not asked yet. If few are, the space must be small, so it is gone through in order."""
+        """Those not asked yet. If few are, the space is small, and is gone through in order."""
         spelled = (self.space.admit(proposal.string) for proposal in proposals)
         admitted = [
             Proposal(string, parent, edit)
@@ -98,7 +102,9 @@ class Frontier(Teacher[FrontierModel]):
             fresh += [Proposal(string, "") for string in new[: wanted - len(fresh)]]
         return fresh
 
-    def _ask(self, proposals: list[Proposal], log_belief: Floats, weights: Floats) -> None:
+    def _ask(
+        self, proposals: list[Proposal], log_belief: Floats, lateness: Floats, weights: Floats
+    ) -> None:
         """`weights` undo the choice of doubtful strings, for the sake of the learning curve."""
         verdicts = self.oracle.ask([proposal.string for proposal in proposals])
         rows = np.flatnonzero(verdicts != UNKNOWN)
@@ -117,7 +123,7 @@ class Frontier(Teacher[FrontierModel]):
             strings,
             valid=valid,
             proven=np.array([proposal.proven for proposal in proposals]),
-            error=errors,
+            error=errors + lateness[rows],
             promise=(np.minimum(errors, 12) ** 2 + NOVEL * self._novelty(strings, valid))
             / (lengths_of(strings) / self.space.longest + 0.1) ** SHORT,
         )

@@ -54,8 +54,6 @@ class Vanilla(Teacher[PaperModel]):
         """Equation 2: every step of a string is trained toward the string's label."""
         self.network.note_valid(lengths_of(strings)[valid])
         symbols = torch.from_numpy(self.space.pack(strings).T[:-1]).to(self.device)
-        if not len(symbols):
-            return
         masks = self.student.dropout_masks(len(strings), self.generator)
         memory = self.student.lstm(self.student.embed(symbols) * masks[0].to(self.device))[0]
         logits = self.student.out(memory * masks[1].to(self.device))

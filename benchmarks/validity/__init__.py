@@ -1,0 +1,1 @@
+"""The benchmarks of validity networks: `python -m benchmarks.validity --help`."""

@@ -1,0 +1,169 @@
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import psutil
+import pytest
+
+from cdlang.support.errors import CdlangError
+from cdlang.support.progress import Monitor
+from cdlang.validity.checking import pool
+from cdlang.validity.checking.start import check, start_checker
+from cdlang.validity.validators import Command, Grammar, Parses, Predicate, Regex
+from cdlang.validity.verdict import Verdict
+
+MOODY = """
+import os, subprocess, sys, time
+print("noise on import")
+
+def check(text):
+    with open(__file__ + ".log", "a") as log:
+        print(text, os.getpid(), file=log)
+    print("said", text)
+    if text == "hang":
+        child = subprocess.Popen(["sleep", "600"])
+        with open(__file__ + ".pids", "w") as pids:
+            print(os.getppid(), os.getpid(), child.pid, file=pids)
+        time.sleep(600)
+    if text == "crash":
+        os.abort()
+    if text == "exit":
+        sys.exit(3)
+    return text.startswith("good")
+"""
+
+
+@pytest.fixture
+def moody(tmp_path):
+    (tmp_path / "moody.py").write_text(MOODY)
+    return Predicate("moody.py:check", tmp_path, timeout=0.5)
+
+
+def verdicts(validator, texts):
+    with start_checker(validator, Monitor()) as checker:
+        return [Verdict(verdict).name for verdict, _ in checker.check(texts)]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def hung_processes(folder):
+    path = folder / "moody.py.pids"
+    eventually(lambda: path.exists() and path.read_text().endswith("\n"))
+    return list(map(int, path.read_text().split()))
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_hangs_and_crashes_cost_only_their_own_string(moody, tmp_path, capfd):
+    texts = ["good", "good1", "bad", "hang", "good2", "crash", "exit", "good3"]
+    expected = ["VALID", "VALID", "INVALID", "TIMEOUT", "VALID", "CRASH", "CRASH", "VALID"]
+    assert verdicts(moody, texts) == expected
+    assert sorted((tmp_path / "moody.py.log").read_text().split()[::2]) == sorted(texts)
+    eventually(lambda: all(map(has_ended, hung_processes(tmp_path))))
+    assert capfd.readouterr() == ("", "")
+
+
+def test_nothing_outlives_a_parent_that_is_killed(moody, tmp_path):
+    script = (
+        "from pathlib import Path; from cdlang.validity import validators as v;"
+        "from cdlang.validity.checking.start import check;"
+        "check(v.Predicate('moody.py:check', Path(), timeout=600), 'hang')"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path) as parent:
+        processes = hung_processes(tmp_path)
+        parent.send_signal(signal.SIGKILL)
+    eventually(lambda: all(map(has_ended, processes)))
+
+
+def test_a_stop_does_not_wait_for_a_hang(moody, tmp_path):
+    patient = Predicate(moody.function, tmp_path, timeout=600)
+    with start_checker(patient, Monitor()) as checker:
+        assert checker.check(["hang"], (tmp_path / "moody.py.pids").exists) == []
+        assert checker.check(["good"]) == [(Verdict.VALID, "")]
+
+
+def test_work_is_shared_between_cores(moody, tmp_path, monkeypatch):
+    monkeypatch.setattr(pool, "usable_cores", lambda: 3)
+    monkeypatch.setattr(pool, "SOLO_SECONDS", -1)
+    assert verdicts(moody, ["good", "bad"] * 20) == ["VALID", "INVALID"] * 20
+    assert len(set((tmp_path / "moody.py.log").read_text().split()[1::2])) == 3
+
+
+def test_what_it_prints_is_the_reason(moody):
+    assert check(moody, "bad").reason == "said bad\nreturned False"
+    assert check(Command(("sh", "-c", "echo no >&2; exit 4")), "").reason == "no\nexit status 4"
+    assert "JSONDecodeError" in check(Parses("json:loads"), "[1,").reason
+
+
+def test_a_regex_matches_the_whole_string_and_may_hang():
+    texts = ["aa", "aa\n", "a" * 60 + "b"]
+    assert verdicts(Regex("(a+)+", timeout=0.2), texts) == ["VALID", "INVALID", "TIMEOUT"]
+
+
+def test_a_grammar_accepts_its_whole_language(tmp_path):
+    (tmp_path / "words.lark").write_text('start: WORD "x" | "(" start ")"\nWORD: /[a-z]+/\n')
+    found = verdicts(Grammar(tmp_path / "words.lark"), ["(abx)", "(abx", "x", ""])
+    assert found == ["VALID", "INVALID", "INVALID", "INVALID"]
+
+
+def test_a_command_gets_the_text_on_stdin_or_in_a_file_and_never_through_a_shell(tmp_path):
+    (tmp_path / "wanted").write_text("$(touch owned); `touch owned`")
+    texts = [(tmp_path / "wanted").read_text(), "other"]
+    assert verdicts(Command(("cmp", "wanted"), tmp_path), texts) == ["VALID", "INVALID"]
+    assert verdicts(Command(("cmp", "wanted", "{}"), tmp_path), texts) == ["VALID", "INVALID"]
+    assert not (tmp_path / "owned").exists()
+    assert check(Command(("basename", "{}"), suffix=".json"), "").reason.endswith(".json")
+
+
+def test_a_command_that_dies_of_a_signal_has_crashed():
+    assert check(Command(("sh", "-c", "kill -SEGV $$")), "").verdict is Verdict.CRASH
+
+
+def test_any_callable_will_do():
+    limit, lock = 2, threading.Lock()
+    assert verdicts(Predicate(lambda text: len(text) < limit), ["a", "ab"]) == ["VALID", "INVALID"]
+    assert not check(Predicate(lambda text: os.getpid() == int(text)), str(os.getpid())).valid
+    assert verdicts(Predicate(lambda text: not lock.locked()), ["a"]) == ["VALID"]
+
+
+@pytest.mark.parametrize(
+    ("make", "source", "message"),
+    [
+        (lambda _: Predicate("no_such_module:f"), "", "cannot import no_such_module"),
+        (lambda _: Parses("json:lods"), "", "did you mean `loads`"),
+        (lambda d: Parses("absent.py:f", d), "", "cannot find"),
+        (lambda d: Parses("f.py:f", d), "1/0", "ZeroDivisionError"),
+        (lambda d: Parses("f.py:f", d), "import os; os.abort()", "while it was being loaded"),
+        (lambda d: Parses("f.py:f", d), "def f(a, b): pass", "cannot be called with one string"),
+        (lambda d: Predicate("f.py:f", d), "def f(text): return {}[text]", "KeyError.*`parses`"),
+        (lambda _: Command(("no-such-program",)), "", "not found"),
+        (lambda d: Command(("sh", "absent.sh"), d), "", "cannot find"),
+        (lambda d: Grammar(d / "f.py"), "start: missing", "not a Lark grammar"),
+        (lambda _: Regex("(a"), "", "not a regular expression"),
+    ],
+)
+def test_a_broken_checker_is_an_error(make, source, message, tmp_path):
+    (tmp_path / "f.py").write_text(source)
+    with pytest.raises(CdlangError, match=message):
+        check(make(tmp_path), "text")
+
+
+def test_checking_imports_nothing_heavy():
+    script = (
+        "import sys, cdlang.validity.checking.worker, cdlang.runtime.validators,"
+        "cdlang.display.validity; print({'torch', 'numpy', 'numba'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
