@@ -20,7 +20,7 @@ from cdlang.cd.instructions import (
     Code,
     assemble,
 )
-from cdlang.cd.limits import LIMITS, Limits, longest_answer
+from cdlang.cd.limits import LIMITS, Limits, most_grown
 from cdlang.cd.model import Model
 from cdlang.cd.notation import node_text
 from cdlang.cd.recording import Recording
@@ -80,6 +80,7 @@ class _Inquiry:
             raise LimitError(
                 f"the question has {len(question):,} words, and the limit is {self.limits.words:,}"
             )
+        longest = min(self.limits.words, most_grown(len(question)))
         stack: list[tuple[Words, Asking[Any], int]] = [(question, work, 0)]
         in_progress = {question}
         solved: dict[Words, Trace] = {}
@@ -108,7 +109,7 @@ class _Inquiry:
             elif earlier := solved.get(sub):
                 reply = Trace(sub, earlier.answer, earlier.outcome, "earlier", earlier=earlier)
             else:
-                self._check_subproblem(sub)
+                self._check_subproblem(sub, longest)
                 stack.append((sub, self.answer(sub), circles))
                 in_progress.add(sub)
                 reply = None
@@ -125,7 +126,7 @@ class _Inquiry:
                 return Trace(question, None, round_.outcome, "cases", rounds)
             if isinstance(round_.word, str):
                 written.append(round_.word)
-                if len(written) > longest_answer(len(question)):
+                if len(written) > most_grown(len(question)):
                     raise _endless_answer(len(written), "the limit for a question of this length")
                 if self.interpreter.model.many:
                     continue
@@ -246,11 +247,11 @@ class _Inquiry:
     def _fact(self, question: Words) -> Trace:
         return Trace(question, self.interpreter.facts[question], "answered", "fact")
 
-    def _check_subproblem(self, question: Words) -> None:
+    def _check_subproblem(self, question: Words, longest: int) -> None:
         if self.depth >= self.limits.depth:
             passed = f"subproblems go past the depth limit of {self.limits.depth:,}"
-        elif len(question) > self.limits.words:
-            passed = f"a subproblem grew past the limit of {self.limits.words:,} words"
+        elif len(question) > longest:
+            passed = f"a subproblem grew past the limit of {longest:,} words"
         else:
             return
         raise LimitError(f"runaway recursion: {passed}", hint=BASE_CASE_HINT)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-ANSWER_WORDS = 1_000
-ANSWER_GROWTH = 100
+GROWN_WORDS = 1_000
+GROWTH = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +18,9 @@ class Limits:
     """The length of a question or a subproblem."""
 
 
-def longest_answer(question_words: int) -> int:
-    """The words after which an answer that has not ended is taken to be endless."""
-    return ANSWER_WORDS + ANSWER_GROWTH * question_words
+def most_grown(question_words: int) -> int:
+    """The words past which an answer, or a subproblem, is taken to be growing without end."""
+    return GROWN_WORDS + GROWTH * question_words
 
 
 LIMITS = Limits()

@@ -16,7 +16,7 @@ class CdlangApp(App[None]):
     """Shows one screen, and ends when that is dismissed."""
 
     TITLE = "cdlang"
-    CSS_PATH = ["common.tcss", "debugger/debugger.tcss", "workbench/workbench.tcss"]  # noqa: RUF012
+    CSS_PATH = [*sorted(Path(__file__).parent.rglob("*.tcss"))]  # noqa: RUF012
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (130, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-low"), (34, "-tall")]  # noqa: RUF012

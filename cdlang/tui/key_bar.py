@@ -30,7 +30,10 @@ class KeyBar(Lines):
         """The actions that are of no use just now."""
 
     def on_mount(self) -> None:
-        self.watch(self.screen, "focused", lambda: self.refresh())
+        self.watch(self.screen, "focused", self._focus_moved)
+
+    def _focus_moved(self) -> None:
+        self.refresh()
 
     def text_at(self, y: int) -> Text:
         return Text.assemble(" ", *(label for label, _ in self._fitting()))

@@ -1,8 +1,11 @@
-"""The tables of docs/language.md come from the code. CDLANG_ACCEPT=1 rewrites them."""
+"""The manual's reference tables come from the code. CDLANG_ACCEPT=1 rewrites them."""
 
+import csv
 import os
 import re
 from pathlib import Path
+
+import pytest
 
 from cdlang.cd import limits
 from cdlang.cd.files import datasets, table
@@ -10,7 +13,7 @@ from cdlang.language import checker, parser, source
 from cdlang.language.statements import GROUPS, STATEMENTS
 from cdlang.validity import settings, strings
 
-PAGE = Path(__file__).parents[2] / "docs" / "language.md"
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 def markdown(header, rows):
@@ -52,10 +55,11 @@ def stated_limits():
         ("errors reported at once", f"{parser.MAX_ERRORS}"),
         ("a dataset's file", f"{datasets.MAX_BYTES >> 20} MiB, {datasets.MAX_ROWS:,} rows"),
         ("the file of `apply`", f"any size, with rows of {table.MAX_ROW_CHARACTERS:,} characters"),
+        ("a cell of a CSV or TSV file", f"{csv.field_size_limit():,} characters"),
         ("a question or a subproblem", f"{question.words:,} words"),
         (
-            "an answer",
-            f"{limits.ANSWER_WORDS:,} words, and {limits.ANSWER_GROWTH} for each of the question",
+            "an answer, or a subproblem that grows",
+            f"{limits.GROWN_WORDS:,} words, and {limits.GROWTH} for each of the question",
         ),
         ("steps for one question", f"{question.steps:,}"),
         ("subproblems within subproblems", f"{question.depth:,}"),
@@ -67,15 +71,15 @@ def stated_limits():
     yield markdown(["what", "at most"], rows)
 
 
-def test_the_tables_are_current():
-    current = text = PAGE.read_text(encoding="utf-8")
-    for tables in (statements, options, stated_limits):
-        marked = rf"(<!-- {tables.__name__}: generated -->\n).*?(<!-- end -->)"
-        body = "\n" + "\n".join(tables()) + "\n"
-        current, found = re.subn(
-            marked, lambda m, body=body: m[1] + body + m[2], current, flags=re.S
-        )
-        assert found == 1
+@pytest.mark.parametrize(
+    ("name", "tables"),
+    [("language.md", statements), ("language.md", options), ("limits.md", stated_limits)],
+)
+def test_the_tables_are_current(name, tables):
+    page = DOCS / name
+    text, body = page.read_text(encoding="utf-8"), "\n" + "\n".join(tables()) + "\n"
+    marked = rf"(<!-- {tables.__name__}: generated -->\n).*?(<!-- end -->)"
+    current, found = re.subn(marked, lambda m: m[1] + body + m[2], text, flags=re.S)
     if os.environ.get("CDLANG_ACCEPT"):
-        PAGE.write_text(text := current, encoding="utf-8")
-    assert text == current
+        page.write_text(text := current, encoding="utf-8")
+    assert (found, text) == (1, current)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cdlang.cd.exports.python_cd import Names, cd_function, indented, literal, literals, parameters
-from cdlang.cd.limits import ANSWER_GROWTH, ANSWER_WORDS, LIMITS, Limits
+from cdlang.cd.limits import GROWN_WORDS, GROWTH, LIMITS, Limits
 from cdlang.cd.model import Model
 from cdlang.cd.program import CD, End, Require, Until, loops, nodes
 from cdlang.cd.words import LETTERS, TOKEN
@@ -28,10 +28,11 @@ while (word := decide({arguments})) is not END:
         raise RuntimeError("endless answer")
 return tuple(out)"""
 
-SOLVER = '''\
+SOLVER = f'''\
 def answer_words(words):
     """The answer to a tuple of words, or None."""
-    in_progress, solved, circles = {words}, {}, 0
+    in_progress, solved, circles = {{words}}, {{}}, 0
+    longest = min(MAX_WORDS, {GROWN_WORDS} + {GROWTH} * len(words))
 
     def solve(queue):
         nonlocal circles
@@ -42,7 +43,7 @@ def answer_words(words):
             return None
         if question in solved:
             return solved[question]
-        if len(in_progress) > MAX_DEPTH or len(question) > MAX_WORDS:
+        if len(in_progress) > MAX_DEPTH or len(question) > longest:
             raise RecursionError("runaway recursion")
         circles_before = circles
         in_progress.add(question)
@@ -166,8 +167,8 @@ class _Module:
         body = (MANY_ROUNDS if self.model.many else ONE_ROUND).format(
             arguments=f"words, {'out' if self.model.many else '()'}{', solve' * self.deep}",
             answer="() if word is END else (word,)" if self.ends else "(word,)",
-            most=ANSWER_WORDS,
-            growth=ANSWER_GROWTH,
+            most=GROWN_WORDS,
+            growth=GROWTH,
         )
         yield from indented(body.split("\n"))
 

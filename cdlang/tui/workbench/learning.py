@@ -8,13 +8,15 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Button, Static
 
+from cdlang.cd.dataset import Dataset
 from cdlang.cd.model import Model
 from cdlang.cd.notation import case_text
 from cdlang.display.graph import draw_cd
+from cdlang.display.learned import ENDINGS
 from cdlang.display.text import first_few, source_text
 from cdlang.language import syntax
 from cdlang.language.printer import row_source
-from cdlang.runtime.scope import Scope
+from cdlang.runtime.scope import Lesson, Scope
 from cdlang.support.text import counted, shortened
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.rows import Rows, lines_of
@@ -33,34 +35,49 @@ class ModelView(Rows):
     def __init__(self) -> None:
         super().__init__("model", "model")
         self.model: Model | None = None
-        self.instead = ""
+        self.remarks: list[Text] = []
 
-    def view(self, model: Model | None, title: str, instead: str = "") -> None:
-        self.model, self.instead = model, instead
-        sizes = (
-            f": {counted(model.size, 'node')}, {counted(len(model.cases), 'case')}" if model else ""
-        )
-        self.retitle(title + sizes)
+    def view(self, model: Model | None, title: str, remarks: list[Text]) -> None:
+        self.model, self.remarks = model, remarks
+        if model:
+            title += f": {counted(model.size, 'node')}, {counted(len(model.cases), 'case')}"
+        self.retitle(title)
         self.on_resize()
 
     def on_resize(self) -> None:
-        lines = self._lines(self.model, roomy=True) if self.model else []
-        if self.model and len(lines) > self.size.height:
-            lines = self._lines(self.model, roomy=False)
-        lines = lines or lines_of(Text(self.instead, "dim"), self.room - 1)
+        lines = self._lines(roomy=True)
+        if len(lines) > self.size.height:
+            lines = self._lines(roomy=False)
         self.show_lines([Text(" ") + line for line in lines])
 
-    def _lines(self, model: Model, roomy: bool) -> list[Text]:
+    def _lines(self, roomy: bool) -> list[Text]:
+        model, width = self.model or Model(()), self.room - 1
         cases = [
             Text.assemble((f"{number} ", "cyan"), source_text(case_text(case)))
             for number, case in enumerate(model.cases, 1)
         ]
         facts = [
-            source_text(shortened(f"fact {row_source(fact, model.split)}", self.room - 1))
+            source_text(shortened(f"fact {row_source(fact, model.split)}", width))
             for fact in model.facts[:MOST_FACTS]
         ]
         drawings = Columns([draw_cd(cd, model, roomy) for cd in model.cds])
-        return lines_of(Group(*cases, drawings, *first_few(facts, len(model.facts))), self.room - 1)
+        below = [*first_few(facts, len(model.facts)), *self.remarks]
+        return lines_of(Group(*cases, drawings, *below), width)
+
+
+def _remarks(lesson: Lesson) -> list[Text]:
+    learned = lesson.learned
+    ending = (
+        "proved minimal" if learned.minimal else f"not proved minimal: {ENDINGS[learned.ending]}"
+    )
+    remarks = [Text(ending, "dim")]
+    if learned.unexplained:
+        remarks.append(
+            Text(f"no rule explains {counted(len(learned.unexplained), 'row')}", "yellow")
+        )
+    if learned.rivals:
+        remarks.append(Text("a rival model fits equally well; press e to teach", "yellow"))
+    return remarks
 
 
 class Learning(Vertical):
@@ -97,18 +114,20 @@ class Learning(Vertical):
 
     def follow(self, statement: syntax.Learn) -> None:
         self.dataset_name, self.model_name = statement.dataset.text, statement.name.text
-        self._view(None, "searching")
+        self._view(None, "searching", [Text("Nothing has been found yet.", "dim")])
 
     def show_best(self, model: Model) -> None:
         if model != self.model_view.model:
-            self._view(model, "best so far")
+            self._view(model, "best so far", [])
 
     def update(self) -> None:
-        defined = self.model_name in self.scope.names("model", "cd")
-        self._view(
-            self.scope.model(self.model_name) if defined else None,
-            self.model_name if defined else "model",
-        )
+        if self.model_name in self.scope.names("model", "cd"):
+            lesson = self.scope[self.model_name].lesson
+            remarks = _remarks(lesson) if lesson else []
+            self._view(self.scope.model(self.model_name), self.model_name, remarks)
+        else:
+            advice = "Press l to learn a model of these rows." if self._dataset else NO_DATASET
+            self._view(None, "model", [Text(advice, "dim")])
 
     @on(Button.Pressed, "#start")
     def start(self) -> None:
@@ -138,13 +157,13 @@ class Learning(Vertical):
         else:
             self.notify("Learn a model first, or pick one.")
 
-    def _view(self, model: Model | None, title: str) -> None:
+    @property
+    def _dataset(self) -> Dataset | None:
         defined = self.dataset_name in self.scope.names("dataset")
-        dataset = self.scope.dataset(self.dataset_name) if defined else None
-        advice = "Press l to learn a model of these rows." if dataset else NO_DATASET
-        self.model_view.view(
-            model, title, "Nothing has been found yet." if title == "searching" else advice
-        )
-        self.matrix.view(dataset, model)
-        subject = Text.assemble(("dataset ", "dim"), self.dataset_name) if dataset else Text()
+        return self.scope.dataset(self.dataset_name) if defined else None
+
+    def _view(self, model: Model | None, title: str, remarks: list[Text]) -> None:
+        self.model_view.view(model, title, remarks)
+        self.matrix.view(self._dataset, model)
+        subject = Text.assemble(("dataset ", "dim"), self.dataset_name) if self._dataset else Text()
         self.query_one(".subject", Static).update(subject)
