@@ -50,10 +50,10 @@ class MemoryNames:
     def memories(self) -> tuple[Memory, ...]:
         return tuple(Memory(name, words) for words, name in self._names.items())
 
-    def boundary(self, boundary: Boundary, memory: Words | None) -> Boundary:
+    def boundary(self, boundary: Boundary, memory: Words | None, name: str = "") -> Boundary:
         if memory is None:
             return boundary
-        name = f"table{len(self._names) + 1}" if self._names else "table"
+        name = name or (f"table{len(self._names) + 1}" if self._names else "table")
         return Boundary(boundary.side, self._names.setdefault(memory, name))
 
 
@@ -94,8 +94,12 @@ class Writer:
     def new_variable(self) -> Variable:
         return Variable(next(self._names))
 
-    def memory_start(self, words: Words) -> Boundary:
-        return self._memory_names.boundary(Boundary("S"), words)
+    def in_memory(self, words: Words, name: str = "") -> Variable:
+        """A new variable at the first word of a memory."""
+        variable = self.new_variable()
+        start = self._memory_names.boundary(Boundary("S"), words, name)
+        self.body.append(Assign(variable, start, 1))
+        return variable
 
     def sweep(self, pointers: Sequence[int], write: Callable[..., list[Statement]]) -> None:
         """Adds what `write` makes of variables at `pointers`, which it is free to move."""

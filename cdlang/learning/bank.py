@@ -65,6 +65,8 @@ class Grammar:
     """Whether to skip cycles that the examples give no reason for."""
     slack: int = 0
     """How much dearer than the best a derivation may be, if probes tell the two apart."""
+    counts_places: bool = False
+    """Whether a fixed place is cheap to name, as it is in lists and in text of a fixed width."""
     focus: int = -1
     """The rows that count toward support."""
 
@@ -155,7 +157,7 @@ class Bank:
         rules["focus"] = grammar.focus
         rules["slack"] = grammar.slack << PRICE_BITS
         rules["second_variable"] = self._tally([Assign(_A, _B, 1)])
-        rules["chain_rebate"] = CHAIN_REBATE
+        rules["chain_rebate"] = pack(CHAIN_REBATE, CHAIN_REBATE * grammar.counts_places)
         rules["rarity"][0, 1 : examples + 1] = RARITY * np.log2(
             examples / np.arange(1, examples + 1)
         )

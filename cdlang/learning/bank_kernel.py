@@ -53,7 +53,7 @@ RULES = np.dtype(
         ("headroom", np.int64),
         ("slack", np.int64),
         ("second_variable", np.int64),
-        # Two changes to prices, which order the search and decide nothing. Steps from a boundary
+        # Two changes to prices, which order the search. Steps from a boundary
         # are few, so they come early; pointers that few rows have are many, so they come late.
         ("chain_rebate", np.int64),
         ("rarity", np.int64, (MAX_ROWS + 1,)),

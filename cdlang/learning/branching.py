@@ -72,7 +72,9 @@ class TemplateSearch:
         wanted = everything
         while wanted and len(templates) < MOST_BRANCHES:
             template = self.composer.compose(wanted, True, noise)
-            if not template or (wanted.bit_count() == 1 < len(self.table.examples) // 4):
+            # One row among many is a slip, unless something very plain explains it.
+            lone = wanted.bit_count() == 1 < len(self.table.examples) // 4
+            if not template or (lone and template.cost > PLAIN):
                 break
             templates.append(template)
             wanted &= ~template.right

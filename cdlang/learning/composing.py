@@ -18,7 +18,7 @@ from cdlang.learning.bank import NOTHING, Bank
 from cdlang.learning.budget import Clock
 from cdlang.learning.compiled import Array, distinct_rows, kernel, masks_of
 from cdlang.learning.pieces import UNDEFINED, Spans, spans_of, words_of
-from cdlang.learning.templates import Part, Run, Template
+from cdlang.learning.templates import Part, Run, Stretch, Template
 from cdlang.learning.treatments import treatments
 
 POINTERS, MEASURING_POINTERS, STOPS, FOREIGN_MEASURES = 4000, 300, 24, 1200
@@ -28,7 +28,7 @@ STARTS, BRANCHING, EXPANSIONS, AFTERTHOUGHTS = 6, 10, 80, 15
 PART = 10
 """The cost of one more part, and below, what some parts cost besides."""
 MARK, LITERAL, COPYABLE_LITERAL = 4, 12, 45
-FOREIGN_MEASURE, REPETITION, LENIENT = 10, 8, 16
+FOREIGN_MEASURE, STRETCH, REPETITION, LENIENT = 10, 18, 8, 16
 PER_WORD_LEFT, PER_ROW_LOST = 9, 45
 
 LOST = -1
@@ -128,7 +128,7 @@ class Composer:
         alive = (after != LOST) & counted
         advanced = (alive & (np.minimum(after, self.lengths) > before)).sum(axis=1)
         unfinished = (counted & (before != LOST) & (before < self.lengths)).sum()
-        usable = np.flatnonzero((alive.sum(axis=1) >= least) & (advanced >= min(2, unfinished)))
+        usable = np.flatnonzero((alive.sum(axis=1) >= least) & (advanced >= 1 + (unfinished > 2)))
         after, alive = after[usable], alive[usable]
         left = (np.maximum(self.lengths - after, 0) * alive).sum(axis=1) / alive.sum(axis=1)
         promise = (
@@ -156,6 +156,7 @@ class Composer:
             rank = costs[starts] + 20 * misses - 4 * long[starts]
             for start in starts[np.argsort(rank, kind="stable")[: STARTS if step else 2]]:
                 yield self._runs(offsets, int(self.pointers[start]), step, matched[start])
+                yield self._stretches(offsets, int(self.pointers[start]), step, matched[start])
         if self.treated:
             yield self._treated(offsets)
 
@@ -216,6 +217,19 @@ class Composer:
         after = self._after(offsets, counts <= matched, counts, endless)
         return _Options(PART + self.bank.costs(start) + costs, after, run)
 
+    def _stretches(
+        self, offsets: Array, start: int, step: Step | Literal[0], matched: Array
+    ) -> _Options:
+        sizes, at = np.arange(2, matched.max() + 1), self.bank.vectors[start, : self.rows]
+        room = self.bank.table.room(at, np.array(step)) if step else (at > 0) * sizes[-1]
+        counts = np.minimum(sizes[:, None], room)
+        costs = STRETCH + REPETITION * (step == 0) + np.log2(sizes).astype(int)
+        return _Options(
+            PART + self.bank.costs(start) + costs,
+            self._after(offsets, counts <= matched, counts, counts < sizes[:, None]),
+            lambda index: Stretch(start, step, int(sizes[index])),
+        )
+
     def _own_measures(self, start: int, step: int) -> _Measures:
         """The spans from `start`, and the one that counts from a step before it to the end.
 
@@ -246,7 +260,7 @@ class Composer:
         spans, costs, counts, endless = self.common
         _, _, stops, _, inclusive = spans.fields.T
         usable = (
-            ~endless.any(axis=1)
+            ~(endless & (counts > 0)).any(axis=1)
             & (counts.max(axis=1, initial=0) > 2)
             & (inclusive == (stops == NOTHING))
         )
@@ -299,7 +313,8 @@ class Composer:
             ]
         )
         closes = np.array([[run.treatment.closes] for run in runs])
-        after = self._after(offsets, fits, counts, closes)
+        unstarted = self.bank.vectors[[run.start for run in runs], : self.rows] == 0
+        after = self._after(offsets, fits, counts, closes | unstarted)
         return _Options(np.array(costs) - LENIENT * closes[:, 0], after, lambda index: runs[index])
 
 

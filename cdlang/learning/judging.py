@@ -1,7 +1,6 @@
 """Runs proposed cases through the real interpreter, adds the facts they need, and prices them."""
 
 from collections.abc import Iterator, Sequence, Set
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from cdlang.cd.bulk import Answerer, answerer
@@ -75,19 +74,6 @@ class Judge:
             if trimmed and trimmed.cost <= judged.cost:
                 return self.trim(trimmed)
         return judged
-
-    def spoilers(self, cases: tuple[Case, ...]) -> set[int]:
-        """The cases that answer a subproblem on the way to a wrong answer."""
-        judged, interpreter = self.judge(cases), self.interpreter(cases)
-        spoilers: set[int] = set()
-        for fact in judged.facts if judged else ():
-            interpreter.facts.pop(fact.question, None)
-            with suppress(LimitError):
-                trace = interpreter.ask(fact.question)
-                for subproblem in trace.subproblems if trace.outcome != "undefined" else ():
-                    spoilers |= _answering(subproblem)
-            interpreter.facts[fact.question] = fact.answer
-        return {index for index in spoilers if not cases[index].positive.is_deep}
 
     def interpreter(self, cases: Sequence[Case]) -> Interpreter:
         """One that has every example as a fact, if its cases could ask for them."""

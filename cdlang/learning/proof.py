@@ -8,13 +8,13 @@ import numpy as np
 
 from cdlang.cd.dataset import Example
 from cdlang.cd.model import Case, Model
-from cdlang.cd.program import FIXED_NODES, IsKind, Require, Until, nodes
+from cdlang.cd.program import FIXED_NODES
 from cdlang.cd.words import Words
 from cdlang.learning.budget import Budget
 from cdlang.learning.costs import NODE, NODES, Tariff
 from cdlang.learning.cover import Problem, cheapest_covers, good_covers
 from cdlang.learning.pool import Pool
-from cdlang.learning.settings import Capacities
+from cdlang.learning.settings import Capacities, uses_kinds
 from cdlang.learning.states import States, TooLarge
 from cdlang.learning.table import MAX_ROWS, Table
 
@@ -57,7 +57,7 @@ def prove(
     for depth in _depths(max(0, size - 1 - overhead), budget):
         depth = min(depth, max(0, size - 1 - overhead))
         try:
-            states = States(table, capacities, _uses_kinds(model), depth, budget)
+            states = States(table, capacities, uses_kinds(model), depth, budget)
         except TooLarge:
             break
         pool = Pool(table, states.verdicts, states.write, NODES, support=1)
@@ -93,10 +93,3 @@ def _depths(needed: int, budget: Budget) -> Iterator[int]:
         yield depth
         if (budget.spent - before) * GROWTH > budget.left:
             return
-
-
-def _uses_kinds(model: Model) -> bool:
-    tests = (
-        node for cd in model.cds for node in nodes(cd.body) if isinstance(node, Require | Until)
-    )
-    return any(isinstance(test.condition, IsKind) for test in tests)

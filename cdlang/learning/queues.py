@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdlang.cd.words import Words
-from cdlang.learning.bank import Bank
+from cdlang.learning.bank import CONSTANT, Bank
 from cdlang.learning.budget import Budget
 from cdlang.learning.compiled import Array, distinct_rows
 from cdlang.learning.pieces import UNDEFINED, Span, Spans, cheapest_pairs
@@ -80,8 +80,9 @@ def bank_pieces(bank: Bank, words: Array, spans: Spans) -> Pieces:
     at, size = start[~right], length[~right]
     runs[~right] = (backward[at + 1] - backward[at + 1 - size]) * up[at]
 
-    # Pieces share most of their pointers, so their own price counts by half.
-    prices = np.concatenate([bank.prices(words), spans.prices]) // 2 + bank.grammar.prices.push
+    # Pieces share most of their pointers, so their price counts by half, a constant's in full.
+    own = bank.prices(words) * (1 + (bank.items["sort"][words] == CONSTANT))
+    prices = np.concatenate([own, spans.prices]) // 2 + bank.grammar.prices.push
     return Pieces(
         lambda index: int(words[index]) if index < len(words) else spans[index - len(words)],
         np.concatenate([hashes[single], runs]),

@@ -16,7 +16,7 @@ from cdlang.learning import bank_kernel
 from cdlang.learning.assembly import Writer
 from cdlang.learning.bank import Bank, Grammar
 from cdlang.learning.budget import Budget, Clock
-from cdlang.learning.cover import Cover, Problem, good_covers
+from cdlang.learning.cover import Problem, good_covers
 from cdlang.learning.judging import Judge, Judged
 from cdlang.learning.measuring import measure
 from cdlang.learning.pool import Pool, Verdicts, Written
@@ -27,7 +27,6 @@ from cdlang.learning.task import Task
 MARGIN = 16
 """By how much the price of a CD may exceed its cost."""
 BITS_BREADTH, NODES_BREADTH = 2, 6
-RETRIES = 8
 STAND_INS = 6
 
 
@@ -88,14 +87,10 @@ class Search:
         for tariff in reversed(costs.tariffs):
             fact_costs = np.array(tariff.charges(self.table.examples, looked_up))
             problem = Problem(pool.candidates, fact_costs, costs, self.task.capacities.negatives)
-            for _ in range(RETRIES if thorough else 1):
-                bound = self.best.cost + slack - 1 - tariff.entry
-                covers = good_covers(problem, bound, slack, self.budget, breadth)
-                for cover in covers:
-                    if cover.cost + tariff.entry < self.best.cost + slack:
-                        self.consider(pool.cases(cover))
-                if not (thorough and covers and self._bar_spoilers(pool, covers[0])):
-                    break
+            bound = self.best.cost + slack - 1 - tariff.entry
+            for cover in good_covers(problem, bound, slack, self.budget, breadth):
+                if cover.cost + tariff.entry < self.best.cost + slack:
+                    self.consider(pool.cases(cover))
 
     def consider(self, cases: tuple[Case, ...]) -> None:
         judged = self.judge.judge(tuple(dict.fromkeys(cases)))
@@ -120,16 +115,6 @@ class Search:
         alike = (others["defined"] == own.defined) & (others["right"] == own.right)
         near = others["cost"] <= own.cost + self.bank.grammar.slack
         return [pool.cd(index) for index in np.flatnonzero(alike & near)[:STAND_INS]]
-
-    def _bar_spoilers(self, pool: Pool, cover: Cover) -> bool:
-        """Rules out the cases that answer a subproblem which has to stay undefined.
-
-        No characteristic vector shows that, since the subproblem is not an example.
-        """
-        spoilers = self.judge.spoilers(pool.cases(cover))
-        for index in spoilers:
-            pool.candidates["right"][cover.cases[index][0]] = 0
-        return bool(spoilers)
 
     def _write(self, item: int, constant: Constant | None) -> CD:
         if (item, constant) not in self._cds:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from cdlang.cd.model import Model
 from cdlang.cd.program import (
     CD,
     Assign,
+    IsKind,
     Loop,
     Move,
     Push,
@@ -58,6 +60,14 @@ class Settings:
     """Scales the work that the search may do. It counts steps, so results repeat exactly."""
     timeout: float | None = None
     capacities: Capacities = field(default_factory=Capacities)
+
+
+def uses_kinds(model: Model) -> bool:
+    """Whether it has a test with `is`, which the paper lacks."""
+    inside = (node for cd in model.cds for node in nodes(cd.body))
+    return any(
+        isinstance(node, Require | Until) and isinstance(node.condition, IsKind) for node in inside
+    )
 
 
 def _cycles(body: tuple[Statement, ...]) -> int:

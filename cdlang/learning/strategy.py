@@ -13,10 +13,12 @@ from cdlang.learning.branching import TemplateSearch
 from cdlang.learning.budget import Clock
 from cdlang.learning.costs import bits
 from cdlang.learning.deep import propose
-from cdlang.learning.judging import forgiving
+from cdlang.learning.judging import Judged, forgiving
 from cdlang.learning.measuring import measure, on_top_of
+from cdlang.learning.polishing import polish
 from cdlang.learning.queues import Oracle, RuleOracle
 from cdlang.learning.search import Search
+from cdlang.learning.settings import uses_kinds
 from cdlang.learning.table import Table
 from cdlang.learning.task import Task
 
@@ -54,6 +56,7 @@ def run(search: AnySearch) -> None:
     task, effort = search.task, search.task.settings.effort
     search.add(task.known.cds)
     search.consider(task.known.cases)
+    lead = _follow_bits(search) if task.counts_nodes else None
 
     search.grow(FIRST_WORK * min(1, effort))
     _ask_examples(search)
@@ -72,7 +75,30 @@ def run(search: AnySearch) -> None:
             _ask_rules(search)
     if len(search.best.model.cds) + len(search.best.unexplained) > MANY_PARTS:
         search.cover(search.best.looked_up, thorough=True)
+    if task.counts_nodes:
+        polish(search, search.best)
+        polish(search, lead or search.best)
     search.best = search.judge.trim(search.best)
+
+
+def _follow_bits(search: Search) -> Judged | None:
+    """Under `nodes`, so many chance CDs tie that a real rule is found sooner by counting bits."""
+    task = search.task
+    known = task.known if task.known.cases else None
+    by_bits = Task(task.dataset, replace(task.settings, criterion="bits"), known)
+    scout = Search(by_bits, search.table, by_bits.grammar(), search.budget.clock)
+    run(scout)
+    model = scout.best.model
+    if uses_kinds(model):
+        return None
+    search.add(model.cds)
+    search.written += (
+        replace(each, cost=task.cost_of(each.cd))
+        for each in scout.written
+        if each.cd.is_deep and each.cd in model.cds
+    )
+    search.consider(model.cases)
+    return search.judge.judge(model.cases)
 
 
 def _doubtful_rows(search: Search) -> list[int]:

@@ -22,7 +22,7 @@ EXAMPLES_AS_MEMORY = 16
 
 class Task:
     def __init__(self, dataset: Dataset, settings: Settings, known: Model | None) -> None:
-        self.settings = settings
+        self.dataset, self.settings = dataset, settings
         self.capacities = settings.capacities
         self.split = dataset.split
         self.known = known or Model(())
@@ -46,6 +46,8 @@ class Task:
     def memories(self) -> list[Words]:
         if not self.capacities.memories:
             return []
+        if self.many:  # such an example is no table, and would only lend words by chance
+            return self.declared
         prices = self.prices.memories
         return [*self.declared, *sorted(prices, key=prices.__getitem__)[:EXAMPLES_AS_MEMORY]]
 
@@ -72,6 +74,7 @@ class Task:
             self.counts_nodes,
             support > 1 and not slack,
             slack,
+            counts_places=self.many and not self.counts_nodes,
         )
 
     @cached_property

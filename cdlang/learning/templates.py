@@ -16,6 +16,7 @@ from cdlang.cd.program import (
     Boundary,
     Constant,
     End,
+    IsKind,
     Loop,
     Move,
     Operand,
@@ -30,6 +31,9 @@ from cdlang.learning.bank import NOTHING, Bank
 from cdlang.learning.pieces import Span
 from cdlang.learning.treatments import AT_END, NEXT_WRITTEN, WRITTEN, Treatment
 
+UNROLLED = 4
+"""Up to this many words are passed one statement each, which is no longer than a cycle."""
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
@@ -43,7 +47,16 @@ class Run:
     treatment: Treatment | None = None
 
 
-Part = Constant | int | Run
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """A fixed number of words from the pointer `start` on. A CD counts them along a memory."""
+
+    start: int
+    step: Step | Literal[0]
+    count: int
+
+
+Part = Constant | int | Run | Stretch
 """A number is the word at a pointer."""
 
 
@@ -87,7 +100,9 @@ def write_branches(bank: Bank, branches: Sequence[Branch]) -> tuple[Case, ...]:
 
 
 def _write_part(bank: Bank, guard: int, earlier: Sequence[Part], part: Part) -> Iterator[CD]:
-    if not isinstance(part, Run):
+    if isinstance(part, Stretch):
+        yield _PartWriter(bank, guard, earlier, part).finish_stretch(part)
+    elif not isinstance(part, Run):
         writer = _PartWriter(bank, guard, earlier, part)
         yield writer.finish_at_end(part)
     elif part.treatment:
@@ -105,6 +120,8 @@ class _PartWriter(Writer):
         roots = [guard, *(item for run in runs for item in run.measure.items)]
         if isinstance(own, Run):
             roots += (own.start, *(own.treatment.items if own.treatment else ()))
+        if isinstance(own, Stretch):
+            roots.append(own.start)
         super().__init__(bank, roots, held=[own] if isinstance(own, int) else [])
         if guard != NOTHING:
             self.verdict(guard)
@@ -112,6 +129,8 @@ class _PartWriter(Writer):
         for part in earlier:
             if isinstance(part, Run):
                 self._pass_run(part.measure)
+            elif isinstance(part, Stretch):
+                self._pass_stretch(part.count)
             else:
                 self._pass_word()
 
@@ -146,6 +165,21 @@ class _PartWriter(Writer):
         self.sweep([run.start] if run.own else [run.start, measure.start], follow)
         return self.finish(answer[0])
 
+    def finish_stretch(self, stretch: Stretch) -> CD:
+        self._start()
+        counter, answer = self._counter(stretch.count), list[Operand]()
+
+        def follow(at: Variable) -> list[Statement]:
+            answer.append(at)
+            moves = [Move(at, stretch.step)] if stretch.step else []
+            return Treatment().walk(self, at, [], [*moves, Move(counter, 1)])
+
+        self.sweep([stretch.start], follow)
+        return self.finish(answer[0])
+
+    def _counter(self, count: int) -> Variable:
+        return self.in_memory(("|",) * count, f"tally_{count}")
+
     def _start(self, step: Literal[0, 1] = 0) -> None:
         if not self._started:
             self.body.append(Assign(WRITTEN, Boundary("S", OUT), step))
@@ -155,6 +189,15 @@ class _PartWriter(Writer):
         if self._started:
             self.body.append(NEXT_WRITTEN)
         self._start(1)
+
+    def _pass_stretch(self, count: int) -> None:
+        if count <= UNROLLED:
+            for _ in range(count):
+                self._pass_word()
+        else:
+            self._start()
+            counter = self._counter(count)
+            self.body.append(Loop((NEXT_WRITTEN, Until(IsKind(counter, "last")), Move(counter, 1))))
 
     def _pass_run(self, measure: Span) -> None:
         def cycle(at: Variable) -> list[Statement]:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import groupby, product
 from typing import ClassVar
 
 from cdlang.cd.program import (
-    Assign,
     Compare,
     Constant,
     IsKind,
@@ -108,17 +107,36 @@ class Swap(_Matching):
 
 @dataclass(frozen=True, slots=True)
 class Alternate(Treatment):
-    """Keeps every other word."""
+    """Keeps one word in every few."""
 
+    period: int
     closes = True
 
     def apply(self, bank: Bank, row: int, words: Words) -> Words:
-        return words[::2]
+        return words[:: self.period]
 
     def walk(
         self, writer: Writer, at: Variable, inside: Sequence[Statement], moves: Sequence[Statement]
     ) -> list[Statement]:
-        return Treatment.walk(self, writer, at, inside, [*moves, *inside, *moves])
+        return Treatment.walk(
+            self, writer, at, inside, [*moves, *(*inside, *moves) * (self.period - 1)]
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Squeeze(Treatment):
+    """Keeps one word of each run of equal ones."""
+
+    closes = True
+
+    def apply(self, bank: Bank, row: int, words: Words) -> Words:
+        return tuple(word for word, _ in groupby(words))
+
+    def walk(
+        self, writer: Writer, at: Variable, inside: Sequence[Statement], moves: Sequence[Statement]
+    ) -> list[Statement]:
+        skip = Loop((*moves, *inside, Until(Compare(at, WRITTEN, negated=True))))
+        return [Loop((*inside, Until(AT_END), NEXT_WRITTEN, skip))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,14 +182,12 @@ class Translate(Treatment):
         return tuple(self.values[at] if 0 <= at < len(self.values) else "" for at in places)
 
     def give(self, writer: Writer, at: Variable) -> tuple[list[Statement], Operand]:
-        tables = {words: writer.new_variable() for words in (self.keys, self.values)}
+        tables = {
+            words: writer.in_memory(words) for words in dict.fromkeys((self.keys, self.values))
+        }
         key, value = tables[self.keys], tables[self.values]
         step: Step = 1 if self.offset > 0 else -1
         return [
-            *(
-                Assign(variable, writer.memory_start(words), 1)
-                for words, variable in tables.items()
-            ),
             Loop((Until(Compare(key, at)), *(Move(variable, 1) for variable in tables.values()))),
             *[Move(value, step)] * abs(self.offset),
         ], value
@@ -182,7 +198,8 @@ def treatments(
 ) -> Iterator[tuple[Treatment, int]]:
     """Each that is worth trying, with its cost."""
     costs = bank.grammar.costs
-    yield Alternate(), costs.move * 2
+    yield from ((Alternate(period), costs.move * period) for period in (2, 3, 4))
+    yield Squeeze(), costs.test + costs.move
     yield Interleave(None, True), costs.cd
     for constant, after_last in product(constants, (False, True)):
         yield Interleave(constant, after_last), costs.cd + costs.constant_answer
