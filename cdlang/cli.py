@@ -7,7 +7,7 @@ import sys
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not know UTF-8
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # as scripts are
     try:
         if len(sys.argv) == 1 and sys.stdin and sys.stdin.isatty():
             from cdlang.repl.app import run_repl

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cdlang.cd.words import Split, Words, join_words
+from cdlang.cd.words import Split, Words, join_words, split_text
 from cdlang.support.errors import CdlangError, Note, Place
 
 
@@ -28,6 +28,13 @@ class Dataset:
     def many(self) -> bool:
         """Whether a model of these examples has to write its answers word by word."""
         return any(len(example.answer) != 1 for example in self.train)
+
+    def cut_as(self, split: Split, row: Example) -> Example:
+        """One of its rows, for a model that cuts text in its own way."""
+        if split == self.split:
+            return row
+        question, answer = (join_words(words, self.split) for words in (row.question, row.answer))
+        return Example(split_text(question, split), split_text(answer, split), row.place)
 
     def distinct_examples(self) -> tuple[Example, ...]:
         """The training examples without repeats. Two that contradict each other are an error."""

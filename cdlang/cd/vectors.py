@@ -6,7 +6,7 @@ from cdlang.cd.dataset import Example
 from cdlang.cd.instructions import Word
 from cdlang.cd.interpreter import Interpreter
 from cdlang.cd.model import Model
-from cdlang.cd.words import Words, split_text
+from cdlang.cd.words import Split, Words, join_words, split_text
 
 
 def marks(interpreter: Interpreter, example: Example) -> str:
@@ -28,17 +28,23 @@ def marks(interpreter: Interpreter, example: Example) -> str:
             return "".join(letters)
         said = round_.word
         word = said if isinstance(said, str) and _is_right(said, rest, model) else rest[0]
-        written += (word,)
-        rest = rest[1:] if word == rest[0] else split_text("".join(rest)[len(word) :], model.split)
+        written, rest = (*written, word), _after(word, rest, model.split) or ()
 
 
 def _is_right(word: Word, rest: Words, model: Model) -> bool:
-    """Tokens join with nothing between, so an answer may come in other pieces than its own."""
     if not isinstance(word, str):
         return not rest
-    if model.many and model.split == "tokens":
-        return bool(word) and "".join(rest).startswith(word)
-    return (rest[:1] if model.many else rest) == (word,)
+    left = _after(word, rest, model.split)
+    return left is not None and (model.many or not left)
+
+
+def _after(word: str, rest: Words, split: Split) -> Words | None:
+    """What is left of an answer that starts with `word`. Only its text counts, not its pieces."""
+    if rest[:1] == (word,):
+        return rest[1:]
+    text, gap = join_words(rest, split), join_words(("", ""), split)
+    fits = word and (text + gap).startswith(word + gap)
+    return split_text(text[len(word) :], split) if fits else None
 
 
 def characteristic_vectors(interpreter: Interpreter, examples: Iterable[Example]) -> list[str]:

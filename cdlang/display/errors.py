@@ -1,6 +1,6 @@
 """Errors in the manner of rustc: the cause, the place, the marked span, a suggestion."""
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from cdlang.display.text import lines, plain
@@ -8,28 +8,30 @@ from cdlang.language.source import ScriptErrors
 from cdlang.support.errors import CdlangError, Place
 from cdlang.support.text import printable
 
-MOST_BEFORE, MOST_MARKED, MOST_AFTER = 70, 70, 30
-"""The characters of a long line that are shown around a span."""
+WIDTH = 100
+"""Where the output has none of its own."""
 
 
-def render_error(error: CdlangError) -> Text:
+def render_error(error: CdlangError, width: int = WIDTH) -> Text:
+    """Source lines are cut to `width`, since a wrapped one would part from its marks."""
     if not isinstance(error, ScriptErrors):
-        return _one(error)
-    parts = [_one(each) for each in error.errors]
+        return _one(error, width)
+    parts = [_one(each, width) for each in error.errors]
     if len(parts) > 1:
         parts.append(Text(f"{len(parts)} errors", "bold"))
     return Text("\n\n").join(parts)
 
 
-def _one(error: CdlangError) -> Text:
+def _one(error: CdlangError, width: int) -> Text:
     places = [error.place, *(note.place for note in error.notes)]
     margin = " " * max(len(str(place.line)) if place else 1 for place in places)
+    room = max(20, width - len(f"{margin} | "))
     parts = [Text.assemble(("error", "bold red"), ": ", plain(error.message, "bold"))]
     if error.place:
-        parts += _snippet(error.place, margin, "^", "bold red")
+        parts += _snippet(error.place, margin, room, "^", "bold red")
     for note in error.notes:
         parts.append(Text.assemble(("note", "bold cyan"), ": ", plain(note.message)))
-        parts += _snippet(note.place, margin, "-", "bold cyan")
+        parts += _snippet(note.place, margin, room, "-", "bold cyan")
     if error.hint:
         parts.append(
             Text.assemble((f"{margin} = ", "blue"), ("help", "bold"), ": ", plain(error.hint))
@@ -37,20 +39,11 @@ def _one(error: CdlangError) -> Text:
     return lines(parts)
 
 
-def _snippet(place: Place, margin: str, mark: str, style: str) -> list[Text]:
+def _snippet(place: Place, margin: str, room: int, mark: str, style: str) -> list[Text]:
     where = Text.assemble((f"{margin}--> ", "blue"), printable(str(place)))
     if not place.text:
         return [where]
-    start = place.column - 1
-    end = start + place.length
-    before, marked, after = place.text[:start], place.text[start:end], place.text[end:]
-    if len(before) > MOST_BEFORE:
-        before = "…" + before[-MOST_BEFORE:]
-    if len(marked) > MOST_MARKED:
-        marked, after = marked[:MOST_MARKED], "…"
-    if len(after) > MOST_AFTER + MOST_BEFORE - len(before):
-        after = after[: MOST_AFTER + MOST_BEFORE - len(before)] + "…"
-    before, marked, after = (printable(x.replace("\t", "    ")) for x in (before, marked, after))
+    before, marked, after = _around(place, room)
     underline = mark * max(1, cell_len(marked))
     return [
         where,
@@ -58,3 +51,21 @@ def _snippet(place: Place, margin: str, mark: str, style: str) -> list[Text]:
         Text.assemble((f"{place.line:>{len(margin)}} | ", "blue"), before, marked, after),
         Text.assemble((f"{margin} | ", "blue"), " " * cell_len(before), (underline, style)),
     ]
+
+
+def _around(place: Place, room: int) -> tuple[str, str, str]:
+    """The text before the span, the span and the text after it, within `room` cells."""
+    start = place.column - 1
+    end = start + place.length
+    parts = place.text[:start][-room:], place.text[start:end][:room], place.text[end:][:room]
+    before, marked, after = (printable(part.replace("\t", "    ")) for part in parts)
+    wanted_after = min(cell_len(marked + after), max(cell_len(marked) + 1, room // 2), room - 10)
+    before = _cut(before[::-1], room - max(1, wanted_after))[::-1]
+    room -= cell_len(before)
+    if cell_len(marked) + bool(after) > room:
+        return before, _cut(marked + after, room), ""
+    return before, marked, _cut(after, room - cell_len(marked))
+
+
+def _cut(text: str, cells: int) -> str:
+    return text if cell_len(text) <= cells else set_cell_size(text, cells - 1) + "…"

@@ -4,6 +4,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from cdlang.cd.dataset import Dataset
+from cdlang.cd.model import Model
 from cdlang.cd.notation import words_text
 from cdlang.cd.words import Split, join_words
 from cdlang.display.render import render
@@ -33,6 +34,11 @@ def dataset_summary(dataset: Dataset) -> str:
     if dataset.unlabelled:
         parts.append(f"{counted(len(dataset.unlabelled), 'unlabelled row')} (no answer given)")
     return f"{', '.join(parts)}, split into {dataset.split}"
+
+
+def model_summary(model: Model) -> str:
+    facts = f", {counted(len(model.facts), 'fact')}" if model.facts else ""
+    return f"{counted(model.size, 'node')}, {counted(len(model.cases), 'case')}{facts}"
 
 
 @render.register

@@ -49,6 +49,18 @@ def answered_by(trace: Trace) -> str:
     return ", ".join(dict.fromkeys(verdict.case.positive.name for verdict in said))
 
 
+def how_it_went(trace: Trace, split: Split) -> str:
+    """What gave the answer or, if it was lost in this very question, how the longest run ended."""
+    if trace.outcome != "undefined" or not trace.rounds or not trace.rounds[-1].verdicts:
+        return answered_by(trace)
+    round_ = trace.rounds[-1]
+    furthest = max(round_.verdicts, key=lambda x: (bool(x.decider.subproblems), x.decider.steps))
+    handed_up = (
+        furthest.decider.failure == "unsolved" and not furthest.decider.subproblems[-1].answer
+    )
+    return "" if handed_up else verdict_reason(furthest, round_, split)
+
+
 def why_undefined(run: Run, split: Split) -> str:
     if run.failure == "unsolved":
         return _why_unsolved(run.subproblems[-1], split)

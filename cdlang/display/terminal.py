@@ -9,7 +9,7 @@ from importlib import import_module
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from cdlang.display.errors import render_error
+from cdlang.display.errors import WIDTH, render_error
 from cdlang.display.progress import ProgressLine
 from cdlang.display.results import render
 from cdlang.display.text import plain
@@ -50,7 +50,8 @@ class TerminalHost(Host):
             self.out.print(renderable, soft_wrap=True)
 
     def show_error(self, error: CdlangError) -> None:
-        self.err.print(render_error(error), soft_wrap=True)
+        width = self.err.width if self.err.is_terminal else WIDTH
+        self.err.print(render_error(error, width), soft_wrap=True)
 
     def begin(self, statement: Statement) -> None:
         self.progress.clear()

@@ -14,8 +14,8 @@ from cdlang.cd.words import Split, Words
 from cdlang.display.reasons import (
     QUIET,
     answer_text,
-    answered_by,
     brief,
+    how_it_went,
     step_effect,
     verdict_line,
     verdict_reason,
@@ -64,7 +64,7 @@ def subproblem_line(trace: Trace, depth: int, split: Split, indent: int, most: i
         brief(trace.question, split, most),
         (" → ", QUIET),
         answer_text(trace, split, most),
-        (f"  {answered_by(trace)}", QUIET),
+        (f"  {how_it_went(trace, split)}".rstrip(), QUIET),
     )
 
 

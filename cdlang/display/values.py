@@ -9,7 +9,7 @@ from rich.text import Text
 
 from cdlang.cd.dataset import Dataset
 from cdlang.cd.model import Model
-from cdlang.display.models import dataset_summary
+from cdlang.display.models import dataset_summary, model_summary
 from cdlang.display.render import render
 from cdlang.display.text import lines, plain, source_text
 from cdlang.language.template import CDTemplate
@@ -68,6 +68,6 @@ def summary(binding: Binding) -> str:
         case CDTemplate(bare=cd):
             return counted(cd.size, "node")
         case Model() as model:
-            return f"{counted(model.size, 'node')}, {counted(len(model.cases), 'case')}"
+            return model_summary(model)
     _keyword, _, rest = binding.statement.source.partition(" ")
     return shortened(" ".join(rest.replace("=", " = ", 1).split()[1:]).removeprefix("= "))

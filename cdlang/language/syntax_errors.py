@@ -76,6 +76,8 @@ def _hint(token: Token, last: Token, accepted: set[str]) -> str | None:
         return "words are compared with `==`"
     if _terminal("->") in accepted:
         return "`->` goes between a question and its answer"
+    if token == "," and END in accepted:
+        return "part them with `;` or a new line"
     if token == "with" and "COMMA" in accepted:
         return "options are joined by commas: `with a = 1, b = 2`"
     words = [spellings()[terminal] for terminal in accepted & keywords()]

@@ -29,6 +29,10 @@ def run_repl() -> None:
         Repl().run()
 
 
+def _continuation(width: int, _line: int, is_soft_wrap: int) -> StyleAndTextTuples:
+    return [("class:continuation", " " * width if is_soft_wrap else "..> ")]
+
+
 class Repl:
     def __init__(self) -> None:
         self._sitting: Sitting | None = None
@@ -39,7 +43,7 @@ class Repl:
             "cd> ",
             self.status,
             multiline=True,
-            prompt_continuation=[("class:continuation", "..> ")],
+            prompt_continuation=_continuation,
             lexer=SpanLexer(self.spans, lambda: (self._sitting is None, self.inputs)),
             completer=FunctionCompleter(lambda at: self.sitting.assistant.completions(at)),
             auto_suggest=self.suggester,

@@ -46,13 +46,11 @@ def test(statement: syntax.Score, context: Context) -> Scored:
             raise Stopped
         if done % REPORT_EVERY == REPORT_EVERY - 1:
             context.host.report(Progress("test", done, len(rows), "rows"))
-        question = row.question
-        if dataset.split != model.split:  # a model cuts every question in its own way
-            question = split_text(join_words(question, dataset.split), model.split)
+        cut = dataset.cut_as(model.split, row)
         with blaming(row.place):
-            words = answer(question)
+            words = answer(cut.question)
         found = None if words is None else join_words(words, model.split)
-        if found != join_words(row.answer, dataset.split):
+        if found != join_words(cut.answer, model.split):  # the text counts, not its pieces
             misses.append(Miss(row, found))
     return Scored(dataset.split, len(rows), tuple(misses), held_out=bool(dataset.test))
 

@@ -18,6 +18,11 @@ WHILE_TYPING = (
 """Letters are text then."""
 
 
+def focusing(key: str, action: str, description: str = "", tooltip: str = "") -> Binding:
+    """A key that moves the focus. It acts at once, or keys typed right after it would go astray."""
+    return Binding(key, action, description, bool(description), priority=True, tooltip=tooltip)
+
+
 def first_key(binding: Binding) -> Binding:
     return binding.with_key(binding.key.split(",")[0], binding.key_display)
 

@@ -185,3 +185,17 @@ def test_a_case_is_right_if_its_pieces_join_to_the_answer():
     source = 'model m with split = "tokens", answers = "many" { mirror; done unless mirror }'
     rows = [Example(("12", "345"), ("34512",)), Example(("12", "345"), ("34599",))]
     assert characteristic_vectors(Interpreter(model_of("m", source)), rows) == ["RW", "RR"]
+
+
+@pytest.mark.parametrize("split", ["words", "chars", "tokens"])
+@pytest.mark.parametrize("answers", ["one", "many"])
+def test_one_constant_may_stand_for_several_words(split, answers):
+    many = "; done unless whole" * (answers == "many")
+    body = "o = out.S; require o is last; " * bool(many)
+    model = model_of(
+        "m",
+        f'cd whole {{ {body}answer "a b" }}\n'
+        f'model m with split = "{split}", answers = "{answers}" {{ whole{many} }}',
+    )
+    rows = [Example((), split_text(text, split)) for text in ("a b", "a c", "a")]
+    assert characteristic_vectors(Interpreter(model), rows)[0] == "RWW"

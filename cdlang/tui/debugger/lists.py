@@ -1,17 +1,20 @@
-"""The debugger's lists: the cases of the round, the tree of subproblems, the latest steps."""
+"""The debugger's lists: the cases, the rounds, the tree of subproblems, the latest steps."""
 
 from functools import lru_cache
 
 from rich.text import Text
 
 from cdlang.cd.notation import node_text
+from cdlang.cd.trace import Round
 from cdlang.cd.words import Split
 from cdlang.display.reasons import (
     answer_text,
     answered_by,
     brief,
+    how_it_went,
     step_effect,
     verdict_line,
+    word_text,
 )
 from cdlang.display.text import source_text
 from cdlang.support.text import counted, shortened
@@ -96,12 +99,37 @@ class Subproblems(Rows):
         end = Text.assemble(
             (" → ", "dim"),
             answer_text(frame.trace, self.split, self.room // 4),
-            (f"  {shortened(answered_by(frame.trace), self.room // 3)}", "dim"),
         )
-        room = max(8, self.room - start.cell_len - end.cell_len)
+        how = f"  {how_it_went(frame.trace, self.split)}".rstrip()
+        room = max(8, self.room - start.cell_len - end.cell_len - min(len(how), self.room // 3))
         question = Text(brief(frame.trace.question, self.split, room))
         question.truncate(room, overflow="ellipsis")
-        return Text.assemble(start, question, end)
+        return Text.assemble(start, question, end, (how, "dim"))
+
+
+class Rounds(Rows):
+    """Its entries are the rounds of the current question, in a model that writes many words."""
+
+    def __init__(self) -> None:
+        super().__init__("rounds", "rounds")
+        self._viewed: object = None
+
+    def view(self, moment: Moment) -> None:
+        rounds = moment.frame.trace.rounds
+        if self._viewed != (viewed := (moment.frame, moment.round_number)):
+            self._viewed = viewed
+            self.retitle(counted(len(rounds), "round"))
+            self.show(
+                len(rounds), lambda row: self._line(rounds, row), range(len(rounds)), viewed[1]
+            )
+
+    def _line(self, rounds: list[Round], row: int) -> Text:
+        round_, number = rounds[row], f" {row + 1:>{len(str(len(rounds)))}} "
+        if round_.word is None:
+            return Text.assemble((number, "cyan"), (round_.outcome, "red"))
+        said = (each.case.positive.name for each in round_.verdicts if each.word is not None)
+        word = word_text(round_.word)
+        return Text.assemble((number, "cyan"), (word, "green"), (f"  {', '.join(said)}", "dim"))
 
 
 class Steps(Lines):

@@ -20,13 +20,13 @@ from cdlang.display.reasons import answer_text
 from cdlang.support.errors import CdlangError
 from cdlang.tui.background import in_background
 from cdlang.tui.debugger.code import CodePane
-from cdlang.tui.debugger.lists import Cases, Steps, Subproblems
+from cdlang.tui.debugger.lists import Cases, Rounds, Steps, Subproblems
 from cdlang.tui.debugger.scrubber import Scrubber
 from cdlang.tui.debugger.tapes import Tapes
 from cdlang.tui.debugger.timeline import Breakpoints, Moment, Timeline
 from cdlang.tui.dialogs import Keys
 from cdlang.tui.inputs import Line
-from cdlang.tui.key_bar import KeyBar
+from cdlang.tui.key_bar import KeyBar, focusing
 from cdlang.tui.rows import Rows
 
 SPEEDS = (1, 2, 4, 8, 16, 32, 100, 300, 1000)
@@ -38,7 +38,7 @@ SCRUB_SHARE = 50
 class Debugger(Screen[None]):
     AUTO_FOCUS = "#code"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "step(1)", "into", tooltip="step, into a subproblem if there is one"),
+        Binding("s", "step(1)", "in", tooltip="step, into a subproblem if there is one"),
         Binding("n", "over", "over", tooltip="step over a solve"),
         Binding("o", "out", "out", tooltip="step out, to the CD that asked this question"),
         Binding("b", "step(-1)", "back", tooltip="step back"),
@@ -49,7 +49,7 @@ class Debugger(Screen[None]):
         Binding("question_mark,f1", "keys", "keys"),
         Binding("x", "breakpoint", "break", tooltip="breakpoint on the node under the cursor"),
         Binding("X", "every_solve", "solves", tooltip="breakpoint on every solve"),
-        Binding("slash", "edit", "ask", tooltip="type a new question"),
+        focusing("slash", "edit", "ask", tooltip="type a new question"),
         Binding("a", "unfold", "all cases", tooltip="step through undefined cases too, or not"),
         Binding("w", "why", "why", tooltip="go down to where the answer was lost"),
         Binding("v", "switch_view", "view", tooltip="graph or source"),
@@ -81,6 +81,7 @@ class Debugger(Screen[None]):
         self.tapes, self.scrubber = Tapes(model), Scrubber()
         self.code, self.source = CodePane("code", split), CodePane("source", split, as_source=True)
         self.cases, self.subproblems = Cases(split, model.many), Subproblems(split)
+        self.rounds = Rounds()
         self.latest, self.status = Steps(split, "latest", "steps"), Steps(split, "status")
 
     @property
@@ -100,12 +101,14 @@ class Debugger(Screen[None]):
             with Vertical(id="middle"):
                 yield from (self.source, self.latest)
             with Vertical(id="lists"):
-                yield from (self.cases, self.subproblems)
+                yield from (self.cases, self.rounds, self.subproblems)
         yield from (self.status, self.scrubber, KeyBar(self.BINDINGS))
 
     def on_mount(self) -> None:
         self._player = self.set_interval(FRAME_SECONDS, self._play_on, pause=True)
-        self.set_class(not any(cd.is_deep for cd in self.model.cds), "-shallow")
+        self.rounds.display = self.model.many
+        self.subproblems.display = any(cd.is_deep for cd in self.model.cds)
+        self.cases.set_class(not (self.rounds.display or self.subproblems.display), "-alone")
         self.screen_layout_refresh_signal.subscribe(self, lambda _: self._fit())
         self.ask(self.first_question)
 
@@ -140,6 +143,7 @@ class Debugger(Screen[None]):
         self.tapes.view(moment)
         self._view_code()
         self.cases.view(moment, not timeline.unfolded)
+        self.rounds.view(moment)
         self.subproblems.view(timeline, moment.frame)
         self.latest.view(timeline, self.position)
         self.status.view(timeline, self.position)
@@ -204,7 +208,8 @@ class Debugger(Screen[None]):
         self._view_code()
 
     def action_edit(self) -> None:
-        self.question.focus().select_all()
+        self.set_focus(self.question)
+        self.question.select_all()
 
     def action_escape(self) -> None:
         if self.question.has_focus and self.timeline:
@@ -232,6 +237,8 @@ class Debugger(Screen[None]):
         assert self.timeline is not None
         if event.rows is self.subproblems:
             self._stop_at(self.timeline.frames[event.entry].first)
+        elif event.rows is self.rounds:
+            self._stop_at(self.moment.frame.round_starts[event.entry])
         elif event.rows is not self.cases:
             self._toggle_breakpoint(event.entry)
         elif round_ := self.moment.round:

@@ -49,6 +49,10 @@ class CommandLine(Line):
         """Its last entry is the line being typed."""
         self._recalled = 0
 
+    def validate_value(self, value: str) -> str:
+        """A colon brings the focus here, and is often typed when it is here already."""
+        return value.removeprefix(":")
+
     def take(self) -> str:
         text, self.text = self.text, ""
         self.history[-1:] = [text, ""]

@@ -13,6 +13,7 @@ from cdlang.cd.model import Model
 from cdlang.cd.notation import case_text
 from cdlang.display.graph import draw_cd
 from cdlang.display.learned import ENDINGS
+from cdlang.display.models import model_summary
 from cdlang.display.text import first_few, source_text
 from cdlang.language import syntax
 from cdlang.language.printer import row_source
@@ -23,7 +24,7 @@ from cdlang.tui.rows import Rows, lines_of
 from cdlang.tui.workbench.matrix import Matrix
 from cdlang.tui.workbench.requests import RunWanted
 
-MOST_FACTS = 10
+MOST_FACTS = 100
 NO_DATASET = """\
 There is no dataset yet. Define one on the command line:
 
@@ -39,9 +40,7 @@ class ModelView(Rows):
 
     def view(self, model: Model | None, title: str, remarks: list[Text]) -> None:
         self.model, self.remarks = model, remarks
-        if model:
-            title += f": {counted(model.size, 'node')}, {counted(len(model.cases), 'case')}"
-        self.retitle(title)
+        self.retitle(f"{title}: {model_summary(model)}" if model else title)
         self.on_resize()
 
     def on_resize(self) -> None:
@@ -61,7 +60,7 @@ class ModelView(Rows):
             for fact in model.facts[:MOST_FACTS]
         ]
         drawings = Columns([draw_cd(cd, model, roomy) for cd in model.cds])
-        below = [*first_few(facts, len(model.facts)), *self.remarks]
+        below = [*self.remarks, *first_few(facts, len(model.facts))]
         return lines_of(Group(*cases, drawings, *below), width)
 
 

@@ -11,7 +11,7 @@ from cdlang.cd.interpreter import Interpreter
 from cdlang.cd.model import Model
 from cdlang.cd.trace import Trace
 from cdlang.cd.vectors import marks
-from cdlang.cd.words import Words, join_words, split_text
+from cdlang.cd.words import join_words
 from cdlang.display.learned import MARK_STYLES
 from cdlang.display.reasons import answer_text, brief
 from cdlang.support.errors import LimitError
@@ -48,14 +48,7 @@ class Matrix(Rows):
         self.show(len(self.rows) + 1, self._line, range(1, len(self.rows) + 1))
 
     def example(self, row: int) -> Example:
-        """A row, cut into words as the model cuts them."""
-
-        def recut(words: Words) -> Words:
-            if self.dataset.split == self.model.split:
-                return words
-            return split_text(join_words(words, self.dataset.split), self.model.split)
-
-        return Example(recut(self.rows[row].question), recut(self.rows[row].answer))
+        return self.dataset.cut_as(self.model.split, self.rows[row])
 
     def text_at(self, y: int) -> Text:
         return super().text_at(y) if y else self._line(0)
@@ -90,9 +83,9 @@ class Matrix(Rows):
             return Text(" "), Text()
         if marked.trace is None:
             return Text("✗", "red"), Text("  past a limit", "red")
-        answer, wanted = marked.trace.answer, join_words(self.rows[row].answer, self.dataset.split)
-        if answer is None or join_words(answer, self.model.split) != wanted:
-            found = answer_text(marked.trace, self.model.split, 16).plain
+        answer, wanted, split = marked.trace.answer, self.example(row).answer, self.model.split
+        if answer is None or join_words(answer, split) != join_words(wanted, split):
+            found = answer_text(marked.trace, split, 16).plain
             return Text("✗", "red"), Text(f"  got {found}", "red")
         return Text("✓", "green"), Text("  fact" * (marked.trace.source == "fact"), "yellow")
 

@@ -152,7 +152,7 @@ class Runner:
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, CdlangError):
-            text, message = render_error(error), error.message
+            text, message = render_error(error, self.width), error.message
         else:
             text, message = plain("".join(traceback.format_exception(error))), f"a bug: {error!r}"
         lines = fitted(text, self.width)

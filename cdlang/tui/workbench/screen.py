@@ -18,7 +18,7 @@ from cdlang.runtime.scope import Scope
 from cdlang.runtime.validity_results import Sampled
 from cdlang.support.text import printable
 from cdlang.tui.dialogs import Keys
-from cdlang.tui.key_bar import KeyBar
+from cdlang.tui.key_bar import KeyBar, focusing
 from cdlang.tui.rows import Rows
 from cdlang.tui.workbench import host
 from cdlang.tui.workbench.command_line import CommandLine
@@ -43,12 +43,12 @@ ACTIONS = {
 class Workbench(Screen[None]):
     AUTO_FOCUS = "#names"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("colon", "command", "command", tooltip="type any statement; esc comes back"),
+        focusing("colon", "command", "command", tooltip="type any statement; esc comes back"),
         Binding("l", "learn", "learn", tooltip="learn a model of the dataset"),
         Binding("e", "teach", "teach", tooltip="teach the model, by answering its questions"),
         Binding("d", "debug", "debug", tooltip="debug the row under the cursor"),
         Binding("t", "train", "train", tooltip="train a new network, or go on with one"),
-        Binding("i", "type_in", "try", tooltip="type a string for the network to colour"),
+        focusing("i", "type_in", "try", tooltip="type a string for the network to colour"),
         Binding("s", "sample", "sample", tooltip="draw samples that start with that string"),
         Binding("x", "stop", "stop", tooltip="stop, keeping the best so far; ctrl+c does too"),
         Binding("q", "leave", "leave", tooltip="leave, asking about work that is not saved"),
@@ -73,7 +73,7 @@ class Workbench(Screen[None]):
         Binding("2,f3", "show('validity')", show=False),
         Binding("3,f4", "show('output')", show=False),
         Binding("tab", "app.focus_next", show=False, tooltip="next pane; enter picks its row"),
-        Binding("escape", "escape", show=False),
+        focusing("escape", "escape"),
         Binding("ctrl+c", "stop", show=False, priority=True),
     ]
 
@@ -125,17 +125,17 @@ class Workbench(Screen[None]):
 
     def action_show(self, tab: str) -> None:
         if self.tabs.current != tab and self.tabs.has_focus_within:
-            self.names.focus()
+            self.set_focus(self.names)
         self.tabs.current = self.tab_bar.current = tab
         self.key_bar.passed_over = {x for other in ACTIONS if other != tab for x in ACTIONS[other]}
         self.tab_bar.refresh()
         self.key_bar.refresh()
 
     def action_command(self) -> None:
-        self.command_line.focus()
+        self.set_focus(self.command_line)
 
     def action_escape(self) -> None:
-        self.names.focus()
+        self.set_focus(self.names)
 
     def action_learn(self) -> None:
         self.action_show("learn")
@@ -154,7 +154,7 @@ class Workbench(Screen[None]):
 
     def action_type_in(self) -> None:
         self.action_show("validity")
-        self.validity.typing_in.line.focus()
+        self.set_focus(self.validity.typing_in.line)
 
     def action_sample(self) -> None:
         self.action_show("validity")

@@ -13,7 +13,7 @@ from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from cdlang.display.levels import level_of, levels, status
+from cdlang.display.levels import Level, level_of, levels, status
 from cdlang.display.live import verdict_text
 from cdlang.display.text import plain
 from cdlang.support.errors import CdlangError
@@ -97,15 +97,12 @@ class TypingIn(Vertical):
 
     def _bar(self, step: Next, width: int, best: float) -> Text:
         """Its length is the chance, beside the best one, and its colour is the level."""
-        colour, figures = level_of(step.health).colour, f" {step.health:4.2f} {step.chance:7.2g}"
+        level, figures = level_of(step.health), f" {step.health:4.2f} {step.chance:7.2g}"
         cells = max(4, self.next.room - width - len(figures) - 2)
-        symbol = Text(f" {_symbol(step)}", f"bold {colour}")
+        bar = "·" if level is Level.DEAD else "▇" * max(1, round(cells * step.chance / best))
+        symbol = Text(f" {_symbol(step)}", f"bold {level.colour}")
         symbol.align("left", width + 2)
-        return Text.assemble(
-            symbol,
-            (("▇" * max(1, round(cells * step.chance / best))).ljust(cells), colour),
-            (figures, "dim"),
-        )
+        return Text.assemble(symbol, (bar.ljust(cells), level.colour), (figures, "dim"))
 
     def _colour(self, text: Text) -> None:
         if self.reading and self.reading.text == text.plain.replace(NEWLINE, "\n"):

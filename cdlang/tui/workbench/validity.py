@@ -92,6 +92,8 @@ class Validity(Vertical):
         name = statement.name if isinstance(statement, syntax.Train) else statement.network
         self.picked["network"] = name.text
         self.update()
+        if not self.network:
+            self.plot.view((), "Training is starting.")
 
     def update(self) -> None:
         held = self.scope.get(self.picked["network"])
