@@ -2,11 +2,9 @@
 
 import statistics
 
-from benchmarks.learning import deep_families, memory_families, shallow_families, text_jobs
+from benchmarks.learning import text_jobs
 from benchmarks.learning.families import FAMILIES
 from benchmarks.learning.trial import attempt
-
-__all__ = ["deep_families", "memory_families", "shallow_families"]  # they register themselves
 
 SEEDS = range(100, 105)
 """None of them was used in tuning."""

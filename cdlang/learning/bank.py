@@ -43,6 +43,7 @@ NOTHING = 0
 """The item that stands for the missing operand of a one-operand production."""
 MEMORY_REBATE = 24
 CHAIN_REBATE = 4
+PLACE_REBATE = 5
 RARITY = 6
 INNER_DELAY = 4
 MOST_CONSTANTS = 200
@@ -157,7 +158,8 @@ class Bank:
         rules["focus"] = grammar.focus
         rules["slack"] = grammar.slack << PRICE_BITS
         rules["second_variable"] = self._tally([Assign(_A, _B, 1)])
-        rules["chain_rebate"] = pack(CHAIN_REBATE, CHAIN_REBATE * grammar.counts_places)
+        rules["chain_rebate"] = CHAIN_REBATE
+        rules["place_rebate"] = pack(0, PLACE_REBATE * grammar.counts_places)
         rules["rarity"][0, 1 : examples + 1] = RARITY * np.log2(
             examples / np.arange(1, examples + 1)
         )

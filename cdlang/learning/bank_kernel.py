@@ -53,7 +53,8 @@ RULES = np.dtype(
         ("headroom", np.int64),
         ("slack", np.int64),
         ("second_variable", np.int64),
-        # Two changes to prices, which order the search. Steps from a boundary
+        ("place_rebate", np.int64),  # off the cost of each further step from a boundary
+        # Two changes to prices, which order the search and decide nothing. Steps from a boundary
         # are few, so they come early; pointers that few rows have are many, so they come late.
         ("chain_rebate", np.int64),
         ("rarity", np.int64, (MAX_ROWS + 1,)),
@@ -210,7 +211,7 @@ def own_part(items: Array, rules: Any, left: int, right: int, form: Any, lost: i
                 if moved.parts[index] == operand.parts[operand.part_count - 1]:
                     tally += operand.tally
     if rules.operation <= STEP and not moved.root:
-        tally -= rules.chain_rebate
+        tally -= rules.chain_rebate + rules.place_rebate * (rules.operation == STEP)
     if tally == 0:
         return 0
     return int(mix(mix(mix(form.name, left), right), 0) >> TALLY_BITS << TALLY_BITS | tally)
@@ -263,9 +264,8 @@ def combine(
         left, right, form = due[index, 0], due[index, 1], forms[due[index, 2]]
         first, second = items[left], items[right]
         both = first.defined & second.defined
-        least = (
-            max(first.tally & RANK, second.tally & RANK) + (form.tally & RANK) - rules.chain_rebate
-        )
+        least = max(first.tally & RANK, second.tally & RANK) + (form.tally & RANK)
+        least -= (rules.chain_rebate + rules.place_rebate) * (operation <= STEP)
         work += 2
         if count_bits(both & rules.focus) < rules.support or cost_in(least) > rules.ceiling:
             continue

@@ -3,7 +3,7 @@
 One template may do for all. Otherwise each of a few takes the questions that pass its guard.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
 
@@ -13,9 +13,10 @@ from cdlang.cd.model import Case
 from cdlang.learning import bank_kernel
 from cdlang.learning.bank import Bank, Grammar
 from cdlang.learning.budget import Budget, Clock
-from cdlang.learning.compiled import Array, rows_of
-from cdlang.learning.composing import Composer
+from cdlang.learning.compiled import rows_of
+from cdlang.learning.composing import Noise, compose
 from cdlang.learning.judging import Judge, Judged
+from cdlang.learning.parts import Parts
 from cdlang.learning.table import Table
 from cdlang.learning.task import Task
 from cdlang.learning.templates import Branch, Template, write_branches
@@ -49,7 +50,7 @@ class TemplateSearch:
                 and self.budget.affords_round(work * self.task.settings.effort)
             ):
                 self.bank.grow(DEAREST_POINTER, self.budget)
-            self.composer = Composer(self.bank, self.task.declared, self.budget.clock)
+            self._parts = Parts(self.bank, self.task.declared, self.budget.clock)
             self.attempt(may_branch=stage > 0)
             if len(self._branches) == 1 and not self.best.facts:
                 parts = len(self._branches[0].template.parts)
@@ -59,11 +60,9 @@ class TemplateSearch:
                 if self.exhausted:
                     return
 
-    def attempt(
-        self, may_branch: bool = True, noise: Callable[[Array], Array] | None = None
-    ) -> None:
+    def attempt(self, may_branch: bool = True, noise: Noise | None = None) -> None:
         everything = self.table.all_examples
-        whole = self.composer.compose(everything, False, noise)
+        whole = compose(self._parts, everything, False, noise)
         if whole:
             self._consider([Branch(whole)], whole.cost)
         if not may_branch or (whole and whole.cost <= 2 * PLAIN + BRANCH):
@@ -71,7 +70,7 @@ class TemplateSearch:
         templates: list[Template] = []
         wanted = everything
         while wanted and len(templates) < MOST_BRANCHES:
-            template = self.composer.compose(wanted, True, noise)
+            template = compose(self._parts, wanted, True, noise)
             # One row among many is a slip, unless something very plain explains it.
             lone = wanted.bit_count() == 1 < len(self.table.examples) // 4
             if not template or (lone and template.cost > PLAIN):

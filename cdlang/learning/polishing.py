@@ -46,4 +46,4 @@ def _replacements(search: Search, pool: Pool, judged: Judged, fact: Example) -> 
             if blocker.defined & wrong:
                 wrong &= ~blocker.defined
                 negatives.append(blocker.cd)
-        yield Case(pool.cd(index), tuple(negatives))
+        yield Case(pool.cd(int(index)), tuple(negatives))

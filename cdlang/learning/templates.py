@@ -46,6 +46,10 @@ class Run:
     """Whether `measure` spans these very words, so that one variable does for both."""
     treatment: Treatment | None = None
 
+    @property
+    def items(self) -> tuple[int, ...]:
+        return self.start, *self.measure.items, *(self.treatment.items if self.treatment else ())
+
 
 @dataclass(frozen=True, slots=True)
 class Stretch:
@@ -55,8 +59,20 @@ class Stretch:
     step: Step | Literal[0]
     count: int
 
+    @property
+    def items(self) -> tuple[int, ...]:
+        return (self.start,)
 
-Part = Constant | int | Run | Stretch
+
+@dataclass(frozen=True, slots=True)
+class Guarded:
+    """A constant that is written only where a filter passes."""
+
+    constant: Constant
+    guard: int
+
+
+Part = Constant | Guarded | int | Run | Stretch
 """A number is the word at a pointer."""
 
 
@@ -102,9 +118,10 @@ def write_branches(bank: Bank, branches: Sequence[Branch]) -> tuple[Case, ...]:
 def _write_part(bank: Bank, guard: int, earlier: Sequence[Part], part: Part) -> Iterator[CD]:
     if isinstance(part, Stretch):
         yield _PartWriter(bank, guard, earlier, part).finish_stretch(part)
+    elif isinstance(part, Guarded):
+        yield _PartWriter(bank, guard, earlier, part).finish_at_end(part.constant)
     elif not isinstance(part, Run):
-        writer = _PartWriter(bank, guard, earlier, part)
-        yield writer.finish_at_end(part)
+        yield _PartWriter(bank, guard, earlier, part).finish_at_end(part)
     elif part.treatment:
         for variant in part.treatment.variants():
             yield _PartWriter(bank, guard, earlier, part).finish_run(part, variant)
@@ -116,15 +133,13 @@ class _PartWriter(Writer):
     def __init__(
         self, bank: Bank, guard: int, earlier: Sequence[Part], own: Part | None = None
     ) -> None:
-        runs = [part for part in (*earlier, own) if isinstance(part, Run)]
-        roots = [guard, *(item for run in runs for item in run.measure.items)]
-        if isinstance(own, Run):
-            roots += (own.start, *(own.treatment.items if own.treatment else ()))
-        if isinstance(own, Stretch):
-            roots.append(own.start)
-        super().__init__(bank, roots, held=[own] if isinstance(own, int) else [])
-        if guard != NOTHING:
-            self.verdict(guard)
+        guards = [guard, own.guard] if isinstance(own, Guarded) else [guard]
+        roots = [item for run in earlier if isinstance(run, Run) for item in run.measure.items]
+        roots += own.items if isinstance(own, Run | Stretch) else ()
+        super().__init__(bank, guards + roots, held=[own] if isinstance(own, int) else [])
+        for each in guards:
+            if each != NOTHING:
+                self.verdict(each)
         self._started = False
         for part in earlier:
             if isinstance(part, Run):
