@@ -31,16 +31,20 @@ while True:
 """
 
 
-def spawn(*arguments: str) -> pexpect.spawn:
-    # Bytecode is cached, as it is for an installed package, but outside the checkout.
-    environment = os.environ | {
+def environment() -> dict[str, str]:
+    """Bytecode is cached, as it is for an installed package, but outside the checkout."""
+    return os.environ | {
         "TERM": "xterm-256color",
+        "PAGER": "cat",
         "PROMPT_TOOLKIT_NO_CPR": "1",
         "XDG_STATE_HOME": str(Path.cwd() / "state"),
         "PYTHONPYCACHEPREFIX": str(Path.cwd() / "bytecode"),
         "PYTHONDONTWRITEBYTECODE": "",
     }
-    process = pexpect.spawn(sys.executable, list(arguments), env=environment, dimensions=(30, 160))
+
+
+def spawn(*arguments: str) -> pexpect.spawn:
+    process = pexpect.spawn(sys.executable, [*arguments], env=environment(), dimensions=(30, 160))
     process.delaybeforesend = process.delayafterread = None
     process.timeout = 120
     return process

@@ -1,13 +1,26 @@
-"""Scripts at a usual size and at ten times that, whole process: python -m benchmarks.scripts"""
+"""Every statement through every interface, at a usual size and at ten times that.
 
-import os
+python -m benchmarks.scripts [WORD]        only the jobs whose names hold WORD
+
+`cdlang run` is a whole process, imports included. The API, the REPL and the workbench are already
+running and have run a job of the same kind. The last two are in a pseudo-terminal, and their time
+ends when the last answer is on the screen.
+"""
+
 import random
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import chdir, closing
+from itertools import count
 from pathlib import Path
+
+import pexpect
+
+import cdlang
+from benchmarks.repl import drain, environment, reply_time, spawn, timed
 
 AFTER_ID = 'cd m { a = S + 1; while a != "id" { a += 1 }; b = a + 1; answer b }\n'
 PEEL = """\
@@ -16,76 +29,141 @@ cd inner { a = S + 1; require a == "("; loop { a += 1; push a; until a is last }
     r = solve; answer r }
 model m { inner; last unless inner }
 """
-THROUGH_THE_API = "import cdlang, pathlib, sys; cdlang.run(pathlib.Path(sys.argv[1]))"
-INTERFACES = {
-    "run": ["-m", "cdlang", "run"],
-    "--json": ["-m", "cdlang", "run", "--json"],
-    "API": ["-c", THROUGH_THE_API],
-}
+ARITHMETIC = 'alphabet arith = "0123456789-*+/=<>()!"; validator expr = python_expression\n'
+TRAIN = ARITHMETIC + "train NEW on expr over arith with length = 1..120, budget = "
+NETWORK = ARITHMETIC + 'load net from "net.safetensors" on expr\n'
+ORACLE = "def after_id(text):\n    return dict(zip(text.split(), text.split()[1:])).get('id')"
+NUMBERS = count(1000)
 
 
-def rows(count: int) -> list[str]:
+def pairs(size: int) -> list[tuple[str, str]]:
     chance, found = random.Random(0), []
-    for number in range(count):
+    for number in range(size):
         words = [f"w{chance.randrange(1000)}" for _ in range(8)]
         words.insert(chance.randrange(9), f"id v{number}")
-        found.append(f'"{" ".join(words)}" -> "v{number}"')
+        found.append((" ".join(words), f"v{number}"))
     return found
 
 
-def dataset(count: int) -> str:
-    return "dataset d {\n" + "\n".join(rows(count)) + "\n}\n"
+def rows(size: int, start: str = "") -> str:
+    return "".join(f'{start}"{question}" -> "{answer}"\n' for question, answer in pairs(size))
 
 
-def many_cases(count: int) -> str:
-    cds = (f'cd c{n} {{ a = S + 1; require a == "{n}"; answer a }}\n' for n in range(count))
-    return "".join(cds) + "model m {\n" + "".join(f"c{n}\n" for n in range(count)) + "}\n"
+def table(size: int) -> str:
+    lines = (f"{question},{answer}\n" for question, answer in pairs(size))
+    Path("rows.csv").write_text("question,answer\n" + "".join(lines))
+    return '"rows.csv"'
+
+
+def dataset(size: int) -> str:
+    return f'dataset d from {table(size)} with split = "words"\n'
+
+
+def cases(size: int) -> str:
+    cds = (f'cd c{n} {{ a = S + 1; require a == "{n}"; answer a }}\n' for n in range(size))
+    return "".join(cds) + "model m {\n" + "".join(f"c{n}\n" for n in range(size)) + "}\n"
+
+
+def teaching(size: int) -> str:
+    return (
+        'dataset NEW_rows { "x id 7" -> "7"; "id 8" -> "8" }; learn NEW from NEW_rows\n'
+        f'teach NEW on {table(size)} with oracle = "oracle.py:after_id"'
+    )
+
+
+def strings(size: int) -> str:
+    Path("strings.txt").write_text("".join(f"{n + 1}*({n % 97}+1)\n" for n in range(size)))
+    return '"strings.txt"'
 
 
 JOBS: dict[str, tuple[int, Callable[[int], str]]] = {
-    "an empty script": (0, lambda n: ""),
-    "inline rows": (10_000, dataset),
-    "rows to test": (10_000, lambda n: f"{AFTER_ID}{dataset(n)}test m on d"),
-    "rows to learn": (1_000, lambda n: f"{dataset(n)}learn m from d"),
-    "rows to save and load": (1_000, lambda n: f'{dataset(n)}save d to "d.cd"; load e from "d.cd"'),
-    "expects": (1_000, lambda n: AFTER_ID + "\n".join(f"expect m {row}" for row in rows(n))),
-    "words in a question": (9_000, lambda n: f'{AFTER_ID}trace m "{"x " * n} id 7"'),
-    "levels to trace": (100, lambda n: f'{PEEL}trace m "{"( " * n} a"'),
-    "cases to show and ask": (100, lambda n: f'{many_cases(n)}show m; ask m "x"'),
-    "cases to draw": (100, lambda n: f'{many_cases(n)}show m with format = "graph"'),
+    "`help`, `names`": (0, lambda n: "help; help learn; names"),
+    "`dataset`: {} inline rows": (10_000, lambda n: f"dataset d {{\n{rows(n)}}}"),
+    "`dataset from`, `test`: {} rows": (10_000, lambda n: f"{AFTER_ID}{dataset(n)}test m on d"),
+    "`learn`: {} rows": (1_000, lambda n: f"{dataset(n)}learn NEW from d"),
+    "`teach`: among {} rows": (1_000, teaching),
+    "`apply`: {} rows": (
+        10_000,
+        lambda n: f'{AFTER_ID}apply m to {table(n)} into "out.csv" with column = "new"',
+    ),
+    "`save`, `load`: {} rows": (
+        1_000,
+        lambda n: f'{dataset(n)}save d to "d.cd"; load e from "d.cd"',
+    ),
+    "`show`: {} rows": (1_000, lambda n: f"{dataset(n)}show d"),
+    "`expect`: {} of them": (1_000, lambda n: AFTER_ID + rows(n, "expect m ")),
+    "`trace`: {} words": (9_000, lambda n: f'{AFTER_ID}trace m "{"x " * n} id 7"'),
+    "`trace`: {} deep": (100, lambda n: f'{PEEL}trace m "{"( " * n} a"'),
+    "`cd`, `model`, `ask`: {} cases": (100, lambda n: f'{cases(n)}ask m "x"'),
+    "`show` as graphs: {} cases": (10, lambda n: f'{cases(n)}show m with format = "graph"'),
+    "`show` as Python: {} cases": (100, lambda n: f'{cases(n)}show m with format = "python"'),
+    "`alphabet from`: {} strings": (10_000, lambda n: f"alphabet a from {strings(n)}"),
+    "`validator`, `check`: {} calls": (
+        1,
+        lambda n: 'validator v = parses "json:loads"\n' + 'check v "[1]"\n' * n,
+    ),
+    "`train`: {} calls": (500, lambda n: f"{TRAIN}{n}"),
+    "`prefix`: {} symbols": (12, lambda n: f'{NETWORK}prefix net "{"1+" * (n // 2)}"'),
+    "`sample`: {} strings": (100, lambda n: f"{NETWORK}sample net with count = {n}"),
+    "`evaluate`: {} examples": (
+        100,
+        lambda n: f"{NETWORK}evaluate net with examples = {strings(n)}",
+    ),
 }
 
 
-def measure(arguments: list[str], script: Path) -> tuple[float, float]:
-    """Seconds, and the peak of memory in MB. Bytecode is cached, as for an installed package."""
-    cached = {"PYTHONPYCACHEPREFIX": str(script.parent), "PYTHONDONTWRITEBYTECODE": ""}
+def written(script: str) -> str:
+    """Puts it in job.cd with new names, lest anything ask about replacing them. Gives its end."""
+    new = f"new{next(NUMBERS)}"
+    ending = f'cd ending {{ answer "ended_{new}" }}; ask ending ""'
+    Path("job.cd").write_text(f"{script.replace('NEW', new)}\n{ending}")
+    return f"ended_{new}"
+
+
+def as_a_process(script: str) -> tuple[float, float]:
+    """Milliseconds, and the peak of memory in MB."""
+    written(script)
+    report = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
+    program = f"{report}; import cdlang.cli; cdlang.cli.main()"
     began = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *arguments, script],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | cached,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0, script.read_text()[:200]
-    return time.perf_counter() - began, usage.ru_maxrss / 1000
+    output = subprocess.run(
+        [sys.executable, "-c", program, "run", "job.cd"],
+        capture_output=True,
+        check=True,
+        env=environment(),
+    ).stdout
+    return 1000 * (time.perf_counter() - began), int(output.split(b"VmHWM:")[-1].split()[0]) / 1000
 
 
-def main(script: Path) -> None:
-    script.write_text(f'{dataset(5)}learn m from d; trace m "id 5"; show m')
-    for arguments in INTERFACES.values():
-        measure(arguments, script)  # fills the caches
-    print(f"| script | {' | '.join(INTERFACES)} | peak memory |\n{'|---' * 5}|")
-    for name, (usual, write) in JOBS.items():
-        for size in sorted({usual, 10 * usual}):
-            script.write_text(write(size))
-            taken = [measure(arguments, script) for arguments in INTERFACES.values()]
-            seconds = " | ".join(f"{each:.2f} s" for each, _ in taken)
-            label = f"{size:,} {name}" if size else name
-            print(f"| {label} | {seconds} | {max(peak for _, peak in taken):.0f} MB |", flush=True)
+def through_the_api(script: str) -> float:
+    written(script)
+    return timed(lambda: cdlang.run(Path("job.cd")))
+
+
+def typed(process: pexpect.spawn, script: str) -> float:
+    ending = written(script)
+    process.send('\x1b[200~import "job.cd"\x1b[201~')
+    drain(process, 0.2)
+    return reply_time(process, "\r", ending)
+
+
+def main(word: str = "") -> None:
+    Path("oracle.py").write_text(ORACLE)
+    cdlang.run(f'{TRAIN}10000; save NEW to "net.safetensors"')
+    print("| job | `cdlang run` | its memory | API | REPL | workbench |\n" + "|---" * 6 + "|")
+    with closing(spawn("-m", "cdlang")) as repl, closing(spawn("-m", "cdlang", "tui")) as bench:
+        repl.expect_exact("cd>"), bench.expect_exact("submit")
+        for name, (usual, write) in JOBS.items():
+            for turn, size in enumerate([usual, *sorted({usual, 10 * usual})] * (word in name)):
+                script = write(size)
+                whole, memory = as_a_process(script)
+                warm = through_the_api(script), typed(repl, script), typed(bench, script)
+                if turn:  # the first fills the caches
+                    cells = [f"{ms / 1000:.2f} s" for ms in (whole, *warm)]
+                    cells.insert(1, f"{memory:.0f} MB")
+                    print(f"| {name.format(f'{size:,}')} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder, "script.cd"))
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        main(*sys.argv[1:])

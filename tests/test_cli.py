@@ -109,6 +109,35 @@ def test_teach_takes_answers_from_an_oracle_and_keeps_them():
     assert "nobody to ask" in invoke("run", "-c", script.replace("with oracle", "#")).stderr
 
 
+@pytest.mark.parametrize(
+    ("last_line", "message"),
+    [
+        ('save net to "nets/n.safetensors"', "there is no folder nets"),
+        ('evaluate net with examples = "held.txt"', "there is no file held.txt"),
+        ('sample net with into = "s"; alphabet b from "s/1"; load c from "c.cd"', "no file c.cd"),
+    ],
+)
+def test_a_mistyped_path_does_not_cost_a_training_run(last_line, message):
+    script = 'alphabet a = "01"; validator v = regex "0+"; check v "0"\n'
+    ran = invoke("run", "-c", f"{script}train net on v over a with length = 3\n{last_line}")
+    assert (ran.exit_code, ran.stdout) == (1, "") and message in ran.stderr
+
+
+def test_saving_a_dataset_over_its_file_loses_no_column():
+    Path("rows.csv").write_text(content := "id,question,answer\n1,a b,b\n")
+    script = 'dataset d from "rows.csv"; save d to "rows.csv"'
+    assert 'would lose "id"' in invoke("run", "-c", script).stderr
+    assert Path("rows.csv").read_text() == content
+    Path("rows.csv").write_text("question,answer\na b,b\n")
+    assert invoke("run", "-c", script).exit_code == 0
+
+
+def test_test_and_expect_compare_text_and_not_pieces():
+    script = 'dataset d with split = "tokens" { "q" -> "a-1" }; cd c { answer "a-1" }\n'
+    scored, expected = json_of(f'{script}test c on d; expect c "q" -> "a-1"')
+    assert (scored["right"], expected["ok"]) == (1, True)
+
+
 def test_load_runs_nothing():
     Path("m.cd").write_text(LAST + 'save last to "made.cd"\n' + LAST)
     ran = invoke("run", "-c", 'load m from "m.cd"')

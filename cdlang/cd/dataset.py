@@ -23,6 +23,8 @@ class Dataset:
     """Questions that came without an answer."""
     question_column: str | None = field(default=None, compare=False)
     """Where the questions were in their file, and so where to look first in another."""
+    other_columns: tuple[str, ...] = field(default=(), compare=False)
+    """Those of its file that it does not hold."""
 
     @property
     def many(self) -> bool:

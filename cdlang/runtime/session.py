@@ -12,6 +12,7 @@ from cdlang.language import syntax
 from cdlang.language.checker import Program, ScriptKey, check
 from cdlang.language.source import Source
 from cdlang.runtime.context import Context, blaming
+from cdlang.runtime.foresight import check_paths
 from cdlang.runtime.host import Host, Stopped
 from cdlang.runtime.results import Record, Result
 from cdlang.support.errors import LimitError
@@ -52,6 +53,7 @@ class Session:
     def execute(self, program: Program) -> Iterator[Record]:
         """Ends with `CdlangError` at the first error, and with `Stopped` after a stop."""
         self.host.stop_requested = False
+        check_paths(program.statements)
         for statement in program.statements:
             result = None
             if not isinstance(statement, syntax.Import):

@@ -1,6 +1,7 @@
 """The statements that take any value, and those about the session itself."""
 
 from collections.abc import Callable
+from os.path import realpath
 from pathlib import Path
 
 from cdlang.cd.dataset import Dataset
@@ -17,7 +18,7 @@ from cdlang.runtime.results import Code, Drawing, Help, Names, NotOpened, Remark
 from cdlang.runtime.scope import Binding
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.files import replacing
-from cdlang.support.text import quoted
+from cdlang.support.text import listed, quoted, shortened
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl")
 
@@ -81,9 +82,18 @@ def save(statement: syntax.Save, context: Context) -> Result:
 
             save_network(statement, context)
         else:
+            _spare_the_source(binding, path)
             write_value(binding.value, name, path)
     binding.unsaved = False
     return Remark(f"saved {name} to {path}")
+
+
+def _spare_the_source(binding: Binding, path: Path) -> None:
+    read, value = binding.statement, binding.value
+    is_source = isinstance(read, syntax.ReadDataset) and realpath(read.file.path) == realpath(path)
+    if is_source and isinstance(value, Dataset) and value.other_columns:
+        lost = shortened(listed(map(quoted, value.other_columns), "and"), 100)
+        raise CdlangError(f"{path} would lose {lost}", hint="save the dataset to a new file")
 
 
 def write_value(value: object, name: str, path: Path) -> None:

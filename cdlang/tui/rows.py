@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 from rich.console import Console, RenderableType
@@ -11,6 +12,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -28,16 +30,28 @@ class Lines(Widget):
     def text_at(self, y: int) -> Text:
         raise NotImplementedError
 
-    def render_line(self, y: int) -> Strip:
-        return self.strip(self.text_at(y), self.size.width, self.rich_style)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self.__dict__.pop("_canvas", None)
+        return super().render_lines(crop)
 
-    def strip(self, text: Text, width: int, style: Style) -> Strip:
+    @cached_property
+    def _canvas(self) -> tuple[Size, Style]:
+        """Textual works these out anew at every use, which would take a third of a redraw."""
+        return self.size, self.rich_style
+
+    def render_line(self, y: int) -> Strip:
+        size, style = self._canvas
+        return Strip(self.segments(self.text_at(y), size.width, style), size.width)
+
+    def segments(self, text: Text, width: int, style: Style) -> list[Segment]:
+        if not text:
+            return [Segment(" " * width, style)]
         if text.cell_len > width:
             text = text.copy()
             text.truncate(width, overflow="ellipsis")
         console = self.app.console
         segments = Segment.apply_style(text.render(console), style + console.get_style(text.style))
-        return Strip(segments).adjust_cell_length(width, style)
+        return Segment.adjust_line_length(list(segments), width, style)
 
 
 class Rows(Lines, can_focus=True):
@@ -102,7 +116,7 @@ class Rows(Lines, can_focus=True):
         return self.line(self.top + y) if self.top + y < self.count else Text()
 
     def render_line(self, y: int) -> Strip:
-        style, height = self.rich_style, self.size.height
+        (width, height), style = self._canvas
         if self.entries and self.top + y < self.count:
             if self.has_focus and self.on_cursor(self.top + y):
                 style = self.get_component_rich_style("rows--cursor")
@@ -111,9 +125,7 @@ class Rows(Lines, can_focus=True):
         start = self.top * height // max(self.count, 1)
         on_thumb = self.count > height and start <= y <= start + height * height // self.count
         bar = Segment("▐" if on_thumb else " ", self.get_component_rich_style("rows--thumb"))
-        return Strip.join(
-            [self.strip(self.text_at(y), self.size.width - 1, style), Strip([bar], 1)]
-        )
+        return Strip([*self.segments(self.text_at(y), width - 1, style), bar], width)
 
     def scroll_lines(self, lines: int) -> None:
         self.top = max(0, min(self.top + lines, self.count - self.size.height))

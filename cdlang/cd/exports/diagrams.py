@@ -1,5 +1,6 @@
 """A model as a diagram for Graphviz or Mermaid: a box for each CD, and one for cases and facts."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,8 @@ Shape = Literal["terminal", "test", "step", "note"]
 
 DOT_SHAPES = {"terminal": "oval", "test": "diamond", "step": "box", "note": "note"}
 MERMAID_SHAPES = {"terminal": "([{}])", "test": "{{{}}}", "step": "[{}]", "note": "[/{}/]"}
+MERMAID_MARKUP = re.compile(r"[^\w =+,.!?-]|(?<![^\W_])_|_(?![^\W_])")
+"""An underscore within a word is no emphasis."""
 
 
 class Box(NamedTuple):
@@ -68,11 +71,8 @@ def _dot_text(text: str) -> str:
 
 def _mermaid_text(text: str) -> str:
     """Mermaid reads labels as Markdown and HTML, so most punctuation goes in as an entity."""
-    safe = (
-        char if char.isalnum() or char in " =+-,.!?" else f"#{ord(char)};"
-        for char in printable(text)
-    )
-    return f'"{"".join(safe)}"'
+    safe = MERMAID_MARKUP.sub(lambda match: f"#{ord(match[0])};", printable(text))
+    return f'"{safe}"'
 
 
 def _groups(model: Model, name: str) -> Iterator[Group]:

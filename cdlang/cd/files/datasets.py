@@ -109,6 +109,7 @@ def _dataset_of(table: Table, split: Split) -> Dataset:
         split,
         tuple(each.question for each in examples["unlabelled"]),
         table.names[table.columns.question],
+        tuple(name for at, name in enumerate(table.names) if name and at not in table.columns),
     )
 
 

@@ -22,6 +22,8 @@ from cdlang.tui.debugger.timeline import Frame, Moment, Timeline
 from cdlang.tui.rows import Lines, Rows
 
 MOST_INDENT = 8
+MOST_WRAPPED = 30
+"""More cases get a line each, which is made only when it is in view."""
 
 
 class Cases(Rows):
@@ -41,30 +43,39 @@ class Cases(Rows):
         round_, trace = moment.round, moment.frame.trace
         rounds = f" in round {moment.round_number + 1} of {len(trace.rounds)}"
         self.retitle(f"cases{rounds * bool(self.many and round_)}{'' if folded else ', unfolded'}")
-        if not self.size.width or self._viewed == (
-            viewed := (trace, round_, moment.run, self.room)
-        ):
+        viewed = (trace, round_, moment.run, self.room)
+        if not self.size.width or self._viewed == viewed:
             return
         self._viewed = viewed
         if round_ is None:
             self.show_lines([Text(" none is consulted", "dim")])
             return
+        running = [n for n, verdict in enumerate(round_.verdicts) if verdict.decider is moment.run]
+        own = [n for n in running if not round_.verdicts[n].blocked]
+        current, count = next(iter(own or running), None), len(round_.verdicts)
+        if count > MOST_WRAPPED:
+            self.show(count, lambda n: Text(" ") + self._line(round_, n), range(count), current)
+        else:
+            self.show_lines(*self._wrapped(round_), current)
+        if self.count > self._most_lines:
+            self._most_lines = self.count
+            self.refresh(layout=True)
+
+    def _line(self, round_: Round, case: int) -> Text:
+        return verdict_line(round_.verdicts[case], round_, self.split, self.room // 2)
+
+    def _wrapped(self, round_: Round) -> tuple[list[Text], list[int]]:
         lines: list[Text] = []
         starts = []
-        for verdict in round_.verdicts:
+        for case in range(len(round_.verdicts)):
             starts.append(len(lines))
-            line = verdict_line(verdict, round_, self.split, self.room // 2)
+            line = self._line(round_, case)
             first, *rest = line.wrap(self.app.console, self.room - 1)
             lines.append(Text(" ") + first)
             if rest:
                 indented = Text(" ").join(_stripped(x) for x in rest)
                 lines += (Text("   ") + x for x in indented.wrap(self.app.console, self.room - 3))
-        if len(lines) > self._most_lines:
-            self._most_lines = len(lines)
-            self.refresh(layout=True)
-        running = [n for n, verdict in enumerate(round_.verdicts) if verdict.decider is moment.run]
-        own = [n for n in running if not round_.verdicts[n].blocked]
-        self.show_lines(lines, starts, next(iter(own or running), None))
+        return lines, starts
 
 
 def _stripped(line: Text) -> Text:
@@ -140,10 +151,11 @@ class Steps(Lines):
         self.split = split
         self.border_title = title
         self.lines: list[Text] = []
+        self._line_at = lru_cache(200)(lambda timeline, at, now: self._line(timeline[at], now))
 
     def view(self, timeline: Timeline, position: int) -> None:
         positions = range(max(0, position + 1 - self.size.height), position + 1)
-        self.lines = [self._line(timeline[each], each == position) for each in positions]
+        self.lines = [self._line_at(timeline, each, each == position) for each in positions]
         self.refresh()
 
     def text_at(self, y: int) -> Text:

@@ -143,7 +143,8 @@ class Debugger(Screen[None]):
         self.tapes.view(moment)
         self._view_code()
         self.cases.view(moment, not timeline.unfolded)
-        self.rounds.view(moment)
+        if self.model.many:
+            self.rounds.view(moment)
         self.subproblems.view(timeline, moment.frame)
         self.latest.view(timeline, self.position)
         self.status.view(timeline, self.position)

@@ -12,7 +12,7 @@ from textual.screen import Screen
 from cdlang.cd.model import Model
 from cdlang.cd.words import split_text
 from cdlang.display.text import answer_text, lines
-from cdlang.language.syntax import Statement
+from cdlang.language.syntax import Definition, Statement
 from cdlang.runtime.host import Host
 from cdlang.support.progress import Progress
 from cdlang.support.text import quoted, shortened
@@ -21,6 +21,8 @@ from cdlang.tui.dialogs import Prompt
 
 EMPTY_ANSWER = '""'
 TEACHING_KEYS = '↑ ↓ guesses   enter alone skips   "" is empty   esc ends'
+FOLLOWED = ("learn", "train", "sample")
+"""The statements that a tab shows as they run."""
 MOST_GUESSES = 5
 LONGEST_SHOWN = 300
 
@@ -31,8 +33,8 @@ class Began(Message):
 
 
 @dataclass
-class Completed(Message):
-    statement: Statement
+class Defined(Message):
+    statement: Definition
 
 
 @dataclass
@@ -55,17 +57,21 @@ class WorkbenchHost(Host):
     def __init__(self, post: Callable[[Message], object]) -> None:
         super().__init__()
         self.post = post
+        self.keyword = ""
         self.progress: Progress | None = None
-        """The latest, which the screen looks at when it has time."""
+        """The screen looks at these when it has time, as a script may have many statements."""
 
     def begin(self, statement: Statement) -> None:
-        self.post(Began(statement))
+        self.keyword = statement.keyword
+        if statement.keyword in FOLLOWED:
+            self.post(Began(statement))
 
     def end(self) -> None:
-        self.progress = None
+        self.keyword, self.progress = "", None
 
     def completed(self, statement: Statement) -> None:
-        self.post(Completed(statement))
+        if isinstance(statement, Definition):
+            self.post(Defined(statement))
 
     def report(self, progress: Progress) -> None:
         self.progress = progress

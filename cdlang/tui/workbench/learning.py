@@ -24,7 +24,7 @@ from cdlang.tui.rows import Rows, lines_of
 from cdlang.tui.workbench.matrix import Matrix
 from cdlang.tui.workbench.requests import RunWanted
 
-MOST_FACTS = 100
+MOST_LISTED, MOST_DRAWN = 100, 20
 NO_DATASET = """\
 There is no dataset yet. Define one on the command line:
 
@@ -39,29 +39,30 @@ class ModelView(Rows):
         self.remarks: list[Text] = []
 
     def view(self, model: Model | None, title: str, remarks: list[Text]) -> None:
-        self.model, self.remarks = model, remarks
         self.retitle(f"{title}: {model_summary(model)}" if model else title)
-        self.on_resize()
+        if (model, remarks) != (self.model, self.remarks):
+            self.model, self.remarks = model, remarks
+            self.on_resize()
 
     def on_resize(self) -> None:
-        lines = self._lines(roomy=True)
-        if len(lines) > self.size.height:
-            lines = self._lines(roomy=False)
-        self.show_lines([Text(" ") + line for line in lines])
-
-    def _lines(self, roomy: bool) -> list[Text]:
         model, width = self.model or Model(()), self.room - 1
         cases = [
             Text.assemble((f"{number} ", "cyan"), source_text(case_text(case)))
-            for number, case in enumerate(model.cases, 1)
+            for number, case in enumerate(model.cases[:MOST_LISTED], 1)
         ]
         facts = [
             source_text(shortened(f"fact {row_source(fact, model.split)}", width))
-            for fact in model.facts[:MOST_FACTS]
+            for fact in model.facts[:MOST_LISTED]
         ]
-        drawings = Columns([draw_cd(cd, model, roomy) for cd in model.cds])
-        below = [*self.remarks, *first_few(facts, len(model.facts))]
-        return lines_of(Group(*cases, drawings, *below), width)
+        above = lines_of(Group(*first_few(cases, len(model.cases))), width)
+        below = lines_of(Group(*self.remarks, *first_few(facts, len(model.facts))), width)
+        for roomy in (True, False):
+            drawn = [draw_cd(cd, model, roomy) for cd in model.cds[:MOST_DRAWN]]
+            drawings = lines_of(Columns(drawn), width)
+            if len(above + drawings) < self.size.height:
+                break
+        lines = [*above, *drawings, *first_few([], len(model.cds) - len(drawn)), *below]
+        self.show_lines([Text(" ") + line for line in lines])
 
 
 def _remarks(lesson: Lesson) -> list[Text]:

@@ -54,7 +54,8 @@ class Matrix(Rows):
         return super().text_at(y) if y else self._line(0)
 
     def _line(self, line: int) -> Text:
-        cases, width = len(self.model.cases), len(str(len(self.model.cases))) + 1
+        width = 2 if len(self.model.cases) < 10 else 3
+        cases = min(len(self.model.cases), self.room // 2 // width)
         if not line:
             numbers = "".join(f"{number:>{width}}" for number in range(1, cases + 1))
             return Text.assemble(
@@ -64,7 +65,7 @@ class Matrix(Rows):
         example, marked = self.rows[row], self.marked.get(row)
         if marked is None and self._has_model:
             self._want(row)
-        letters = marked.letters if marked else "·" * cases
+        letters = marked.letters[:cases] if marked else "·" * cases
         start = Text.assemble(*((f"{x:>{width}}", MARK_STYLES.get(x, "dim")) for x in letters))
         sign, remark = self._verdict(row, marked)
         end = Text.assemble(

@@ -84,7 +84,6 @@ class Workbench(Screen[None]):
         self.scope = Scope()
         self._newly_defined: list[str] = []
         self.picked = ""
-        self.running: syntax.Statement | None = None
         self.names, self.command_line = Names(), CommandLine(self.scope)
         self.learning, self.validity, self.output = (
             Learning(self.scope),
@@ -209,8 +208,7 @@ class Workbench(Screen[None]):
     def _turned(self, event: Turned) -> None:
         for button in self.query(".when-idle, .when-busy"):
             button.disabled = button.has_class("when-idle") == event.busy
-        self.running = None
-        self.status.follow(None)
+        self.status.clear_progress()
         if event.busy:
             self.status.say(Text())
             self._ticker.resume()
@@ -220,27 +218,20 @@ class Workbench(Screen[None]):
 
     @on(host.Began)
     def _began(self, event: host.Began) -> None:
-        self.running = statement = event.statement
-        self.status.follow(statement)
-        if isinstance(statement, syntax.Learn):
-            self._catch_up()
+        self._catch_up()
+        if isinstance(statement := event.statement, syntax.Learn):
             self.learning.follow(statement)
             self.action_show("learn")
-        elif statement.keyword in ("train", "sample"):
-            assert isinstance(statement, syntax.Train | syntax.UseNetwork)
-            self._catch_up()
+        elif isinstance(statement, syntax.Train | syntax.UseNetwork):
             self.validity.follow(statement)
             self.action_show("validity")
 
-    @on(host.Completed)
-    def _completed(self, event: host.Completed) -> None:
+    @on(host.Defined)
+    def _defined(self, event: host.Defined) -> None:
         statement = event.statement
-        if isinstance(statement, syntax.Definition):
-            self._newly_defined.append(statement.name.text)
-            if isinstance(
-                statement, syntax.DefineDataset | syntax.ReadDataset | syntax.DefineModel
-            ):
-                self.action_show("learn")
+        self._newly_defined.append(statement.name.text)
+        if isinstance(statement, syntax.DefineDataset | syntax.ReadDataset | syntax.DefineModel):
+            self.action_show("learn")
 
     @on(Printed)
     def _printed(self, event: Printed) -> None:
@@ -295,9 +286,10 @@ class Workbench(Screen[None]):
     def _show_progress(self) -> None:
         if self._newly_defined:
             self._catch_up()
-        progress = self.runner.host.progress
-        self.status.show_progress(progress, self.runner.host.stop_requested)
-        snapshot = progress.snapshot if progress and self.running else None
+        worker = self.runner.host
+        progress, title = worker.progress, "stopping" if worker.stop_requested else worker.keyword
+        self.status.show_progress(title or "running", progress)
+        snapshot = progress.snapshot if progress else None
         if isinstance(snapshot, Model):
             self.learning.show_best(snapshot)
         elif progress and progress.task == "train" and snapshot:

@@ -6,7 +6,6 @@ from rich.text import Text
 from textual import events
 
 from cdlang.display.progress import SPINNER
-from cdlang.language.syntax import Statement
 from cdlang.support.progress import Progress
 from cdlang.support.text import printable
 from cdlang.tui.rows import Lines
@@ -43,20 +42,18 @@ class Status(Lines):
     def __init__(self) -> None:
         super().__init__()
         self.said, self.progress = Text(), Text()
-        self.statement: Statement | None = None
         self._turns = 0
 
     def say(self, text: Text) -> None:
         self.said = text
         self.refresh()
 
-    def follow(self, statement: Statement | None) -> None:
-        self.statement, self.progress = statement, Text()
+    def clear_progress(self) -> None:
+        self.progress = Text()
         self.refresh()
 
-    def show_progress(self, progress: Progress | None, stopping: bool) -> None:
+    def show_progress(self, title: str, progress: Progress | None) -> None:
         self._turns += 1
-        title = "stopping" if stopping else self.statement.keyword if self.statement else "checking"
         text = Text.assemble((f"{SPINNER[self._turns % len(SPINNER)]} {title} ", "cyan"))
         if progress:
             if progress.total:
