@@ -29,6 +29,8 @@ class Model:
 
     def ask(self, question: str) -> str | None:
         """The answer, or None where the model is undefined or its cases conflict."""
+        if not isinstance(question, str):
+            raise CdlangError(f"a question is a string, not {question!r}")
         words = self._answer(split_text(question, self.program.split))
         return None if words is None else join_words(words, self.program.split)
 

@@ -72,7 +72,7 @@ class _Inquiry:
         self.record = record
         self.steps_left = self.limits.steps
         self.rounds_left = self.limits.rounds
-        self.depth = 0
+        self.depth = self.question_words = 0
 
     def drive(self, question: Words, work: Asking[T]) -> T:
         """Finishes `work`, answering the subproblems that it and they ask."""
@@ -80,6 +80,7 @@ class _Inquiry:
             raise LimitError(
                 f"the question has {len(question):,} words, and the limit is {self.limits.words:,}"
             )
+        self.question_words = len(question)
         longest = min(self.limits.words, most_grown(len(question)))
         stack: list[tuple[Words, Asking[Any], int]] = [(question, work, 0)]
         in_progress = {question}
@@ -265,7 +266,7 @@ class _Inquiry:
         return self._runaway(limit, written)
 
     def _runaway(self, limit: str, written: Sequence[str]) -> LimitError:
-        if len(written) > self.depth:
+        if len(written) > max(self.depth, self.question_words):
             return _endless_answer(len(written), f"the limit of {limit}")
         if self.depth:
             return LimitError(

@@ -6,8 +6,9 @@ from rich.text import Text
 from cdlang.display.text import lines, plain
 from cdlang.language.source import ScriptErrors
 from cdlang.support.errors import CdlangError, Place
-from cdlang.support.text import printable
+from cdlang.support.text import printable, shortened
 
+LONGEST_MESSAGE = 5_000
 WIDTH = 100
 """Where the output has none of its own."""
 
@@ -26,7 +27,11 @@ def _one(error: CdlangError, width: int) -> Text:
     places = [error.place, *(note.place for note in error.notes)]
     margin = " " * max(len(str(place.line)) if place else 1 for place in places)
     room = max(20, width - len(f"{margin} | "))
-    parts = [Text.assemble(("error", "bold red"), ": ", plain(error.message, "bold"))]
+    parts = [
+        Text.assemble(
+            ("error", "bold red"), ": ", plain(shortened(error.message, LONGEST_MESSAGE), "bold")
+        )
+    ]
     if error.place:
         parts += _snippet(error.place, margin, room, "^", "bold red")
     for note in error.notes:

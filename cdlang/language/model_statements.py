@@ -63,8 +63,11 @@ dataset tags {
 }"""
 LAST = "cd last { a = E - 1; answer a }"
 _BRACKETS = """\
-cd inner { a = S + 1; require a == "("; a += 1; while a != "." { push a; a += 1 }
-    r = solve; answer r }
+cd inner {
+    a = S + 1; require a == "("; a += 1
+    while a != "." { push a; a += 1 }
+    r = solve; answer r
+}
 cd last { a = E - 1; answer a }
 model peel { inner; last unless inner }"""
 
@@ -181,7 +184,7 @@ MODEL_STATEMENTS = (
             ),
         ),
         f'{_TAGS}\nsave tags to "tags.csv"\n{LAST}\n'
-        'apply last to "tags.csv" into "out.csv" with question = "question", column = "last"',
+        'apply last to "tags.csv" into "out.csv" with column = "last"',
         ("rows", "undefined"),
     ),
 )

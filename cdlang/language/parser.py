@@ -17,6 +17,8 @@ from cdlang.support.errors import CdlangError
 
 MAX_NESTING = 16
 MAX_ERRORS = 100
+MOST_SKIPPED = 100_000
+"""Tokens passed over after an error. A file with more is no script, so its reading ends."""
 
 
 @dataclass
@@ -51,7 +53,7 @@ def parse(source: Source) -> Script:
             reader = None
         elif reader:
             reader.read(token, following)
-        if len(script.errors) > MAX_ERRORS:
+        if len(script.errors) > MAX_ERRORS or (reader and reader.skipped > MOST_SKIPPED):
             return script
     if reader:
         reader.finish()
@@ -70,6 +72,7 @@ class _StatementReader:
         self.open_blocks: list[Token] = []
         self.skipping_at: int | None = None
         """The depth of the line with an error, while the rest of that line is passed over."""
+        self.skipped = 0
         self.failed = False
 
     def is_cut_off_by(self, token: Token, following: Token | None) -> bool:
@@ -89,6 +92,8 @@ class _StatementReader:
         depth = len(self.open_blocks)
         if self.skipping_at is None:
             self._feed(as_meant(token, following, self.parser.choices))
+        else:
+            self.skipped += 1
         if self.skipping_at == depth > 0 and token.type in (END, "RBRACE"):
             self.skipping_at = None
             self._feed(token)

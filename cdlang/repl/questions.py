@@ -5,7 +5,7 @@ from prompt_toolkit.completion import Completion
 from cdlang.repl.adapters import FunctionCompleter
 from cdlang.repl.prompt import new_prompt
 
-HELP = 'Type the answer.  Tab offers the guesses, Enter alone skips, "" is empty, Ctrl-D ends.'
+HELP = 'Tab offers the guesses.  Enter alone skips.  "" is empty.  Ctrl-D ends.'
 
 
 def prompt_for_answer(guesses: list[str]) -> str:

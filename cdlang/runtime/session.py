@@ -3,8 +3,10 @@
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from importlib import import_module
 from threading import Thread
+from traceback import clear_frames
 from types import ModuleType
 from typing import Any, Self
 
@@ -15,7 +17,7 @@ from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.foresight import check_paths
 from cdlang.runtime.host import Host, Stopped
 from cdlang.runtime.results import Record, Result
-from cdlang.support.errors import LimitError
+from cdlang.support.errors import CdlangError, LimitError, Place
 
 Handler = Callable[[Any, Context], Result | None]
 
@@ -35,6 +37,15 @@ A module is imported when first needed, so that torch and numba cost only those 
 _MODULE_OF = {rule: f"cdlang.runtime.{name}" for name in HANDLERS for rule in HANDLERS[name]}
 
 
+@contextmanager
+def _within_memory(place: Place | None) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError as error:
+        clear_frames(error.__traceback__)  # they hold what filled it
+        raise LimitError("ran out of memory", place) from None
+
+
 class Session:
     def __init__(self, host: Host | None = None) -> None:
         self.host = host or Host()
@@ -48,7 +59,8 @@ class Session:
 
     def check(self, source: Source) -> Program:
         """Raises `ScriptErrors` if anything is wrong. Runs nothing and changes nothing."""
-        return check(source, self.scope.symbols(), self._imported)
+        with _within_memory(None):
+            return check(source, self.scope.symbols(), self._imported)
 
     def execute(self, program: Program) -> Iterator[Record]:
         """Ends with `CdlangError` at the first error, and with `Stopped` after a stop."""
@@ -82,11 +94,9 @@ class Session:
     def _run(self, statement: syntax.Statement) -> Result | None:
         self.host.begin(statement)
         try:
-            handler: Handler = getattr(self._module(_MODULE_OF[statement.rule]), statement.rule)
-            with blaming(statement.place):
+            with blaming(statement.place), _within_memory(statement.place):
+                handler: Handler = getattr(self._module(_MODULE_OF[statement.rule]), statement.rule)
                 return handler(statement, self.context)
-        except MemoryError:
-            raise LimitError("ran out of memory", statement.place) from None
         finally:
             self.host.end()
 
@@ -99,6 +109,8 @@ class Session:
         def load() -> None:
             try:
                 imported.set_result(import_module(name))
+            except ImportError as error:  # a broken installation, or a tight cap on memory
+                imported.set_exception(CdlangError(f"cannot load a library: {error}"))
             except Exception as error:
                 imported.set_exception(error)
 

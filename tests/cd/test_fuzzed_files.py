@@ -1,4 +1,4 @@
-"""Whatever is done to a file, only our own errors come out. FUZZ_FILES=15000 runs it longer."""
+"""Whatever is done to a file, only our own errors come out. CDLANG_FUZZ=N tries N of each."""
 
 import os
 from contextlib import suppress
@@ -11,7 +11,7 @@ from cdlang.cd.files.datasets import read_dataset, write_dataset
 from cdlang.support.errors import CdlangError
 from tests.cd.samples import model_of
 
-FILES = int(os.environ.get("FUZZ_FILES", "200"))
+FILES = int(os.environ.get("CDLANG_FUZZ", "200"))
 SEEDS = {
     ".csv": b'Title\r\nn,question,output,cdlang_role\r\n1,"id a,b","x\ny",test\r\n\r\n2,id 7,,\r\n',
     ".tsv": b'input\toutput\nid "a"\tb\n"id c"\td\n',

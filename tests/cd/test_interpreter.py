@@ -151,6 +151,7 @@ GROW = 'a = S; while a is not last { a += 1; push a }; push "!"; r = solve; answ
         (f"cd m {{ {GROW} }}", Limits(depth=20), "runaway recursion.*depth limit of 20"),
         (f"cd m {{ {GROW} }}", Limits(words=20), "runaway recursion.*20 words"),
         ('model m with answers = "many" { first }', Limits(), "endless answer"),
+        ('model m with answers = "many" { mirror }', Limits(steps=5), "question takes more than"),
         ("model m { first }", Limits(words=1), "the question has 2 words"),
     ],
 )

@@ -11,6 +11,7 @@ from cdlang.cd import limits
 from cdlang.cd.files import datasets, table
 from cdlang.language import checker, parser, source
 from cdlang.language.statements import GROUPS, STATEMENTS
+from cdlang.learning import task
 from cdlang.validity import settings, strings
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -56,6 +57,7 @@ def stated_limits():
         ("a dataset's file", f"{datasets.MAX_BYTES >> 20} MiB, {datasets.MAX_ROWS:,} rows"),
         ("the file of `apply`", f"any size, with rows of {table.MAX_ROW_CHARACTERS:,} characters"),
         ("a cell of a CSV or TSV file", f"{csv.field_size_limit():,} characters"),
+        ("an example to learn from", f"{task.LONGEST_EXAMPLE:,} words"),
         ("a question or a subproblem", f"{question.words:,} words"),
         (
             "an answer, or a subproblem that grows",

@@ -76,6 +76,16 @@ async def test_the_matrix_marks_wrong_rows_and_compares_text():
         assert 'U  ✗ "" → "a"  got undefined' in user.text
 
 
+async def test_rows_are_marked_as_they_come_into_view():
+    rows = "; ".join(f'"a {n}" -> "{n}"' for n in range(100))
+    script = f"dataset d {{ {rows} }}; cd c {{ a = E - 1; answer a }}"
+    async with working(script) as (user, bench):
+        await user.wait('R  ✓ "a 0"')
+        bench.learning.matrix.action_move(99)
+        await user.wait('R  ✓ "a 99"')
+        assert 50 not in bench.learning.matrix.marked
+
+
 async def test_stopping_learn_keeps_the_best_so_far():
     chance = random.Random(0)
     rows = (f'"{" ".join(chance.choices("abcdef", k=9))}" -> "{x}"' for x in "abcdef" * 5)

@@ -101,7 +101,7 @@ class Matrix(Rows):
         while wanted:
             examples = {row: self.example(row) for row in wanted}
             marked |= await in_background(partial(_mark, interpreter, examples))
-            wanted -= examples.keys()
+            wanted.difference_update(examples)
             self.refresh()
 
 
