@@ -6,6 +6,7 @@ from rich.text import Text
 from cdlang.cd.interpreter import Interpreter
 from cdlang.cd.notation import case_text, words_text
 from cdlang.cd.vectors import characteristic_vectors
+from cdlang.display.models import model_summary
 from cdlang.display.render import render
 from cdlang.display.text import first_few, lines, plain, source_text
 from cdlang.language.model_statements import CAPACITIES
@@ -38,7 +39,7 @@ def _taught(result: ModelTaught) -> RenderableType:
         name = result.lesson.dataset_name
         added = f"{counted(result.added, 'row')} joined `{name}`"
         parts.append(plain(f'{added}; keep them with `save {name} to "{name}.cd"`', "dim"))
-    return lines([*parts, "", _learned(result)])
+    return lines([_learned(result), "", *parts])
 
 
 @render.register
@@ -46,9 +47,7 @@ def _learned(result: ModelLearned) -> Text:
     name, lesson = result.name, result.lesson
     learned, model = lesson.learned, lesson.learned.model
     rows = counted(len(lesson.dataset.train), "row")
-    sizes = [counted(model.size, "node"), counted(len(model.cases), "case")]
-    sizes += [counted(len(model.facts), "fact")] if model.facts else []
-    headline = f"learned {name} from {rows} in {learned.seconds:.2f} s: {', '.join(sizes)}"
+    headline = f"learned {name} from {rows} in {learned.seconds:.2f} s: {model_summary(model)}"
     sections = [
         [plain(headline, "bold")],
         [_source(name, lesson)],
@@ -97,10 +96,10 @@ def _ending(lesson: Lesson) -> list[Text]:
     learned = lesson.learned
     if learned.minimal:
         most = ((x.key, getattr(learned.proved_within, x.key)) for x in CAPACITIES)
-        within = ", ".join(f"{key} = {str(value).lower()}" for key, value in most)
+        within = [f"{key} = {str(value).lower()}" for key, value in most]
         proof = Text("proved minimal: no model has fewer nodes within these capacities", "green")
-        return [proof, Text(f"  {within}", "dim")]
-    reach = f"{ENDINGS[learned.ending]} (it had reached CDs of {learned.size_reached} nodes)"
+        return [proof, *(Text(f"  {', '.join(half)}", "dim") for half in (within[:4], within[4:]))]
+    reach = f"{ENDINGS[learned.ending]} (CDs up to {learned.size_reached} nodes)"
     return [Text.assemble("not proved minimal: ", (reach, "dim"))]
 
 

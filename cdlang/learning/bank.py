@@ -32,7 +32,7 @@ from cdlang.learning.settings import Capacities
 from cdlang.learning.table import MAX_ROWS, Origin, Table, kind_number
 from cdlang.learning.tally import PRICE, PRICE_BITS, RANK, TALLY_BITS, headroom, pack, tally_of
 
-MEMORY_CAP = 400 * 2**20
+MEMORY_CAP = 250 * 2**20
 """For items. While they move to a larger array, there are two copies."""
 ROUND = 8
 SHORT_ROUNDS_FROM = 1_000_000

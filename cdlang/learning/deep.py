@@ -5,12 +5,15 @@ the best of them with the real interpreter.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from cdlang.cd.program import (
     CD,
+    Assign,
+    Boundary,
     Compare,
     Constant,
     Loop,
@@ -28,7 +31,7 @@ from cdlang.learning import bank_kernel as k
 from cdlang.learning.assembly import Writer
 from cdlang.learning.bank import NOTHING, Bank
 from cdlang.learning.budget import Budget
-from cdlang.learning.compiled import Array, masks_of
+from cdlang.learning.compiled import Array, masks_of, rows_of
 from cdlang.learning.pieces import Span, span_words, spans_of, words_of
 from cdlang.learning.queues import (
     Oracle,
@@ -59,10 +62,36 @@ class _Plan(NamedTuple):
     wrong: int
 
 
-def propose(bank: Bank, oracle: Oracle, wanted: int, budget: Budget) -> Iterator[CD]:
+class Proposal(NamedTuple):
+    right: int
+    """The rows on which it should be right, if it leaves its own subproblems to others."""
+    variants: Iterator[CD]
+    """The CD, then the same for ever longer questions only, which is one way to leave them."""
+
+
+def propose(bank: Bank, oracle: Oracle, wanted: int, budget: Budget) -> Iterator[Proposal]:
     """Deep CDs, the most promising first. Being right on `wanted` rows counts most."""
     for plan in _plans(bank, _solve(bank, oracle, budget), wanted):
-        yield _DeepWriter(bank, plan, _guard(bank, plan)).cd
+        cd = _DeepWriter(bank, plan, _guard(bank, plan)).cd
+        shortest = min(len(bank.table.questions[row]) for row in rows_of(plan.right))
+        yield Proposal(plan.right, _ever_longer(cd, shortest))
+
+
+def _ever_longer(cd: CD, most: int) -> Iterator[CD]:
+    """The CD, then with more and more steps from `S`, which fall off a short question."""
+    yield cd
+    body, at, steps = list(cd.body), 0, 0
+    last: Variable | Boundary = Boundary("S")
+    for index, statement in enumerate(body):
+        if isinstance(statement, Loop):
+            break
+        if isinstance(statement, Assign) and (statement.origin, statement.step) == (last, 1):
+            last, at, steps = statement.target, index + 1, steps + 1
+    for step in range(steps, most):
+        probe = Variable(f"word{step + 1}")
+        body.insert(at + step - steps, Assign(probe, last, 1))
+        last = probe
+        yield replace(cd, body=tuple(body))
 
 
 def _solve(bank: Bank, oracle: Oracle, budget: Budget) -> list[Solved]:

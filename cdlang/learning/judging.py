@@ -124,12 +124,13 @@ class Judge:
         facts = tuple(example for example in self.examples if example.question in missed)
         model = task.model(cases, facts)
         cost = sum(map(task.cost_of, model.cds)) + costs.override * sum(missed.values())
-        cost += costs.of_facts(facts, looked_up)
+        remembered = {memory.words for cd in model.cds for memory in cd.memories}
+        consulted = looked_up | task.tables.intersection(words[:-1] for words in remembered)
+        cost += costs.of_facts(facts, consulted)
         cost += costs.crowding * max(0, len(set(model.cds) - task.known_cds) - UNCROWDED)
         for case, questions in zip(cases, explained, strict=True):
             cost += costs.negative * len(case.negatives)
             cost += costs.lone_case * (len(questions) < 2 and case.positive not in task.known_cds)
-        remembered = {memory.words for cd in model.cds for memory in cd.memories}
         looked_up.intersection_update(missed)
         # A fact like those that are looked up is one more entry of their table.
         entries = {len(question) for question in looked_up}
@@ -138,7 +139,7 @@ class Judge:
             for fact in facts
             if len(fact.question) not in entries and fact.question + fact.answer not in remembered
         )
-        knowledge = costs.of_facts(facts, looked_up) - costs.of_facts(unexplained)
+        knowledge = costs.of_facts(facts, consulted) - costs.of_facts(unexplained)
         return Judged(model, cost, facts, unexplained, looked_up, explained, knowledge)
 
     def _missed(self, ask: Answerer) -> dict[Words, bool]:

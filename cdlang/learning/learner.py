@@ -5,6 +5,7 @@ model on all of them, adds some that it missed, and goes again.
 """
 
 import time
+from dataclasses import replace
 
 from cdlang.cd.dataset import Dataset
 from cdlang.cd.model import Model
@@ -66,8 +67,10 @@ class Learner:
             ending = stopped.ending
             self._salvage()
         pcds, vcds, gamma = take_census(self.search, self.best)
+        places = {each.question: place for place, each in enumerate(self.task.dataset.train)}
+        facts = sorted(self.best.model.facts, key=lambda fact: places.get(fact.question, -1))
         return Learned(
-            self.best.model,
+            replace(self.best.model, facts=tuple(facts)),
             self.task.settings,
             "proved" if self.proved_within else ending,
             self._size_reached,
@@ -151,7 +154,10 @@ class Learner:
 
     @property
     def _size_reached(self) -> int:
-        return FIXED_NODES + (self.search.bank.limit // PRICE_OF_A_NODE if self.search else 0)
+        limit = self.search.bank.limit if self.search else 0
+        return max(
+            [FIXED_NODES + limit // PRICE_OF_A_NODE, *(cd.size for cd in self.best.model.cds)]
+        )
 
     @property
     def _seconds(self) -> float:

@@ -17,6 +17,10 @@ class Measured:
     looked_up: frozenset[Words]
     """The examples that its right answers lean on."""
 
+    @property
+    def score(self) -> int:
+        return self.vector.right.bit_count() - self.vector.wrong.bit_count()
+
 
 def on_top_of(base: Sequence[Case], deep: Sequence[CD]) -> tuple[Case, ...]:
     """The cases of `base`, giving way wherever one of `deep` is defined."""

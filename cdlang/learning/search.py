@@ -4,7 +4,7 @@ The bank grows a round at a time, and the examples are covered after each. The b
 bounds the cost of any CD worth building, and is what a stop leaves.
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Set
 from functools import cached_property
 
 import numpy as np
@@ -80,12 +80,12 @@ class Search:
         verdicts = Verdicts(items, bank.costs(items), defined, right)
         return Pool(self.table, verdicts, self._write, costs, self.task.support, self.written)
 
-    def cover(self, looked_up: Container[Words], thorough: bool = False) -> None:
+    def cover(self, looked_up: Set[Words], thorough: bool = False) -> None:
         """Looks for a better model among the candidates, expecting those facts to be looked up."""
         pool, costs, slack = self.pool(), self.task.costs, self.bank.grammar.slack
         breadth = (NODES_BREADTH if self.task.counts_nodes else BITS_BREADTH) if thorough else 1
         for tariff in reversed(costs.tariffs):
-            fact_costs = np.array(tariff.charges(self.table.examples, looked_up))
+            fact_costs = np.array(tariff.charges(self.table.examples, looked_up | self.task.tables))
             problem = Problem(pool.candidates, fact_costs, costs, self.task.capacities.negatives)
             bound = self.best.cost + slack - 1 - tariff.entry
             for cover in good_covers(problem, bound, slack, self.budget, breadth):

@@ -12,9 +12,9 @@ from cdlang.cd.words import Words
 from cdlang.learning.branching import TemplateSearch
 from cdlang.learning.budget import Clock
 from cdlang.learning.costs import bits
-from cdlang.learning.deep import propose
+from cdlang.learning.deep import Proposal, propose
 from cdlang.learning.judging import Judged, forgiving
-from cdlang.learning.measuring import measure, on_top_of
+from cdlang.learning.measuring import Measured, measure, on_top_of
 from cdlang.learning.polishing import polish
 from cdlang.learning.queues import Oracle, RuleOracle
 from cdlang.learning.search import Search
@@ -171,16 +171,33 @@ def _base(search: Search) -> tuple[Case, ...]:
 
 
 def _try_deep(search: Search, oracle: Oracle, base: Sequence[Case]) -> None:
-    task, rules = search.task, _base(search)
+    rules = _base(search)
     # Rules answer nearly any queue, so with them only the doubtful rows are evidence.
     doubtful = _doubtful_rows(search) if base else []
     wanted = sum(1 << row for row in doubtful) or search.table.all_examples
     proposals = propose(search.bank, oracle, wanted, search.budget)
-    for cd in islice(
-        filter(task.capacities.admit, islice(proposals, 4 * DEEP_TRIALS)), DEEP_TRIALS
-    ):
-        measured = measure(search.judge, cd, base) if task.cost_of(cd) < search.best.cost else None
-        if measured and measured.vector.right.bit_count() >= search.bank.grammar.support:
+    measures = (_best_variant(search, each, base) for each in islice(proposals, 4 * DEEP_TRIALS))
+    for measured in islice(filter(None, measures), DEEP_TRIALS):
+        if measured.vector.right.bit_count() >= search.bank.grammar.support:
+            cd = measured.vector.cd
             search.written.append(measured.vector)
             search.cover(measured.looked_up | search.best.looked_up)
             search.consider((*on_top_of(rules, [cd]), Case(cd)))
+
+
+def _best_variant(search: Search, proposal: Proposal, base: Sequence[Case]) -> Measured | None:
+    task, best = search.task, None
+    for cd in proposal.variants:
+        if not task.capacities.admit(cd) or task.cost_of(cd) >= search.best.cost:
+            break
+        measured = measure(search.judge, cd, base)
+        if measured and (not best or measured.score > best.score):
+            best = measured
+        # Half may be lost to rows that explain each other, which no variant would mend.
+        if (
+            best
+            and not best.vector.wrong & proposal.right
+            and 2 * best.vector.right.bit_count() >= proposal.right.bit_count()
+        ):
+            break
+    return best

@@ -16,6 +16,8 @@ from cdlang.learning.settings import Settings
 from cdlang.support.errors import CdlangError, LimitError
 
 LONGEST_EXAMPLE = 2_000
+PLAIN_TABLE = 22
+"""The price as memory of an example that is likelier to be a table than all others together."""
 EXAMPLES_AS_MEMORY = 16
 """How many examples, the likeliest tables first, a search may use as memory."""
 
@@ -50,6 +52,12 @@ class Task:
             return self.declared
         prices = self.prices.memories
         return [*self.declared, *sorted(prices, key=prices.__getitem__)[:EXAMPLES_AS_MEMORY]]
+
+    @cached_property
+    def tables(self) -> frozenset[Words]:
+        """The question of an example that is plainly there to be looked things up in."""
+        prices = {} if self.many else self.prices.memories
+        return frozenset(row[:-1] for row, price in prices.items() if price <= PLAIN_TABLE)
 
     @cached_property
     def answers(self) -> dict[Words, Words]:

@@ -28,6 +28,7 @@ TEMPERATURE = 14
 """A rival that costs this much more counts for 1/e as much."""
 WORK = 4e6
 ATTEMPTS = 8
+SPOT_CHECKS = 4
 CANDIDATES, VARIED, PROBES = 1000, 100, 24
 
 Answer = Words | None
@@ -72,11 +73,15 @@ def teach(
     offered = sorted(set(questions or dataset.unlabelled) - held_out)
     Random(0).shuffle(offered)
     asked: set[Words] = set()
+    checks = 0
     while True:
         learner = Learner(Task(dataset, settings, known), monitor, time.perf_counter())
         learned = learner.learn()
         try:
-            queries = _queries(learner, offered, asked | held_out)
+            fresh = _fresh(learner.task, offered, asked | held_out)
+            queries = _disputed(learner, fresh, real=bool(offered))
+            if not queries and offered and checks < SPOT_CHECKS:
+                queries, checks = _spot_checks(learner, fresh), checks + 1
             for query in queries:
                 if len(asked) == most:
                     raise Enough
@@ -96,15 +101,38 @@ def _with_example(dataset: Dataset, example: Example) -> Dataset:
     return replace(dataset, train=(*dataset.train, example), unlabelled=unlabelled)
 
 
-def _queries(learner: Learner, offered: Sequence[Words], barred: set[Words]) -> list[Query]:
-    """The questions worth asking, the most telling first."""
+def _fresh(task: Task, offered: Sequence[Words], barred: set[Words]) -> list[Words]:
+    questions = offered or vary(task, VARIED)
+    return [each for each in questions if each not in barred and each not in task.answers]
+
+
+def _spot_checks(learner: Learner, fresh: Sequence[Words]) -> list[Query]:
+    """Rivals agree for want of evidence where one row stands alone, or all have one answer.
+
+    The cure is a question like that row, or unlike them all.
+    """
+    examples, lone = learner.task.examples, learner.best.unexplained
+    if not lone and len({example.answer for example in examples}) > 1:
+        return []
+    usual = {word for example in examples if example not in lone for word in example.question}
+    telling = {word for example in lone for word in example.question} - usual
+    question = max(
+        fresh[:CANDIDATES],
+        key=lambda words: (len(telling.intersection(words)), -len(usual.intersection(words))),
+        default=None,
+    )
+    present = forgiving(answerer(learner.best.model))
+    return [] if question is None else [Query(question, (present(question),), 1)]
+
+
+def _disputed(learner: Learner, fresh: list[Words], real: bool) -> list[Query]:
+    """The questions on which rivals part, the most telling first. `real` ones have an answer."""
     task, best, search = learner.task, learner.best, learner.search
     clock = Clock(learner.monitor, task.settings.timeout)
     clock.check()
     if search is None:
         raise Enough
     search.budget.clock = search.judge.clock = clock
-    fresh = [q for q in offered or vary(task, VARIED) if q not in barred and q not in task.answers]
     present = forgiving(answerer(best.model))
     unanswered = [question for question in fresh[CANDIDATES:] if present(question) is None]
     candidates = fresh[:CANDIDATES] + unanswered[:PROBES]
@@ -118,16 +146,18 @@ def _queries(learner: Learner, offered: Sequence[Words], barred: set[Words]) -> 
         committee.setdefault(tuple(map(ask, candidates)), math.exp(-extra / TEMPERATURE))
 
     # A real question has an answer, so a rival that leaves some without one is the less likely.
-    real = bool(offered)
     weights = [
         weight * (math.exp(-4 * answers.count(None) / len(answers)) if real and answers else 1)
         for answers, weight in committee.items()
     ]
-    doubts = {}
+    doubts, seen = {}, {word for example in task.examples for word in example.question}
     for question, answers in zip(candidates, zip(*committee, strict=True), strict=True):
         doubt = _doubt(answers, weights, real)
         if doubt > 0:
-            doubts[Query(question, tuple(dict.fromkeys(answers)), len(committee))] = doubt
+            # No rival may be the truth, and chance fails soonest on words that it has not met.
+            novelty = len(set(question) - seen) / (1 + len(question))
+            query = Query(question, tuple(dict.fromkeys(answers)), len(committee))
+            doubts[query] = doubt * (1 + novelty)
     return sorted(doubts, key=lambda query: -doubts[query])
 
 
