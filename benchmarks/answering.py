@@ -4,17 +4,17 @@ python -m benchmarks.answering [ROWS]
 """
 
 import csv
-import resource
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 from random import Random
 from statistics import median
 from string import ascii_lowercase
 from time import perf_counter
 
+from benchmarks.scripts import as_a_process
 from cdlang.cd.bulk import answerer
-from cdlang.cd.files.apply import apply_model
 from cdlang.cd.files.datasets import read_dataset
 from cdlang.cd.interpreter import Interpreter
 from cdlang.language.source import Source
@@ -39,7 +39,11 @@ dataset urls with split = "tokens" {
     "http://a1.b-c.de/q?x=1" -> "a1.b-c.de"
     "https://docs.site.io/en/3/index.html" -> "docs.site.io"
 }
+save urls to "urls.csv"
 learn host from urls
+dataset letters from "urls.csv" with split = "chars"
+learn host_by_letter from letters
+save host to "host.cd"; save host_by_letter to "host_by_letter.cd"
 
 cd inner {
     a = S + 1; require a == "("; a += 1
@@ -108,25 +112,25 @@ def plain_copy(source, target):
 
 
 def files(scope, most_rows):
-    print("\n| `apply`, host of a URL | rows a second | csv module's copy | peak memory grew |")
+    print("\n| `apply`, host of a URL | rows a second | csv module's copy | peak memory |")
     print("|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        source, target, random = Path(folder, "in.csv"), Path(folder, "out.csv"), Random(2)
-        for rows in (most_rows // 10, most_rows):
-            with source.open("w") as stream:
-                stream.write("id,url,note\n")
-                stream.writelines(f'{row},{url(random)},"a, b"\n' for row in range(rows))
-            before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-            seconds = timed(apply_model, scope.model("host"), source, target, question="url")
-            grew = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
-            with target.open(newline="") as stream:
-                assert all(x["answer"] == x["url"].split("/")[2] for x in csv.DictReader(stream))
-            copying = timed(plain_copy, source, target)
-            print(
-                f"| {rows:,} rows | {rows / seconds:,.0f} | {rows / copying:,.0f} | {grew:.0f} MB |"
-            )
-        source.write_text("input,output\n" + "".join(f"{url(random)},a\n" for _ in range(50_000)))
-        print(f"\nreading a dataset: {50_000 / timed(read_dataset, source):,.0f} rows a second")
+    source, target, random = Path("in.csv"), Path("out.csv"), Random(2)
+    few = most_rows // 10
+    as_a_process('load m from "host.cd"')  # fills the caches
+    for name, rows in (("host", few), ("host", most_rows), ("host_by_letter", few)):
+        with source.open("w") as stream:
+            stream.write("id,url,note\n")
+            stream.writelines(f'{row},{url(random)},"a, b"\n' for row in range(rows))
+        milliseconds, memory = as_a_process(
+            f'load m from "{name}.cd"; apply m to "in.csv" into "out.csv" with question = "url"'
+        )
+        with target.open(newline="") as stream:
+            assert all(x["answer"] == x["url"].split("/")[2] for x in csv.DictReader(stream))
+        speed, copying = 1000 * rows / milliseconds, rows / timed(plain_copy, source, target)
+        label = f"{rows:,} rows, as {scope.model(name).split}"
+        print(f"| {label} | {speed:,.0f} | {copying:,.0f} | {memory:.0f} MB |")
+    source.write_text("input,output\n" + "".join(f"{url(random)},a\n" for _ in range(50_000)))
+    print(f"\nreading a dataset: {50_000 / timed(read_dataset, source):,.0f} rows a second")
 
 
 def limits(scope):
@@ -150,4 +154,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        main()

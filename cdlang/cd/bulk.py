@@ -12,12 +12,10 @@ from cdlang.cd.exports.python import to_python
 from cdlang.cd.interpreter import Interpreter
 from cdlang.cd.limits import LIMITS, Limits
 from cdlang.cd.model import Model
-from cdlang.cd.program import Answer, Constant, Loop, Statement, nodes, operands
-from cdlang.cd.words import KINDS, Words
+from cdlang.cd.program import Loop, Statement
+from cdlang.cd.shapes import by_shape
+from cdlang.cd.words import Words
 from cdlang.support.errors import LimitError
-
-LONGEST_SHAPE = 200
-REMEMBERED_WORDS = 200_000
 
 Answerer = Callable[[Words], Words | None]
 
@@ -25,7 +23,7 @@ Answerer = Callable[[Words], Words | None]
 def answerer(model: Model, limits: Limits = LIMITS) -> Answerer:
     """A function that answers, and fails, as the interpreter does. It is for one thread."""
     answer = _exported(model, limits)
-    return _by_shape(answer, model) if model.many or any(cd.is_deep for cd in model.cds) else answer
+    return by_shape(answer, model) if model.many or any(cd.is_deep for cd in model.cds) else answer
 
 
 def _exported(model: Model, limits: Limits) -> Answerer:
@@ -83,56 +81,3 @@ def _round_cost(model: Model, limits: Limits) -> Callable[[int], int]:
         return max(least, sum(1 + most_steps(cd.body, turns) for cd in cds))
 
     return cost
-
-
-def _by_shape(answer: Answerer, model: Model) -> Answerer:
-    """Answers each shape of question once, which pays where a question takes many rounds.
-
-    Of a word that the model does not hold, a CD sees only its kind and where else it occurs. So
-    questions that are alike in these have answers that are alike, and a column has few shapes.
-    """
-    known = _vocabulary(model)
-    is_digits, is_letters, is_space = KINDS["digits"], KINDS["letters"], KINDS["space"]
-    templates: dict[tuple[str | int, ...], list[str | int] | None] = {}
-    remembered = 0
-
-    def shaped_answer(question: Words) -> Words | None:
-        nonlocal remembered
-        if len(question) > LONGEST_SHAPE:
-            return answer(question)
-        shape = tuple(
-            [
-                word
-                if word in known
-                else 4 * question.index(word)
-                + (1 if is_letters(word) else 2 if is_digits(word) else 3 * is_space(word))
-                for word in question
-            ]
-        )
-        if shape not in templates:
-            result = answer(question)
-            remembered += 1 + len(question) + len(result or ())
-            if remembered > REMEMBERED_WORDS:
-                templates.clear()
-                remembered = 0
-            templates[shape] = None
-            if result is not None:
-                templates[shape] = [
-                    each if each in known else question.index(each) for each in result
-                ]
-            return result
-        template = templates[shape]
-        if template is None:
-            return None
-        return tuple([question[each] if isinstance(each, int) else each for each in template])
-
-    return shaped_answer
-
-
-def _vocabulary(model: Model) -> set[str]:
-    words = {word for fact in model.facts for word in (*fact.question, *fact.answer)}
-    for cd in model.cds:
-        read = (each for node in (*nodes(cd.body), Answer(cd.answer)) for each in operands(node))
-        words.update(each.word for each in read if isinstance(each, Constant))
-        words.update(word for memory in cd.memories for word in memory.words)
-    return words

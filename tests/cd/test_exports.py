@@ -57,6 +57,14 @@ def test_bulk_answering_has_the_results_and_limits_of_the_interpreter(model):
         assert outcome(bulk, question) == outcome(lambda q: interpreter.ask(q).answer, question)
 
 
+def test_cases_may_agree_on_one_question_and_not_on_another_of_its_shape():
+    source = """cd last { a = E - 1; answer a }; cd stop { o = out.S + 1; answer end }
+        model m with answers = "many" { first unless stop; last unless stop; stop }"""
+    answer = answerer(model_of("m", source))
+    questions = [("a", "b"), ("c", "c"), ("d", "e"), ("f",), ("g",)]
+    assert list(map(answer, questions)) == [None, ("c",), None, ("f",), ("g",)]
+
+
 def test_the_export_recurses_a_thousand_deep_and_leaves_the_limit_as_it_was():
     limit = sys.getrecursionlimit()
     assert exported(model_of("peel"))(nested(1000)) == "x"
