@@ -14,6 +14,7 @@ from cdlang.language.source import Source
 from cdlang.repl.host import PromptingHost
 from cdlang.runtime.results import Record
 from cdlang.support.errors import CdlangError
+from cdlang.support.text import printable
 
 OK, FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
 
@@ -37,7 +38,18 @@ class JsonHost(PromptingHost):
             super().show(record)
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+class _Commands(click.Group):
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name.endswith(".cd"):
+            context.fail(f"to run a script, type `cdlang run {printable(name)}`")
+        return super().get_command(context, name)
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="cdlang")
 @click.pass_context
 def cdlang(context: click.Context) -> None:

@@ -10,6 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 from cdlang.commands import cdlang
+from cdlang.language.source import Source
+from cdlang.runtime.session import Session
+from cdlang.support.errors import CdlangError
 
 COMMAND = [sys.executable, "-m", "cdlang"]
 LAST = "cd last { a = E - 1; answer a }\n"
@@ -53,6 +56,7 @@ def test_exit_status(script, status):
 def test_wrong_uses_of_the_command_exit_with_2():
     for arguments in (["run"], ["run", "missing.cd"], ["run", "."], ["check"], ["tui"]):
         assert invoke(*arguments).exit_code == 2
+    assert "`cdlang run tour.cd`" in invoke("tour.cd").stderr
 
 
 def test_standard_input_is_a_script():
@@ -136,6 +140,23 @@ def test_test_and_expect_compare_text_and_not_pieces():
     script = 'dataset d with split = "tokens" { "q" -> "a-1" }; cd c { answer "a-1" }\n'
     scored, expected = json_of(f'{script}test c on d; expect c "q" -> "a-1"')
     assert (scored["right"], expected["ok"]) == (1, True)
+
+
+def test_the_answers_before_an_oracle_fails_are_kept():
+    Path("once.py").write_text("left = ['x']\ndef ask(q):\n    return left.pop()")
+    script = 'dataset d { "a a" -> "a"; "c c" -> "c" }; learn m from d\n'
+    with Session() as session, pytest.raises(CdlangError, match="raised IndexError"):
+        list(session.run(Source(script + 'teach m with oracle = "once.py:ask"')))
+    assert session.scope.dataset("d").train[-1].answer == ("x",)
+
+
+def test_ctrl_c_breaks_off_a_slow_oracle_and_teach_still_reports():
+    Path("slow.py").write_text(
+        "import signal\ndef ask(q):\n    signal.raise_signal(signal.SIGINT)\n    open('on', 'w')"
+    )
+    script = 'dataset d { "a b" -> "b"; "c d" -> "d" }; learn m from d\n'
+    ran = invoke("run", "--json", "-c", script + 'teach m with oracle = "slow.py:ask"')
+    assert ran.exit_code == 130 and '"teach"' in ran.stdout and not Path("on").exists()
 
 
 def test_load_runs_nothing():

@@ -72,6 +72,14 @@ class TerminalHost(Host):
         self.err.print(plain(message, "dim"), soft_wrap=True)
 
     @contextmanager
+    def running_users_code(self) -> Iterator[None]:
+        before, self._keeps_best = self._keeps_best, False
+        try:
+            yield
+        finally:
+            self._keeps_best = before
+
+    @contextmanager
     def taking_interrupts(self) -> Iterator[None]:
         """Ctrl-C asks long work to stop with its best; a second one, or any other, breaks off."""
 

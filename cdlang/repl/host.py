@@ -5,12 +5,11 @@ import sys
 from rich.text import Text
 
 from cdlang.cd.model import Model
+from cdlang.display.teaching import as_answer, as_typed
 from cdlang.display.terminal import TerminalHost
 from cdlang.display.text import answer_text
 from cdlang.runtime.session import Session
 from cdlang.support.text import quoted
-
-EMPTY_ANSWER = '""'
 
 
 class PromptingHost(TerminalHost):
@@ -25,9 +24,7 @@ class PromptingHost(TerminalHost):
         asking = Text.assemble((quoted(question), "bold"), " -> ?  ", ("guesses: ", "dim"), guessed)
         self.print(asking)
         try:
-            typed = self._read_answer(
-                [guess or EMPTY_ANSWER for guess in guesses if guess is not None]
-            )
+            typed = self._read_answer(as_typed(guesses))
         except KeyboardInterrupt:
             self.stop_requested = True
             raise EOFError from None
@@ -36,7 +33,7 @@ class PromptingHost(TerminalHost):
                 raise
             return super().ask(question, guesses)
         self._was_answered = True
-        return "" if typed == EMPTY_ANSWER else typed or None
+        return as_answer(typed)
 
     def _read_answer(self, guesses: list[str]) -> str:
         if self.has_screen:

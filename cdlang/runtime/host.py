@@ -1,5 +1,7 @@
 """What the runtime needs from a front end."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 from cdlang.cd.model import Model
 from cdlang.language.syntax import Statement
 from cdlang.support.errors import CdlangError
@@ -21,6 +23,10 @@ class Host(Monitor):
 
     def completed(self, statement: Statement) -> None:
         """The statement ran without an error."""
+
+    def running_users_code(self) -> AbstractContextManager[None]:
+        """It does not poll for a stop, so a host may raise `KeyboardInterrupt` in it."""
+        return nullcontext()
 
     def ask(self, question: str, guesses: tuple[str | None, ...]) -> str | None:
         """The user's answer to a question of `teach`, or None to skip it.

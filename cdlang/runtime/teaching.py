@@ -9,12 +9,15 @@ from cdlang.language import syntax
 from cdlang.language.checker import not_learned
 from cdlang.learning import teaching
 from cdlang.runtime.context import Context, blaming
+from cdlang.runtime.host import Host
 from cdlang.runtime.lessons import named
 from cdlang.runtime.model_results import ModelTaught
 from cdlang.runtime.scope import Lesson
 from cdlang.support.errors import CdlangError
 from cdlang.support.functions import describe_exception, load_function
 from cdlang.support.text import quoted
+
+MOST_GUESSES = 5
 
 Teacher = Callable[[str, tuple[str | None, ...]], str | None]
 """Takes a question and the guesses, as `Host.ask` does."""
@@ -26,7 +29,7 @@ def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
     if lesson is None:
         raise not_learned(statement.model)
     split = lesson.dataset.split
-    teacher = _oracle(statement) if options["oracle"] else context.host.ask
+    teacher = _oracle(statement, context.host) if options["oracle"] else context.host.ask
     questions: tuple[Words, ...] = ()
     if statement.file:
         with blaming(statement.file.place):
@@ -34,11 +37,15 @@ def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
             questions = read_questions(
                 statement.file.path, split, options["question"], usual_question=usual
             )
+    failures: list[CdlangError] = []
 
     def ask(query: teaching.Query) -> Words | None:
-        guesses = tuple(None if x is None else join_words(x, split) for x in query.guesses)
+        texts = dict.fromkeys(None if x is None else join_words(x, split) for x in query.guesses)
         try:
-            answer = teacher(join_words(query.question, split), guesses)
+            answer = teacher(join_words(query.question, split), tuple(texts)[:MOST_GUESSES])
+        except CdlangError as error:  # raised once the answers so far are kept
+            failures.append(error)
+            raise teaching.Enough from None
         except EOFError:
             raise teaching.Enough from None
         return None if answer is None else split_text(answer, split)
@@ -51,6 +58,8 @@ def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
     added = len(after.dataset.train) - len(lesson.dataset.train)
     if added:
         _keep(name, lesson, after, context)
+    if failures:
+        raise failures[0]
     return ModelTaught(name, after if added else lesson, taught.asked, added, taught.settled)
 
 
@@ -63,14 +72,18 @@ def _keep(name: str, before: Lesson, after: Lesson, context: Context) -> None:
         scope[before.dataset_name] = replace(rows, value=after.dataset, unsaved=True)
 
 
-def _oracle(statement: syntax.Teach) -> Teacher:
+def _oracle(statement: syntax.Teach, host: Host) -> Teacher:
     reference, place = statement.options["oracle"], statement.options.places["oracle"]
-    with blaming(place):
+    with blaming(place), host.running_users_code():
         function = load_function(reference, statement.folder)
 
     def ask(question: str, _guesses: object) -> str | None:
         try:
-            answer = function(question)
+            with host.running_users_code():
+                answer = function(question)
+        except KeyboardInterrupt:
+            host.stop_requested = True
+            raise EOFError from None
         except (Exception, SystemExit) as error:
             cause = f"`{reference}` raised {describe_exception(error)} on {quoted(question)}"
             raise CdlangError(cause, place, hint="return None to skip a question") from error

@@ -11,6 +11,7 @@ from textual.screen import Screen
 
 from cdlang.cd.model import Model
 from cdlang.cd.words import split_text
+from cdlang.display.teaching import as_answer, as_typed
 from cdlang.display.text import answer_text, lines
 from cdlang.language.syntax import Definition, Statement
 from cdlang.runtime.host import Host
@@ -19,11 +20,9 @@ from cdlang.support.text import quoted, shortened
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.dialogs import Prompt
 
-EMPTY_ANSWER = '""'
 TEACHING_KEYS = '↑ ↓ guesses   enter alone skips   "" is empty   esc ends'
 FOLLOWED = ("learn", "train", "sample")
 """The statements that a tab shows as they run."""
-MOST_GUESSES = 5
 LONGEST_SHOWN = 300
 
 
@@ -80,7 +79,7 @@ class WorkbenchHost(Host):
         self.post(Remarked(message))
 
     def ask(self, question: str, guesses: tuple[str | None, ...]) -> str | None:
-        shown = [each and shortened(each, LONGEST_SHOWN) for each in guesses[:MOST_GUESSES]]
+        shown = [each and shortened(each, LONGEST_SHOWN) for each in guesses]
         message = lines(
             [
                 Text("What is the answer to this?", "dim"),
@@ -90,11 +89,10 @@ class WorkbenchHost(Host):
                 *(Text("  ") + answer_text(guess) for guess in shown),
             ]
         )
-        offers = [guess or EMPTY_ANSWER for guess in guesses if guess is not None]
-        typed = self._wait_for(lambda: Prompt(message, TEACHING_KEYS, offers=offers))
+        typed = self._wait_for(lambda: Prompt(message, TEACHING_KEYS, offers=as_typed(guesses)))
         if typed is None:
             raise EOFError
-        return "" if typed == EMPTY_ANSWER else typed or None
+        return as_answer(typed)
 
     def open_debugger(self, name: str, model: Model, question: str) -> bool:
         self._wait_for(lambda: Debugger(name, model, split_text(question, model.split)))
