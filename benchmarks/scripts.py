@@ -7,6 +7,7 @@ running and have run a job of the same kind. The last two are in a pseudo-termin
 ends when the last answer is on the screen.
 """
 
+import os
 import random
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from collections.abc import Callable
 from contextlib import chdir, closing
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 import pexpect
 
@@ -147,9 +149,24 @@ def typed(process: pexpect.spawn, script: str) -> float:
     return reply_time(process, "\r", ending)
 
 
+def first_uses() -> None:
+    script = f"{dataset(5)}learn m from d"
+    as_a_process(script)
+    with patch.dict(
+        os.environ, NUMBA_CACHE_DIR="numba", XDG_CACHE_HOME=str(Path("new").absolute())
+    ):
+        first, second = (as_a_process(script)[0] / 1000 for _ in range(2))
+    print(f"`learn` for the first time on a machine: {first:.1f} s, and then {second:.1f} s")
+    for _ in range(2):
+        with closing(spawn("-m", "cdlang", "tui")) as bench:
+            opening = reply_time(bench, "", "submit")
+    print(f"the workbench opens in {opening / 1000:.2f} s\n")
+
+
 def main(word: str = "") -> None:
     Path("oracle.py").write_text(ORACLE)
     cdlang.run(f'{TRAIN}10000; save NEW to "net.safetensors"')
+    first_uses()
     print("| job | `cdlang run` | its memory | API | REPL | workbench |\n" + "|---" * 6 + "|")
     with closing(spawn("-m", "cdlang")) as repl, closing(spawn("-m", "cdlang", "tui")) as bench:
         repl.expect_exact("cd>"), bench.expect_exact("submit")

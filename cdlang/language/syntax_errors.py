@@ -45,6 +45,9 @@ def unexpected(source: Source, token: Token | None, last: Token, parser: Parser)
     place = place_of(source, token)
     if token.type == "OPEN_STRING":
         return CdlangError("this string is never closed", place, hint=f"end it with {token[0]}")
+    if "_statement" in parser.choices and token in ("with", "{"):
+        hint = "move it to the end of the line above; a line goes on after a comma"
+        return CdlangError(f"a statement cannot start with `{token}`", place, hint=hint)
     if "_statement" in parser.choices and token.isidentifier():
         hint = did_you_mean(token.lower(), STATEMENTS) or "`help` lists the statements"
         return CdlangError(f"unknown statement `{shortened(token)}`", place, hint=hint)
@@ -76,6 +79,8 @@ def _hint(token: Token, last: Token, accepted: set[str]) -> str | None:
         return "words are compared with `==`"
     if _terminal("->") in accepted:
         return "`->` goes between a question and its answer"
+    if last in ("if", "else"):
+        return "a CD has no branches: use `require`, and another CD for the other case"
     if token == "," and END in accepted:
         return "part them with `;` or a new line"
     if token == "with" and "COMMA" in accepted:
