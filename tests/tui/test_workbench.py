@@ -116,6 +116,15 @@ async def test_teaching_in_a_dialog():
         assert (len(rows), added.answer, bench.scope["d"].unsaved) == (3, (guess,), True)
 
 
+async def test_a_typed_teach_brings_its_model_and_dataset_into_view():
+    async with working(PAIRS + 'learn m from d; dataset other { "x" -> "y" }') as (user, bench):
+        assert bench.learning.dataset_name == "other"
+        await user.press("colon")
+        await user.enter("teach m")
+        await user.wait("What is the answer to this?")
+        assert (bench.learning.model_name, bench.learning.dataset_name) == ("m", "d")
+
+
 async def test_the_command_line_runs_anything_and_an_error_is_a_message():
     async with working() as (user, bench):
         await command(user, 'cd last {\na = E - 1\nanswer a\n}\nask last "x [/b]"')

@@ -21,7 +21,7 @@ from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.dialogs import Prompt
 
 TEACHING_KEYS = '↑ ↓ guesses   enter alone skips   "" is empty   esc ends'
-FOLLOWED = ("learn", "train", "sample")
+FOLLOWED = ("learn", "teach", "train", "sample")
 """The statements that a tab shows as they run."""
 LONGEST_SHOWN = 300
 

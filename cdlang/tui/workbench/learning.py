@@ -16,7 +16,7 @@ from cdlang.display.learned import ENDINGS
 from cdlang.display.models import model_summary
 from cdlang.display.text import first_few, source_text
 from cdlang.language import syntax
-from cdlang.language.printer import row_source
+from cdlang.language.printer import row_source, with_distinct_names
 from cdlang.runtime.scope import Lesson, Scope
 from cdlang.support.text import counted, shortened
 from cdlang.tui.debugger.screen import Debugger
@@ -117,7 +117,7 @@ class Learning(Vertical):
         self._view(None, "searching", [Text("Nothing has been found yet.", "dim")])
 
     def show_best(self, model: Model) -> None:
-        if model != self.model_view.model:
+        if (model := with_distinct_names(model)) != self.model_view.model:
             self._view(model, "best so far", [])
 
     def update(self) -> None:

@@ -222,6 +222,8 @@ class Workbench(Screen[None]):
         if isinstance(statement := event.statement, syntax.Learn):
             self.learning.follow(statement)
             self.action_show("learn")
+        elif isinstance(statement, syntax.Teach):
+            self.action_show(self._pick(statement.model.text))
         elif isinstance(statement, syntax.Train | syntax.UseNetwork):
             self.validity.follow(statement)
             self.action_show("validity")
