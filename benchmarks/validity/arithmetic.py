@@ -24,6 +24,8 @@ SPACE = Space(Alphabet("0123456789-*+/=<>()!"), range(LENGTH, LENGTH + 1))
 TEST_SIZE = 2_000
 GOAL = 0.92
 SAMPLES = 50_000
+PAPER_TEMPERATURE = 0.3
+"""At 1, most of `active`'s draws are invalid."""
 
 
 class Point(NamedTuple):
@@ -116,7 +118,7 @@ def measure(seed):
     goal = next((p for p in curve if p.auc >= GOAL), Point(math.inf, math.inf, math.inf, 0))
     valid, invalid = (unseen(ours, strings) for strings in held_out())
     validity, entropy = raw_samples(ours, is_valid)
-    paper_validity, paper_entropy = raw_samples(paper, is_valid)
+    paper_validity, paper_entropy = raw_samples(paper, is_valid, temperature=PAPER_TEMPERATURE)
 
     confirmed = sample(ours, SampleSettings(SAMPLES, seed=seed), lambda texts: None)
     rate = confirmed.found / confirmed.seconds

@@ -37,11 +37,14 @@ def measure(seed):
     held_out = unseen(network, [coded for coded in spelled if coded is not None])
     accepted = share_accepted(network.model, held_out) * len(held_out)
     validity, entropy = raw_samples(network, is_valid)
+    known = {molecule.text for molecule in examples}
+    copies = raw_samples(network, known.__contains__)[0]
     return {
         # A molecule with a character that no example has counts as missed.
         "coverage": accepted / (len(held_out) + spelled.count(None)),
         "unseen molecules": len(held_out) + spelled.count(None),
         "raw samples valid": validity,
         "their entropy, nats": entropy,
+        "raw samples that copy an example": copies,
         "calls": spell.calls,
     }

@@ -1,5 +1,6 @@
 """The learning curve of a network, as terminal text of any size."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ SERIES = (
     ("coverage", "coverage", "green", "•"),
 )
 """The field of a moment, its label, its colour, and a mark that does without colour."""
+FRAMED_HEIGHT = 12
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,11 @@ def learning_curve(history: Sequence[Moment], width: int, height: int) -> Text:
     figure.clear()
     plotext.terminal.limit(False, False)
     figure.plot_size(max(width, 20), max(height - 1, 5))
+    figure.axes(height >= FRAMED_HEIGHT)
     key = Text("% of new strings: ", "dim")
     for field, label, _, mark in SERIES:
         points = [
-            (m.calls, 100 * share) for m in history if (share := getattr(m, field)) is not None
+            (m.calls, _nines(share)) for m in history if (share := getattr(m, field)) is not None
         ]
         if points:
             figure.draw(figure.signal(*zip(*points, strict=True), marker=mark).lines())
@@ -47,7 +50,7 @@ def learning_curve(history: Sequence[Moment], width: int, height: int) -> Text:
     last = history[-1].calls if history else 1
     calls = [0, last // 2, last]
     figure.ruler("x").lim(0, last).ticks(calls, ["0", f"{last // 2:,}", f"{last:,} calls"])
-    figure.ruler("y").lim(0, 100).ticks([0, 50, 100], ["0", "50", "100"])
+    figure.ruler("y").lim(0, 3).ticks([0, 1, 2, 3], ["0", "90", "99", "99.9"])
     rows = plotext.uncolorize(figure.build().string()).rstrip().split("\n")
     text = Text("\n", no_wrap=True).join([*(Text(row.rstrip()) for row in rows[:-1])])
     for _, _, colour, mark in SERIES:
@@ -55,3 +58,8 @@ def learning_curve(history: Sequence[Moment], width: int, height: int) -> Text:
         key.highlight_words([f"{mark} "], f"not dim {colour}")
     key.rstrip()
     return text.append(f"\n{rows[-1].rstrip()}\n").append(key)
+
+
+def _nines(share: float) -> float:
+    """Spreads out the shares near 1, where the curves spend most of their time."""
+    return -math.log10(max(1 - share, 1e-3))

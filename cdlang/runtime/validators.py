@@ -1,5 +1,8 @@
 """The statements about alphabets and validators. Nothing here imports torch."""
 
+from contextlib import ExitStack, closing
+from weakref import WeakKeyDictionary
+
 from cdlang.language import printer, syntax
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.model_validator import ModelValidator
@@ -10,6 +13,9 @@ from cdlang.validity.alphabet import Alphabet
 from cdlang.validity.checking import start
 from cdlang.validity.strings import read_strings
 from cdlang.validity.validators import Validator
+
+_LISTENERS: WeakKeyDictionary[ExitStack, start.Listener] = WeakKeyDictionary()
+"""One for each session."""
 
 
 def define_alphabet(statement: syntax.DefineAlphabet, context: Context) -> None:
@@ -56,8 +62,11 @@ def validator_named(name: syntax.Name | str, context: Context) -> Validator:
 
 def check(statement: syntax.Check, context: Context) -> TextChecked:
     text = statement.text.value
+    if context.cleanup not in _LISTENERS:
+        _LISTENERS[context.cleanup] = context.cleanup.enter_context(closing(start.Listener()))
     with blaming(statement.validator.place):
-        checked = start.check(validator_named(statement.validator, context), text, context.host)
+        validator = validator_named(statement.validator, context)
+        checked = _LISTENERS[context.cleanup].check(validator, text, context.host)
     return TextChecked(text, checked.verdict, checked.reason)
 
 

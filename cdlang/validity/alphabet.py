@@ -35,7 +35,7 @@ class Alphabet:
         self.index = {symbol: number for number, symbol in enumerate(self.symbols)}
         wide = sorted((s for s in self.symbols if len(s) > 1), key=len, reverse=True)
         self._piece = re.compile("|".join([*map(re.escape, wide), "."]), re.DOTALL)
-        self._has_wide_symbols = bool(wide)
+        self.has_wide_symbols = bool(wide)
 
     @classmethod
     def of_texts(cls, texts: Iterable[str], extra: Iterable[str] = ()) -> "Alphabet":
@@ -74,4 +74,4 @@ class Alphabet:
 
     def respell(self, coded: Coded) -> Coded | None:
         """The one spelling that the text has: `C` then `l` reads back as `Cl`."""
-        return self.encode(self.decode(coded)) if self._has_wide_symbols else coded
+        return self.encode(self.decode(coded)) if self.has_wide_symbols else coded

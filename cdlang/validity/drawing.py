@@ -10,7 +10,7 @@ from cdlang.validity.alphabet import Coded
 from cdlang.validity.cursor import Cursor
 from cdlang.validity.space import Floats, Ints, unpack
 
-CAUTION = 20.0
+CAUTION = 50.0
 """Weights are multiplied by viability to this power, so that doubtful symbols are seldom drawn."""
 COLDEST = 1e-3
 FREE = -1

@@ -37,6 +37,8 @@ class Tally:
     crashes: int = 0
     failures: list[Failure] = field(default_factory=list)
     """The first few."""
+    last: tuple[str, str] = ("", "")
+    """The latest text, and the reason that it got."""
 
 
 class Oracle:
@@ -92,6 +94,8 @@ class Oracle:
                 self.tally.valid += int((run == VALID).sum())
                 for row in np.flatnonzero(run >= TIMEOUT).tolist():
                     self._keep(Failure(texts[start + row], Verdict(run[row]), answers[row][1]))
+                if answers:
+                    self.tally.last = texts[start + len(answers) - 1], answers[-1][1]
                 self.heartbeat()
                 if self.halted:
                     break

@@ -13,7 +13,7 @@ MAX_SYMBOLS = 1_000
 MAX_WIDTH = 1_024
 """Units in the LSTM."""
 
-DEAD = 0.05
+DEAD = 0.2
 """The one threshold: a prefix is dead when `viable` is below it."""
 FRUITLESS_CALLS = 25_000
 """Training gives up when this many calls have found no valid string."""

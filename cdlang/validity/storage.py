@@ -34,7 +34,7 @@ Arrays = dict[str, NDArray[Any]]
 def save_network(network: Network, path: Path, owed: int = 0) -> None:
     replay = network.replay
     arrays = {f"model.{name}": w.numpy() for name, w in network.model.state_dict().items()}
-    arrays |= {f"replay.{name}": replay.notes[name].copy() for name in NOTE_NAMES}
+    arrays |= {f"replay.{name}": column for name, column in replay.notes.items()}
     arrays["replay.lengths"] = lengths_of(replay.strings).astype(np.uint16)
     arrays["replay.symbols"] = to_numbers(
         "".join(replay.strings), np.min_scalar_type(network.space.end)

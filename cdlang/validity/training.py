@@ -182,6 +182,8 @@ class _Spell:
             why = UNCHECKED if verdicts[row] == UNKNOWN else REJECTED
             skipped.append(Skipped(spelled[strings[row]], why))
         valid = [strings[row] for row in np.flatnonzero(verdicts == 1).tolist()]
+        if self.tally.calls and not valid:
+            self.monitor.notify(f"the validator accepts none of the examples; {self._last_word()}")
         network.replay.add_examples(valid)
         network.note_valid(lengths_of(valid))
         self.teacher.take_examples(valid)
@@ -227,10 +229,17 @@ class _Spell:
             return "interrupted" if self.monitor.stop_requested else "timeout"
         return "budget" if self.oracle.spent else "exhausted"
 
+    def _last_word(self) -> str:
+        """A checker that rejects everything may be broken, and its reason would show that."""
+        text, reason = self.tally.last
+        return f"{quoted(shortened(text))} got: {shortened(reason, 120)}"
+
     def _fruitless(self, skipped: Sequence[Skipped]) -> CdlangError:
         message = f"no valid string was found in {self.network.calls:,} calls"
         if failed := self.tally.timeouts + self.tally.crashes:
             message += f"; {failed:,} of them failed ({self.tally.failures[0].reason})"
+        elif self.tally.calls:
+            message += f" ({self._last_word()})"
         if skipped:
             first = skipped[0]
             text = quoted(shortened(first.example.text))

@@ -183,6 +183,8 @@ class Parses(FunctionValidator):
             try:
                 function(text)
             except (Exception, SystemExit) as error:
+                if isinstance(error, ModuleNotFoundError) and str(error.name) not in text:
+                    raise self.broken_by(error, text) from error  # no string could pass
                 return INVALID, describe_exception(error)
             return ACCEPTED
 

@@ -4,13 +4,14 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import closing
 
 import psutil
 import pytest
 
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
-from cdlang.validity.checking import pool
+from cdlang.validity.checking import pool, start
 from cdlang.validity.checking.start import check, start_checker
 from cdlang.validity.validators import Command, Grammar, Parses, Predicate, Regex
 from cdlang.validity.verdict import Verdict
@@ -108,6 +109,17 @@ def test_what_it_prints_is_the_reason(moody):
     assert "JSONDecodeError" in check(Parses("json:loads"), "[1,").reason
 
 
+def test_checks_share_a_worker_until_the_checker_could_have_been_edited(
+    moody, tmp_path, monkeypatch
+):
+    with closing(start.Listener()) as listener:
+        for fresh_seconds, text in [(600, "one"), (-1, "two"), (-1, "three")]:
+            monkeypatch.setattr(start, "FRESH_SECONDS", fresh_seconds)
+            assert listener.check(moody, text, Monitor()).reason == f"said {text}\nreturned False"
+    one, two, three = (tmp_path / "moody.py.log").read_text().split()[1::2]
+    assert one == two != three
+
+
 def test_a_regex_matches_the_whole_string_and_may_hang():
     texts = ["aa", "aa\n", "a" * 60 + "b"]
     assert verdicts(Regex("(a+)+", timeout=0.2), texts) == ["VALID", "INVALID", "TIMEOUT"]
@@ -147,6 +159,7 @@ def test_any_callable_will_do():
         (lambda d: Parses("absent.py:f", d), "", "cannot find"),
         (lambda d: Parses("f.py:f", d), "1/0", "ZeroDivisionError"),
         (lambda d: Parses("f.py:f", d), "import os; os.abort()", "while it was being loaded"),
+        (lambda d: Parses("f.py:f", d), "def f(text): import absent", "No module named 'absent'"),
         (lambda d: Parses("f.py:f", d), "def f(a, b): pass", "cannot be called with one string"),
         (lambda d: Predicate("f.py:f", d), "def f(text): return {}[text]", "KeyError.*`parses`"),
         (lambda _: Command(("no-such-program",)), "", "not found"),

@@ -62,7 +62,7 @@ def test_blame_falls_on_the_symbol_that_kills(reader, exact_chance):
 
 def test_a_prefix_is_dead_when_no_allowed_length_can_save_it(reader):
     assert reader.read("((((1").dead_at is None
-    assert reader.read("(((((1").dead_at in (4, 5)
+    assert reader.read("(((((1").dead_at == 4
     too_long = reader.read("1+1+1+1+1+1")
     assert (too_long.dead_at, too_long.complete, too_long.chance) == (9, 0, 0)
 

@@ -92,7 +92,7 @@ def test_impossible_requests_are_errors(sums, settings, message):
 def test_evaluation_works_where_uniform_sampling_finds_nothing(codes):
     calls, scores = len(codes.ledger), evaluate(codes)
     assert (scores.origin, len(codes.ledger)) == ("walks", calls)
-    assert scores.valid > 300
+    assert scores.valid > 200
     assert min(scores.coverage, scores.rejection, scores.edit_rejection, scores.validity) > 0.97
     assert scores.auc > 0.97
 

@@ -78,7 +78,9 @@ def test_a_fruitless_search_stops_and_names_the_cure(trained):
     reports = []
     monitor = Monitor()
     monitor.report = reports.append
-    with pytest.raises(CdlangError, match=r"no valid string .* 25,0\d\d calls.*examples"):
+    with pytest.raises(
+        CdlangError, match=r"no valid string .* 25,0\d\d calls.*not match.*examples"
+    ):
         trained("needle-in-a-haystack", "abcdehiklnsty-", range(20, 21), 10**6, monitor=monitor)
     assert reports[-1].done < 25_100
 

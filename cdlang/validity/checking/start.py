@@ -2,6 +2,7 @@
 
 import contextlib
 import pickle
+import time
 from dataclasses import dataclass
 
 from cdlang.support.errors import CdlangError
@@ -11,6 +12,8 @@ from cdlang.validity.checking.cluster import Cluster
 from cdlang.validity.checking.pool import Pool
 from cdlang.validity.validators import PythonExpression, Validator
 from cdlang.validity.verdict import Verdict
+
+FRESH_SECONDS = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,16 +46,38 @@ def start_checker(
     return Pool(pickled, validator.timeout, listening=listening)
 
 
-def check(validator: Validator, text: str, monitor: Monitor | None = None) -> Checked:
-    """The verdict on one text. What the checker printed is part of the reason."""
-    monitor = monitor or Monitor()
-    with start_checker(validator, monitor, listening=True) as checker:
+class Listener:
+    """Checks single texts. What the checker printed is part of the reason.
+
+    Checks in quick succession share a worker; after a pause the user may have edited the checker.
+    """
+
+    def __init__(self) -> None:
+        self._kept: tuple[Validator, Checker] | None = None
+        self._stale_at = 0.0
+
+    def check(self, validator: Validator, text: str, monitor: Monitor) -> Checked:
+        if not self._kept or self._kept[0] is not validator or time.monotonic() > self._stale_at:
+            self.close()
+            self._kept = validator, start_checker(validator, monitor, listening=True)
+        checker = self._kept[1]
         answers = checker.check([text], lambda: monitor.stop_requested)
         if not answers:
             raise KeyboardInterrupt
+        self._stale_at = time.monotonic() + FRESH_SECONDS
         [(verdict, reason)] = answers
         printed = checker.output.strip() if isinstance(checker, Pool) else ""
-    return Checked(Verdict(verdict), "\n".join(filter(None, [printed, reason])))
+        return Checked(Verdict(verdict), "\n".join(filter(None, [printed, reason])))
+
+    def close(self) -> None:
+        if self._kept:
+            self._kept[1].close()
+        self._kept = None
+
+
+def check(validator: Validator, text: str, monitor: Monitor | None = None) -> Checked:
+    with contextlib.closing(Listener()) as listener:
+        return listener.check(validator, text, monitor or Monitor())
 
 
 def _pickle(validator: Validator) -> bytes | None:

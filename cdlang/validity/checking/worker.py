@@ -42,7 +42,7 @@ class Worker:
         self.pickled, self.timeout, listening = parent.recv()
         # Answers go to a file, where they outlive a crash and wake nobody.
         self.answers = (scratch / "answers").open("ab+", buffering=0)
-        self.output = (scratch / "output" if listening else Path(os.devnull)).open("ab+")
+        self.output = (scratch / "output" if listening else Path(os.devnull)).open("ab+", 0)
         self.runner: tuple[int, Connection] | None = None
 
     def serve(self) -> None:
@@ -52,8 +52,7 @@ class Worker:
                 answers: list[Answer] = []
                 while len(answers) < len(texts):
                     answers += self._run(texts[len(answers) :])
-                self.output.seek(0)
-                self.parent.send((answers, self.output.read(LONGEST_REASON)))
+                self.parent.send((answers, self._take_output()))
         except CdlangError as error:
             self.parent.send(CdlangError(error.message, hint=error.hint))
             self.parent.recv()
@@ -108,10 +107,15 @@ class Worker:
         if not _is_ready(ours):
             ending = describe_exit(self._end_runner())
             raise CdlangError(f"the checker crashed while it was being loaded: {ending}")
-        self.output.seek(0)
-        with contextlib.suppress(OSError):
-            self.output.truncate()  # what importing printed is no string's reason
+        self._take_output()  # what importing printed is no string's reason
         return self.runner
+
+    def _take_output(self) -> bytes:
+        self.output.seek(0)
+        printed = self.output.read(LONGEST_REASON)
+        with contextlib.suppress(OSError):  # the null device cannot be emptied
+            self.output.truncate(0)
+        return printed
 
     def _end_runner(self) -> int:
         if self.runner is None:

@@ -1,31 +1,25 @@
 """What each output is trained toward. Tensors are [position, string] or [..., symbol]."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import (
-    binary_cross_entropy_with_logits,
-    huber_loss,
-    logsigmoid,
-)
+from torch.nn.functional import binary_cross_entropy_with_logits, huber_loss, logsigmoid
 
-from cdlang.validity.alphabet import Coded
 from cdlang.validity.frontier.model import FrontierModel, Outlook
 from cdlang.validity.lstm import pick
-from cdlang.validity.scoring import batches
-from cdlang.validity.space import Floats
 
 LENIENCY = 4.0
 """How much worse it is to reject a valid string than to accept an invalid one."""
 LATE = 0.3
-SUSPICION = 0.0
+"""How readily a late symbol is blamed, beside the first that could be."""
 LATE_PRIORITY = 0.5
+"""What a death that is seen too late adds to a string's error, and so to its share of study."""
 DEAD_END_WEIGHT = 0.5
-HABIT_WEIGHT = 0.05
+CULPRIT_SHARE, CULPRIT_WEIGHT = 0.7, 0.5
+HABIT_WEIGHT = 0.2
+"""Predicting the next symbol also teaches the LSTM to remember what is open."""
 REACH_WEIGHT = 0.2
 PLENTY_WEIGHT = 0.05
 SLOPE_RATE = 0.1
@@ -39,21 +33,6 @@ class Batch(NamedTuple):
     """How many leading symbols each string shares with a valid one; they cannot be to blame."""
     strides: Tensor
     """Besides its own end, each string is imagined to end at every so many symbols."""
-
-
-@torch.inference_mode()
-def appraise(model: FrontierModel, strings: Sequence[Coded]) -> tuple[Floats, Floats]:
-    """For each string: the log of the belief that it is valid, and how late its death is seen."""
-    log_belief, lateness = np.zeros((2, len(strings)), np.float32)
-    for rows, symbols, lengths, at in batches(model, strings):
-        logits = model.viable_logits(model.read(symbols), at)
-        log_alive = (logsigmoid(pick(logits, symbols)) * (at <= lengths)).cumsum(0)
-        stuck = _stuck(_viable(model, logits), log_alive.exp()) * (at < lengths)[:-1]
-        log_belief[rows], lateness[rows] = (
-            log_alive[-1].numpy(),
-            LATE_PRIORITY * stuck.amax(0).numpy(),
-        )
-    return log_belief, lateness
 
 
 def total_loss(model: FrontierModel, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -70,18 +49,21 @@ def total_loss(model: FrontierModel, batch: Batch) -> tuple[Tensor, Tensor]:
     # A string is valid when every step is viable, so blame settles on the step that killed it.
     # Of two steps that would both explain its death, the earlier is preferred.
     promptness = (LATE + (1 - LATE) * 0.75 ** (at - proven).clamp(min=0)).log()
-    log_invalid = (log_alive - survives + dies + promptness).where(suspect, -1e4).logsumexp(0)
+    log_deaths = (log_alive - survives + dies + promptness).where(suspect, -1e4)
+    log_invalid = log_deaths.logsumexp(0)
     loss = -torch.where(valid, LENIENCY * log_alive[-1], log_invalid).sum()
 
     with torch.no_grad():
-        viable = _viable(model, logits)
+        viable = within_lengths(model, logits)
         alive_after = torch.where(valid, 1.0, log_alive.exp())
-        stuck = _stuck(viable, alive_after) * (suspect & ~valid & (at < lengths))[:-1]
+        stuck = dead_ends(viable, alive_after) * (suspect & ~valid & (at < lengths))[:-1]
         log_belief = log_alive[-1].clamp(max=-1e-7)
         errors = -torch.where(valid, log_belief, (-log_belief.expm1()).log())
         errors += LATE_PRIORITY * stuck.amax(0)
+        # Later steps of a dead string die too, which would leave the culprit merely doubtful.
+        culprit = ~valid & ((log_deaths - log_invalid).exp() > CULPRIT_SHARE)
     loss = loss - DEAD_END_WEIGHT * (stuck * dies[:-1]).sum()
-    loss = loss - SUSPICION * (dies * (~valid & (at == proven) & (at > 0))).sum()
+    loss = loss - CULPRIT_WEIGHT * (culprit * dies).sum()
 
     symbols = symbols.clamp(max=model.space.end - 1)
     # Each string is looked at for its own length and, in a range, for nearer ends as well.
@@ -101,14 +83,15 @@ def total_loss(model: FrontierModel, batch: Batch) -> tuple[Tensor, Tensor]:
     return loss / len(valid), errors
 
 
-def _viable(model: FrontierModel, logits: Tensor) -> Tensor:
+def within_lengths(model: FrontierModel, logits: Tensor) -> Tensor:
+    """Viability, with ends that are too early and symbols that are too late ruled out."""
     viable = logits.sigmoid()
     viable[: model.space.shortest, :, -1] = 0
     viable[model.space.longest :, :, :-1] = 0
     return viable
 
 
-def _stuck(viable: Tensor, alive_after: Tensor) -> Tensor:
+def dead_ends(viable: Tensor, alive_after: Tensor) -> Tensor:
     """A symbol after which nothing is viable is dead itself, though the network lets it pass."""
     return (1 - 4 * viable[1:].amax(-1)).clamp(min=0) * alive_after[:-1].sqrt()
 

@@ -32,7 +32,7 @@ class FrontierModel(Model):
 
     knows_viable = True
     slope: Tensor
-    imitates: Tensor
+    imitation: Tensor
 
     def __init__(self, space: Space, width: int) -> None:
         super().__init__(space, INPUTS, width)
@@ -46,12 +46,16 @@ class FrontierModel(Model):
         self.outlook_out = nn.Linear(hidden, 3 * space.end)
         # What each further symbol typically costs in log chance. Their sum is too large to learn.
         self.register_buffer("slope", torch.zeros(space.longest + 1))
-        # Whether samples follow `habit`, to resemble the examples, rather than `plenty`.
-        self.register_buffer("imitates", torch.tensor(False))
+        # How closely samples follow `habit`, to resemble the examples. At 0 they follow `plenty`.
+        self.register_buffer("imitation", torch.tensor(0.0))
         with torch.no_grad():
             self.viable_out.bias.fill_(HOPE)
             self.outlook_out.bias[: space.end].fill_(HOPE)
             self.lstm.get_parameter("bias_hh_l0")[width : 2 * width].fill_(1.0)  # forget slowly
+
+    def imitate(self, examples: int) -> None:
+        """Habits learned from a few examples are mostly accidents, so they are followed loosely."""
+        self.imitation.fill_(min(1.0, 0.45 + 0.06 * math.log(examples)))
 
     def viable_logits(self, memory: Tensor, at: Position) -> Tensor:
         logits: Tensor = self.viable_out((self.viable_hidden(memory) + self.viable_at[at]).relu_())
@@ -82,7 +86,7 @@ class FrontierModel(Model):
         self, memory: Tensor, at: Position, left: Position, temperature: float, caution: float
     ) -> Tensor:
         log_reach, outlook = self._assess(memory, at, left)
-        liking = outlook.habit if self.imitates else outlook.plenty
+        liking = outlook.habit * self.imitation if self.imitation else outlook.plenty
         return torch.add(liking / temperature, log_reach, alpha=caution)
 
     def _assess(self, memory: Tensor, at: Position, left: Position) -> tuple[Tensor, Outlook]:

@@ -2,14 +2,18 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
 from cdlang.validity.alphabet import Coded
+from cdlang.validity.frontier.outline import Span, kinds_of, outline
+from cdlang.validity.frontier.replay import NOWHERE
 from cdlang.validity.space import Space, from_numbers, to_numbers
 
 TRIES = 8
-RETRY = 3
+FOCUS = 0.5
+"""The share of edits that land beside a string's focus, if it has one."""
 
 
 class Mutator:
@@ -17,25 +21,26 @@ class Mutator:
         self.space = space
         self.rng = rng
         self.random = random.Random(int(rng.integers(2**63))).random
+        self.shortest, self.longest = space.shortest, space.longest
+        self.fixed = self.shortest == self.longest
         self.donors: Sequence[Coded] = ()
         self.valid: set[Coded] = set()
         self.symbols = from_numbers(np.arange(space.end))
+        self.outline = lru_cache(4096)(partial(outline, kinds=kinds_of(space.alphabet)))
+        self.subject, self.focus = "", NOWHERE
         self.single_edits = (self.replace, self.insert, self.delete)
-        self.edits: tuple[Callable[[Coded], Coded], ...] = (
-            *self.single_edits,
-            self.replace_neighbours,
-            self.insert_two,
-            self.enclose,
-            self.edit_twice,
-            self.wrap,
-            self.nest,
-            self.move,
-            self.cut,
-            self.repeat,
-            self.splice,
-            self.graft,
-            self.cross,
-        )
+        # Parts differ in length, so they can seldom be swapped where it is fixed.
+        by_parts = 0.25 if self.fixed else 1.0
+        self.weights: dict[Callable[[Coded], Coded], float] = {
+            **dict.fromkeys(self.single_edits, 2.0),
+            **dict.fromkeys([self.replace_neighbours, self.insert_two, self.edit_twice], 1.0),
+            **dict.fromkeys([self.enclose, self.wrap, self.move, self.cut, self.repeat], 1.0),
+            **dict.fromkeys([self.splice, self.graft, self.cross], 1.0),
+            **dict.fromkeys([self.nest, self.lend_part, self.swap_pieces], by_parts),
+            **dict.fromkeys([self.add_pieces, self.repeat_pieces], by_parts),
+            self.swap_part: 2 * by_parts,
+        }
+        self.edits = tuple(self.weights)
 
     def learn_from(self, valid: Sequence[Coded]) -> None:
         """Borrows pieces from these strings from now on, and favours the symbols that they lack."""
@@ -45,35 +50,32 @@ class Mutator:
         shares = 0.6 / self.space.end + 0.4 * rarity / rarity.sum()
         self.symbols = from_numbers(self.rng.choice(self.space.end, 4096, p=shares))
 
-    def mutate(self, string: Coded, edit: int) -> Coded:
-        for _ in range(RETRY if len(self.space.lengths) > 1 else 1):
+    def mutate(self, string: Coded, edit: int, focus: int = NOWHERE) -> Coded:
+        self.subject, self.focus = string, focus
+        for _ in range(1 if self.fixed else 3):
             mutant = self.edits[edit](string)
-            if len(mutant) in self.space.lengths and mutant != string:
-                break
+            if self.shortest <= len(mutant) <= self.longest and mutant != string:
+                return mutant
         return self.fit(mutant)
 
     def fit(self, string: Coded, spare: int = 0) -> Coded:
         """Brings a string to an allowed length, disturbing it as little as it can."""
-        excess = len(string) + spare - self.space.longest
+        excess = len(string) + spare - self.longest
         if excess > 0:
             at = self._below(len(string) - excess + 1)
             return string[:at] + string[at + excess :]
-        while (lack := self.space.shortest - spare - len(string)) > 0:
+        while (lack := self.shortest - spare - len(string)) > 0:
             at = self._below(len(string))
             filler = string[at : at + lack] or self._symbol()
             string = string[:at] + filler + string[at:]
         return string
 
-    def stem(self, string: Coded, room: int) -> Coded:
-        """A start of the string, and then one symbol that may not belong there."""
-        return (string[: self._below(min(len(string) + 1, room))] + self._symbol())[:room]
-
     def edit_once(self, string: Coded) -> Coded:
         """Replaces, inserts or deletes a symbol; only the first, if the length is fixed."""
-        return self.single_edits[self._below(3 if len(self.space.lengths) > 1 else 1)](string)
+        return self.single_edits[self._below(1 if self.fixed else 3)](string)
 
     def replace(self, string: Coded) -> Coded:
-        at = self._below(len(string))
+        at = self._spot(string, len(string))
         return string[:at] + self._symbol() + string[at + 1 :]
 
     def insert(self, string: Coded) -> Coded:
@@ -81,7 +83,7 @@ class Mutator:
         return string[:at] + self._symbol() + string[at:]
 
     def delete(self, string: Coded) -> Coded:
-        at = self._below(len(string))
+        at = self._spot(string, len(string))
         return string[:at] + string[at + 1 :]
 
     def replace_neighbours(self, string: Coded) -> Coded:
@@ -119,8 +121,8 @@ class Mutator:
         pieces = [self._span(string) for _ in range(TRIES)]
         start, stop = next((p for p in pieces if string[p[0] : p[1]] in self.valid), pieces[0])
         donor = self._donor()
-        room = self.space.longest - len(string) + stop - start
-        parts = (donor[first:last] for first, last in (self._span(donor) for _ in range(3 * TRIES)))
+        room = self.longest - len(string) + stop - start
+        parts = (donor[first:last] for first, last in (self._span(donor) for _ in range(TRIES)))
         fitting = [part for part in (donor, *parts) if len(part) <= room and part in self.valid]
         return string[:start] + max(fitting, key=len, default=donor) + string[stop:]
 
@@ -158,11 +160,52 @@ class Mutator:
     def cross(self, string: Coded) -> Coded:
         donor = self._donor()
         at = self._below(len(string))
-        if len(self.space.lengths) == 1:
+        if self.fixed:
             return string[:at] + donor[at:]
         return string[:at] + donor[self._find(donor, string[at : at + 1], 0) :]
 
+    def swap_part(self, string: Coded) -> Coded:
+        donor = string if self.random() < 0.25 else self._donor()
+        return _transplant(donor, self._part(donor), string, self._part(string))
+
+    def lend_part(self, string: Coded) -> Coded:
+        """Puts a part, or the whole, in place of another's part, which deepens any nesting."""
+        host = self._donor()
+        span = self._part(string) if self.random() < 0.7 else (0, len(string))
+        return _transplant(string, span, host, self._part(host))
+
+    def swap_pieces(self, string: Coded) -> Coded:
+        donor = self._donor()
+        span = self._pieces(string) if self.random() < 0.5 else self._part(string)
+        return _transplant(donor, self._pieces(donor), string, span)
+
+    def add_pieces(self, string: Coded) -> Coded:
+        donor = self._donor()
+        at = self._part(string)[self._below(2)]
+        return _transplant(donor, self._pieces(donor), string, (at, at))
+
+    def repeat_pieces(self, string: Coded) -> Coded:
+        start, stop = self._pieces(string)
+        return string[:start] + string[start:stop] * (0, 2, 2, 3)[self._below(4)] + string[stop:]
+
+    def _part(self, string: Coded) -> Span:
+        parts = self.outline(string).parts
+        return parts[self._below(len(parts))]
+
+    def _pieces(self, string: Coded) -> Span:
+        """A run of neighbours at one depth, mostly short."""
+        levels = self.outline(string).levels
+        gaps = levels[self._below(len(levels))]
+        size = min(int(len(gaps) ** self.random() + 0.5), len(gaps) - 1)
+        first = self._below(len(gaps) - size)
+        return gaps[first], gaps[first + size]
+
     def _below(self, bound: int) -> int:
+        return int(self.random() * bound)
+
+    def _spot(self, string: Coded, bound: int) -> int:
+        if self.focus != NOWHERE and string is self.subject and self.random() < FOCUS:
+            return max(0, min(self.focus - 2 + self._below(4), bound - 1))
         return int(self.random() * bound)
 
     def _symbol(self) -> Coded:
@@ -173,17 +216,17 @@ class Mutator:
 
     def _gap(self, string: Coded) -> int:
         """The two ends are chosen more often: every format treats them specially."""
-        return min(max(self._below(len(string) + 3) - 1, 0), len(string))
+        return min(max(self._spot(string, len(string) + 3) - 1, 0), len(string))
 
     def _span(self, string: Coded) -> tuple[int, int]:
         """Mostly short."""
         size = min(int((len(string) + 1) ** self.random()), len(string))
-        start = self._below(len(string) - size + 1)
+        start = self._spot(string, len(string) - size + 1)
         return start, start + size
 
     def _room(self, size: int) -> int:
         """How much new symbols overwrite: all that they need if the length is fixed."""
-        return size if len(self.space.lengths) == 1 or self.random() < 0.4 else 0
+        return size if self.fixed or self.random() < 0.4 else 0
 
     def _find(self, string: Coded, symbol: Coded, start: int) -> int:
         """Some place of the symbol from `start` on, or failing that any place."""
@@ -191,3 +234,7 @@ class Mutator:
         found = string.find(symbol, anywhere)
         found = string.find(symbol, start) if found < 0 else found
         return anywhere if found < 0 else found
+
+
+def _transplant(donor: Coded, piece: Span, host: Coded, place: Span) -> Coded:
+    return host[: place[0]] + donor[piece[0] : piece[1]] + host[place[1] :]

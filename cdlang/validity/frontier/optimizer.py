@@ -10,21 +10,19 @@ SMOOTHING = 0.99
 REFRESH_EVERY = 25
 LARGEST_SIDE = 400
 DECAY = 0.25
-HEAD_DECAY = 0.25
-OUT_DECAY = 0.05
+OUTPUT_DECAY = 0.05
+"""Less for the last layers, whose weights must grow for the network to be sure."""
 
 
 class Soap:
     def __init__(self, model: nn.Module) -> None:
         self.steps = 0
         self.weights = list(model.parameters())
-        self.decays = [
-            DECAY if n.startswith(("lstm", "emb")) else OUT_DECAY if "out." in n else HEAD_DECAY
-            for n, _ in model.named_parameters()
-        ]
+        self.decays = []
         self.matrices = []
         self.others = []
         for name, weight in model.named_parameters():
+            self.decays.append(OUTPUT_DECAY if "_out." in name else DECAY)
             blocks = 4 if name.startswith("lstm.") else 1  # a block for each gate
             if "weight" in name and max(len(weight) // blocks, weight.shape[1]) <= LARGEST_SIDE:
                 self.matrices.append(_Matrix(weight, blocks))

@@ -9,16 +9,17 @@ from cdlang.validity.cursor import Cursor
 from cdlang.validity.drawing import FREE, draw
 from cdlang.validity.frontier.model import FrontierModel
 from cdlang.validity.frontier.mutation import Mutator
-from cdlang.validity.frontier.replay import Replay
+from cdlang.validity.frontier.probes import Prober
+from cdlang.validity.frontier.replay import Replay, choose
 from cdlang.validity.space import Floats, Ints, lengths_of, to_numbers
 
 RANDOM_SHARE = 0.04
-DRAWN_SHARE = 0.2
-PROBE_SHARE = 0.12
+DRAWN_SHARE = 0.12
+PROBE_SHARE = 0.2
 ADAPT = 0.6
-HEAT = 4.0
-CAUTION = 2.0
-TIMID = 1.0
+"""The share of edits that are chosen by how much they have taught."""
+HOTTEST = 4.0
+CAUTION = 3.0
 
 
 class Proposal(NamedTuple):
@@ -39,6 +40,7 @@ class Proposer:
         self.replay = replay
         self.rng = rng
         self.mutator = Mutator(self.space, rng)
+        self.prober = Prober(model, rng)
         self.tries = np.ones(len(self.mutator.edits))
         self.lessons = np.ones(len(self.mutator.edits))
 
@@ -53,12 +55,15 @@ class Proposer:
         random, drawn, probes = (
             int(count * s) + 1 for s in (RANDOM_SHARE, DRAWN_SHARE, PROBE_SHARE)
         )
-        parents = self.replay.parents(count, self.rng)
-        self.mutator.learn_from(parents)
+        rows = self.replay.parents(count, self.rng)
+        parents = self.replay.pick(rows)
+        examples = np.flatnonzero(self.replay.notes["example"])
+        examples = self.rng.choice(examples, count // 2) if len(examples) else examples
+        self.mutator.learn_from(parents + self.replay.pick(examples))
         return [
             *self.at_random(random),
-            *self._drawn(drawn, parents[:probes]),
-            *self._mutants(parents[random + drawn + probes :]),
+            *self._drawn(drawn, probes, parents),
+            *self._mutants(rows[random + drawn + probes :]),
         ]
 
     def credit(self, edits: Ints, errors: Floats) -> None:
@@ -69,32 +74,26 @@ class Proposer:
         np.add.at(self.tries, edits[mutant], 1)
         np.add.at(self.lessons, edits[mutant], np.minimum(errors[mutant], 1))
 
-    def _mutants(self, parents: list[Coded]) -> list[Proposal]:
+    def _mutants(self, rows: Ints) -> list[Proposal]:
         yields = (self.lessons + 0.1) / (self.tries + 1)
         shares = ADAPT * yields / yields.sum() + (1 - ADAPT) / len(yields)
-        shares[: len(self.mutator.single_edits)] *= 2
-        chosen = self.rng.choice(len(shares), len(parents), p=shares / shares.sum()).tolist()
+        shares *= list(self.mutator.weights.values())
+        edits = choose(shares, len(rows), self.rng).tolist()
+        focuses = self.replay.notes["focus"][rows].tolist()
         return [
-            Proposal(self.mutator.mutate(parent, edit), parent, edit)
-            for parent, edit in zip(parents, chosen, strict=True)
+            Proposal(self.mutator.mutate(parent, edit, focus), parent, edit)
+            for parent, edit, focus in zip(self.replay.pick(rows), edits, focuses, strict=True)
         ]
 
-    def _drawn(self, count: int, parents: list[Coded]) -> list[Proposal]:
-        """Free draws, and probes: part of a valid string, a forced symbol, and a drawn ending."""
-        anew = self.space.random_lengths(count + len(parents), self.rng)
-        known = self.rng.choice(lengths_of(parents), count)
-        lengths = np.concatenate([known, lengths_of(parents)])
-        lengths = np.where(self.rng.random(len(lengths)) < 0.5, lengths, anew)
-        forced = np.full((len(lengths), self.space.longest + 1), FREE)
-        for row, parent in enumerate(parents, start=count):
-            stem = self.mutator.stem(parent, int(lengths[row]))
+    def _drawn(self, count: int, probes: int, parents: list[Coded]) -> list[Proposal]:
+        """Free draws, and probes with drawn endings."""
+        stems, probed = self.prober.stems(parents, probes)
+        known = self.rng.choice(lengths_of(parents), count // 2)
+        anew = self.space.random_lengths(count - count // 2, self.rng)
+        lengths = np.concatenate([self.prober.lengths(stems), known, anew])
+        forced = np.full((len(lengths), self.space.longest), FREE)
+        for row, stem in enumerate(stems):
             forced[row, : len(stem)] = to_numbers(stem)
-        strings = draw(
-            Cursor.start(self.model),
-            lengths,
-            self.rng,
-            caution=CAUTION * TIMID ** self.rng.random(),
-            temperature=HEAT ** self.rng.random(),
-            forced=forced,
-        )[0]
-        return list(map(Proposal, strings, [""] * count + parents))
+        start, heat = Cursor.start(self.model), HOTTEST ** self.rng.random() ** 2
+        draws = draw(start, lengths, self.rng, temperature=heat, caution=CAUTION, forced=forced)
+        return list(map(Proposal, draws.strings, probed + [""] * count))

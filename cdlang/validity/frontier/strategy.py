@@ -7,31 +7,35 @@ import numpy as np
 import torch
 
 from cdlang.validity.alphabet import Coded
-from cdlang.validity.frontier.losses import Batch, appraise, total_loss
+from cdlang.validity.frontier.appraisal import Appraisal, appraise
+from cdlang.validity.frontier.losses import Batch, total_loss
 from cdlang.validity.frontier.model import FrontierModel
+from cdlang.validity.frontier.novelty import Census
 from cdlang.validity.frontier.optimizer import Soap
 from cdlang.validity.frontier.proposals import Proposal, Proposer
+from cdlang.validity.frontier.replay import NOWHERE
 from cdlang.validity.ledger import UNKNOWN
-from cdlang.validity.space import Bools, Floats, Ints, lengths_of
+from cdlang.validity.space import Floats, Ints, lengths_of
 from cdlang.validity.teacher import Teacher
 
 BATCH = 64
-SMALLEST_ROUND, LARGEST_ROUND = 64, 512
-RATE = 0.025
+BATCH_SYMBOLS = 6_400
+"""Batches of long strings are smaller, which bounds the memory that a step takes."""
+SMALLEST_ROUND, LARGEST_ROUND = 64, 768
+RATE = 0.02
 RATE_HALVES = 600
 """The step by which the learning rate has halved."""
 AVERAGE = 0.08
 """The network is a running average of the student over about this share of all steps."""
-OVERSUPPLY = 2
+OVERSUPPLY = 1.5
 """Proposals for each call."""
-PASSES = 1.5
-"""Strings studied for each call."""
+FIRST_PASSES, LAST_PASSES = 2.5, 1.0
+"""Strings studied for each call. Early answers hold the most news."""
+EFFORT_WITH_EXAMPLES = 2.0
+"""Multiplies both."""
 LEAST_STEPS = 500
-CURIOSITY = 0.03
-"""Interest in a string that the network is sure of: it may be sure and wrong."""
-BROAD = 0.3
-NOVEL = 100
-SHORT = 1
+NEW_PAIR = 5.0
+"""The promise of a valid string in which two symbols first stand side by side."""
 
 
 def default_width(examples: int) -> int:
@@ -44,34 +48,31 @@ class Frontier(Teacher[FrontierModel]):
         self.replay = self.network.replay
         self.optimizer = Soap(self.student)
         self.proposer = Proposer(self.model, self.replay, self.rng)
-        self.pairs = np.zeros((self.space.end + 1) ** 2, np.int64)
+        self.census = Census(self.space)
+        self.batch = min(BATCH, BATCH_SYMBOLS // self.space.longest)
         self.unasked = self.space.everything()
-        self._count_pairs(self.network.known_valid[-20_000:])
+        self._count(self.network.known_valid[-20_000:])
 
     def take_examples(self, examples: Sequence[Coded]) -> None:
         if examples:
-            self.model.imitates.fill_(True)
-            self.student.imitates.fill_(True)
-            self._count_pairs(examples)
+            for model in (self.model, self.student):
+                model.imitate(len(self.network.examples))
+            self._count(examples)
 
     def round(self) -> None:
         if not self.network.valid_lengths:
             proposals = self._fresh(self.proposer.at_random(SMALLEST_ROUND), SMALLEST_ROUND)
-            self._ask(proposals, np.full(len(proposals), -2.0), *np.zeros((2, len(proposals))))
+            self._ask(proposals, Appraisal.blank(len(proposals)), np.zeros(len(proposals)))
             return
-        size = min(SMALLEST_ROUND + self.network.steps // 2, LARGEST_ROUND)
-        proposals = self._fresh(self.proposer.near_valid(size * OVERSUPPLY), size)
-        log_belief, lateness = appraise(self.model, [proposal.string for proposal in proposals])
-        belief = np.exp(log_belief)
-        interest = CURIOSITY * (1 + belief) + belief**BROAD * np.sqrt(1 - belief) + lateness / 2
-        chosen = np.argsort(self.rng.exponential(size=len(belief)) / interest)[:size]
-        self._ask(
-            [proposals[row] for row in chosen],
-            log_belief[chosen],
-            lateness[chosen],
-            1 / interest[chosen],
-        )
-        self._study(max(4, round(size * PASSES / BATCH)))
+        effort = EFFORT_WITH_EXAMPLES if self.model.imitation else 1.0
+        size = min(SMALLEST_ROUND + self.network.steps // 3, LARGEST_ROUND * self.batch // BATCH)
+        proposals = self._fresh(self.proposer.near_valid(int(size * OVERSUPPLY * effort)), size)
+        seen = appraise(self.model, [proposal.string for proposal in proposals])
+        interest = seen.interest()
+        chosen = np.argsort(self.rng.exponential(size=len(interest)) / interest)[:size]
+        self._ask([proposals[row] for row in chosen], seen.select(chosen), 1 / interest[chosen])
+        passes = max(LAST_PASSES, FIRST_PASSES / (1 + self.network.calls / 10_000) ** 0.5)
+        self._study(max(4, round(size * passes * effort / self.batch)))
 
     def finish(self) -> None:
         """Studies on at a falling rate: briefly after a long run, longer after a short one."""
@@ -86,13 +87,10 @@ class Frontier(Teacher[FrontierModel]):
 
     def _fresh(self, proposals: list[Proposal], wanted: int) -> list[Proposal]:
         """Those not asked yet. If few are, the space is small, and is gone through in order."""
-        spelled = (self.space.admit(proposal.string) for proposal in proposals)
-        admitted = [
-            Proposal(string, parent, edit)
-            for string, (_, parent, edit) in zip(spelled, proposals, strict=True)
-            if string is not None
-        ]
-        fresh = [admitted[row] for row in self.oracle.unseen([p.string for p in admitted])]
+        if self.space.alphabet.has_wide_symbols:
+            spelled = ((p, self.space.admit(p.string)) for p in proposals)
+            proposals = [p._replace(string=string) for p, string in spelled if string is not None]
+        fresh = [proposals[row] for row in self.oracle.unseen([p.string for p in proposals])]
         if len(fresh) < wanted // 8:
             more = list(itertools.islice(self.unasked, 16 * wanted))
             self.exhausted = not more and not fresh
@@ -102,9 +100,7 @@ class Frontier(Teacher[FrontierModel]):
             fresh += [Proposal(string, "") for string in new[: wanted - len(fresh)]]
         return fresh
 
-    def _ask(
-        self, proposals: list[Proposal], log_belief: Floats, lateness: Floats, weights: Floats
-    ) -> None:
+    def _ask(self, proposals: list[Proposal], seen: Appraisal, weights: Floats) -> None:
         """`weights` undo the choice of doubtful strings, for the sake of the learning curve."""
         verdicts = self.oracle.ask([proposal.string for proposal in proposals])
         rows = np.flatnonzero(verdicts != UNKNOWN)
@@ -112,43 +108,37 @@ class Frontier(Teacher[FrontierModel]):
             return
         proposals = [proposals[row] for row in rows]
         strings = [proposal.string for proposal in proposals]
-        valid, log_belief, weights = verdicts[rows] == 1, log_belief[rows], weights[rows]
-        errors = -np.where(valid, log_belief, np.log(-np.expm1(np.minimum(log_belief, -1e-7))))
+        valid, seen, weights = verdicts[rows] == 1, seen.select(rows), weights[rows]
+        errors, lengths = seen.errors(valid), lengths_of(strings)
         right = errors < np.log(2)
         self.coverage.add(weights[valid & right].sum(), weights[valid].sum())
         self.rejection.add(weights[~valid & right].sum(), weights[~valid].sum())
-        self.network.note_valid(lengths_of(strings)[valid])
+        self.network.note_valid(lengths[valid])
         self.proposer.credit(np.array([proposal.edit for proposal in proposals]), errors)
+        found = list(itertools.compress(strings, valid))
+        shape, new_pair = np.zeros((2, len(strings)))
+        shape[valid], new_pair[valid] = self.census.shapes(found), self._count(found)
+        surprise = valid * np.minimum(errors, 12) ** 2 + NEW_PAIR * new_pair
         self.replay.add(
             strings,
             valid=valid,
             proven=np.array([proposal.proven for proposal in proposals]),
-            error=errors + lateness[rows],
-            promise=(np.minimum(errors, 12) ** 2 + NOVEL * self._novelty(strings, valid))
-            / (lengths_of(strings) / self.space.longest + 0.1) ** SHORT,
+            focus=np.where(right, NOWHERE, seen.weakest),
+            error=errors + seen.lateness,
+            # In a short string, an edit is likelier to land on what is new.
+            promise=surprise / (lengths / self.space.longest + 0.1),
+            shape=shape,
         )
 
-    def _count_pairs(self, valid: Sequence[Coded]) -> None:
-        if valid:
-            self.proposer.mutator.valid.update(valid)
-            np.add.at(self.pairs, self._pairs_in(valid), 1)
-
-    def _pairs_in(self, strings: Sequence[Coded]) -> Ints:
-        rows = self.space.pack(strings)
-        return np.roll(rows, 1, axis=1) * (self.space.end + 1) + rows
-
-    def _novelty(self, strings: list[Coded], valid: Bools) -> Floats:
-        """One over the count, among valid strings, of each string's rarest pair of neighbours."""
-        self._count_pairs(list(itertools.compress(strings, valid)))
-        counts = self.pairs[self._pairs_in(strings)]
-        novelty: Floats = 1 / np.maximum(counts.min(1), 1)
-        return novelty
+    def _count(self, valid: Sequence[Coded]) -> Floats:
+        self.proposer.mutator.valid.update(valid)
+        return self.census.count_pairs(valid)
 
     def _study(self, steps: int, cooling: float = 1.0) -> None:
-        rows = self.replay.lessons(steps * BATCH, self.rng)
+        rows = self.replay.lessons(steps * self.batch, self.rng)
         # Strings of like length share a batch, so little work goes into padding.
         rows = rows[np.argsort(lengths_of(self.replay.pick(rows)), kind="stable")]
-        for batch in self.rng.permutation(rows.reshape(steps, BATCH)):
+        for batch in self.rng.permutation(rows.reshape(steps, self.batch)):
             if self.oracle.halted:
                 break
             self._step(batch, cooling)
@@ -156,13 +146,13 @@ class Frontier(Teacher[FrontierModel]):
 
     def _step(self, rows: Ints, cooling: float) -> None:
         strings = self.replay.pick(rows)
-        notes = self.replay.notes[rows]
+        notes = self.replay.notes
         strides = 3 * (self.space.longest / 2 + 1) ** (self.rng.random(len(rows)) ** 2)
         columns = (
             self.space.pack(strings).T,
             lengths_of(strings),
-            notes["valid"],
-            notes["proven"],
+            notes["valid"][rows],
+            notes["proven"][rows],
             np.minimum(strides, self.space.longest + 1).astype(np.int64),
         )
         batch = Batch(*(torch.from_numpy(column.copy()).to(self.device) for column in columns))
@@ -172,5 +162,5 @@ class Frontier(Teacher[FrontierModel]):
         self.optimizer.step(
             RATE * warmth * cooling / (1 + 3 * self.network.steps / RATE_HALVES) ** 0.5
         )
-        self.replay.notes["error"][rows] = errors.cpu().numpy()
+        notes["error"][rows] = errors.cpu().numpy()
         self.record_step(len(rows), errors.mean().item())
