@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from rich.console import Console, RenderableType
+from rich.segment import Segments
 from rich.text import Text
 
 from cdlang.display.errors import WIDTH, render_error
@@ -44,10 +45,13 @@ class TerminalHost(Host):
 
     def print(self, renderable: RenderableType) -> None:
         """Long lines are left for the terminal to wrap, so that copying them gives them whole."""
-        if isinstance(renderable, Text) and not self.out.is_terminal:
-            print(renderable.plain, file=self.out.file, flush=True)  # many times quicker
-        else:
+        if not isinstance(renderable, Text):
             self.out.print(renderable, soft_wrap=True)
+        elif self.out.is_terminal:  # a text needs no layout, which is most of Rich's work
+            pieces = renderable.render(self.out, end="\n")
+            self.out.print(Segments(pieces), style=renderable.style, crop=False)
+        else:
+            print(renderable.plain, file=self.out.file, flush=True)
 
     def show_error(self, error: CdlangError) -> None:
         width = self.err.width if self.err.is_terminal else WIDTH
