@@ -133,8 +133,9 @@ def evaluate(
 ) -> tuple[int, bool]:
     """Fills `rows` of `out`. Returns the work done, and whether the statement earns its place.
 
-    A cycle does not if it moves on too few rows, or only ever makes the same lap or two. Reading
-    a word does not if it is always the same, since a constant says that.
+    A cycle does not if it moves on too few rows, always makes the same lap or two, or never skips
+    more than one word, which is an `if` in disguise. Reading a word does not if it is always the
+    same, since a constant says that.
     """
     work, moved, fewest, most = 0, 0, widen(1 << 40), 0
     operation = rules.operation
@@ -166,7 +167,8 @@ def evaluate(
         out[row] = value
         work += 2
     if operation == CYCLE:
-        return work, not rules.thrifty or (moved >= 2 and not fewest == most <= 2)
+        earned = moved >= 2 and not fewest == most <= 2 and (how.exit_on_match == 1 or most > 1)
+        return work, not rules.thrifty or earned
     return work, not (operation == READ and rules.thrifty and fewest == most)
 
 

@@ -26,6 +26,8 @@ from cdlang.cd.words import KINDS, Split, Words
 
 NODE = 10
 UNCROWDED = 2
+DATA_WORD = 16
+"""More for a constant that is some example's answer: such a word is data, and seldom a mark."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,18 +35,19 @@ class Tariff:
     """One way to charge for facts. The default counts their nodes."""
 
     entry: int = 0
-    per_word: int | None = None
-    """For each word of the answer."""
+    first_word: int | None = None
+    per_word: int = 0
+    """For each further word of the answer."""
     looked_up: int = 0
     """In place of that, for a fact that subproblems ask for: it is knowledge, not noise."""
 
     def charges(self, facts: Sequence[Example], looked_up: Container[Words]) -> list[int]:
-        if self.per_word is None:
+        if self.first_word is None:
             return [NODE * Fact(each.question, each.answer).size for each in facts]
         return [
             self.looked_up
             if each.question in looked_up
-            else self.per_word * max(1, len(each.answer))
+            else self.first_word + self.per_word * len(each.answer[1:])
             for each in facts
         ]
 
@@ -147,6 +150,9 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
 
     rows_with = Counter(word for example in examples for word in set(example.question))
     answers = len({word for example in examples for word in example.answer}) or 1
+    word = round(12 + 4 * math.log2(answers))
+    one_word = all(len(example.answer) == 1 for example in examples)
+    given = {example.answer[0] for example in examples if one_word}
     return Costs(
         cd=25,
         assign=10,
@@ -159,7 +165,9 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
         nested=2,
         # Between spaces, words are mostly names, and a rule should not hang on their spelling.
         kind=22 if split == "words" else 6,
-        constants={word: surprise(rows) for word, rows in rows_with.items()},
+        constants={
+            word: surprise(rows) + DATA_WORD * (word in given) for word, rows in rows_with.items()
+        },
         rarest_constant=surprise(1),
         constant_answer=4,
         memories=_row_memories(examples, declared),
@@ -169,7 +177,7 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
         crowding=15,
         # A few exceptions are unlikely, so each is dear. Many mean that the examples are partly a
         # table, where a fact costs only what its answer tells, and chance rules stop paying.
-        tariffs=(Tariff(0, 85, 24), Tariff(170, round(12 + 4 * math.log2(answers)), 12)),
+        tariffs=(Tariff(0, 85, word, 24), Tariff(150, word, word, 12)),
     )
 
 

@@ -71,11 +71,11 @@ def _search(
     paid, scratch = np.empty(buckets, np.int64), np.empty(1, k.COVER)
     status = k.PAUSED
     while status == k.PAUSED and (budget.left > 0 or not exact):
-        settings["work"] = SLICE
+        work = settings["work"] = min(SLICE, budget.left) if exact else SLICE
         status = k.extend_covers(
             candidates, fact_costs, least, settings, covers, sizes, worst, paid, scratch
         )
-        budget.spend(SLICE - int(settings["work"][0]))
+        budget.spend(work - int(settings["work"][0]))
     if status != k.FINISHED:
         return None
     finished = np.arange(sizes[-1]) + (buckets - 1) * width

@@ -24,6 +24,7 @@ COVER = np.dtype(
             "cost",
             "promise",  # the cost, and a guess at what is still to pay
             "covered",
+            "facts",
             "right",  # the new rows that the open case gets right
             "wrong",
             "anchor",  # the open case has to keep one of these
@@ -142,12 +143,13 @@ def extend_covers(
 
         for option in range(-free - 1, last_option):
             cost, covered, right, wrong = cover.cost, cover.covered, cover.right, cover.wrong
-            anchor, reach, cd = cover.anchor, cover.reach, 0
+            anchor, reach, facts, cd = cover.anchor, cover.reach, cover.facts, 0
             if option == -free - 1:
                 decision = FACTS
-                cost += total(fact_costs, need & ~covered)
+                cost += total(fact_costs, need & ~facts)
                 cost += rules.override * count_bits(need & wrong)
                 covered |= need
+                facts |= need
                 wrong &= ~need
             else:
                 cd = paid[-option - 1] if option < 0 else option
@@ -201,7 +203,7 @@ def extend_covers(
                 continue
             if rules.exact and cost + (total(least, open_rows & ~reach) >> 10) > rules.bound:
                 continue
-            child.cost, child.promise, child.covered = cost, promise, covered
+            child.cost, child.promise, child.covered, child.facts = cost, promise, covered, facts
             child.right, child.wrong, child.anchor, child.reach = right, wrong, anchor, reach
             child.negatives = cover.negatives + (decision == NEGATIVE) if wrong else 0
             child.parent, child.decision, child.cd = index, decision, cd

@@ -4,9 +4,11 @@ What a subproblem answers depends on the final model, so these are only hopes. T
 the best of them with the real interpreter.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,6 +52,7 @@ REUSED = 30
 PLAIN_WORDS = 10
 """How many words of the question a solved word may be compared with, or give way to."""
 GUARD_PRICE = 40
+WRITTEN_PLANS, PLANS_AN_OUTCOME = 60, 8
 
 Value = Solved | int | Constant
 
@@ -71,10 +74,19 @@ class Proposal(NamedTuple):
 
 def propose(bank: Bank, oracle: Oracle, wanted: int, budget: Budget) -> Iterator[Proposal]:
     """Deep CDs, the most promising first. Being right on `wanted` rows counts most."""
-    for plan in _plans(bank, _solve(bank, oracle, budget), wanted):
-        cd = _DeepWriter(bank, plan, _guard(bank, plan)).cd
+    # A plan's price is a guess, so a few with each outcome are written out and priced.
+    cheapest: dict[tuple[int, int], tuple[int, _Plan]] = {}
+    for plan in islice(_plans(bank, _solve(bank, oracle, budget), wanted), WRITTEN_PLANS):
+        priced = bank.grammar.prices.of_cd(_DeepWriter(bank, plan, NOTHING).cd), plan
+        outcome = plan.right, plan.wrong
+        cheapest[outcome] = min(cheapest.get(outcome, priced), priced, key=lambda each: each[0])
+    for _, plan in sorted(
+        cheapest.values(), key=lambda each: each[0] - _worth(each[1].right, each[1].wrong, wanted)
+    ):
         shortest = min(len(bank.table.questions[row]) for row in rows_of(plan.right))
-        yield Proposal(plan.right, _ever_longer(cd, shortest))
+        # Where it seems wrong, that may be for want of its own help with the subproblem.
+        for guard in dict.fromkeys((_guard(bank, plan), NOTHING)):
+            yield Proposal(plan.right, _ever_longer(_DeepWriter(bank, plan, guard).cd, shortest))
 
 
 def _ever_longer(cd: CD, most: int) -> Iterator[CD]:
@@ -165,19 +177,17 @@ def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]
     )
     price = np.append(reply_prices, test_prices[:, None] + given_prices)
     wrong = defined & ~right
-    rights, wrongs = np.bitwise_count(right), np.bitwise_count(wrong)
-    needed = np.bitwise_count(right & wanted)
-    hopeful = np.flatnonzero((needed >= bank.grammar.support) & (2 * rights >= wrongs))
-    gain = (
-        np.array([20, 60, -30]) @ [rights[hopeful], needed[hopeful], wrongs[hopeful]]
-        - price[hopeful]
+    hopeful = np.flatnonzero(
+        (np.bitwise_count(right & wanted) >= bank.grammar.support)
+        & (2 * np.bitwise_count(right) >= np.bitwise_count(wrong))
     )
-    seen = set()
+    gain = _worth(right[hopeful], wrong[hopeful], wanted) - price[hopeful]
+    seen: Counter[tuple[int, int]] = Counter()
     for index in hopeful[np.argsort(-gain, kind="stable")].tolist():
         outcome = int(right[index]), int(wrong[index])
-        if outcome in seen:
+        seen[outcome] += 1
+        if seen[outcome] > PLANS_AN_OUTCOME:
             continue
-        seen.add(outcome)
         if index < len(solved):
             yield _Plan(solved[index], None, solved[index], *outcome)
         else:
@@ -185,6 +195,10 @@ def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]
                 index - len(solved), (tested, len(others), len(given))
             )
             yield _Plan(solved[which], others[other], given[answer], *outcome)
+
+
+def _worth(right: Array | int, wrong: Array | int, wanted: int) -> Any:
+    return np.array([20, 60, -40]) @ np.bitwise_count(np.array([right, right & wanted, wrong]))
 
 
 def _inner_price(solved: Solved) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from cdlang.cd.program import Constant, Step
 from cdlang.cd.words import Words
 from cdlang.learning import bank_kernel
-from cdlang.learning.bank import NOTHING, Bank
+from cdlang.learning.bank import CONSTANT, NOTHING, Bank
 from cdlang.learning.budget import Clock
 from cdlang.learning.compiled import Array, distinct_rows
 from cdlang.learning.composing_kernel import LENIENT, LOST, match
@@ -80,9 +80,7 @@ class Parts:
     def options(self, offsets: Array, counted: Array) -> Iterator[Options]:
         """What might follow where each answer is spelled up to its offset."""
         writing = counted & (offsets != LOST) & (offsets < self.lengths)
-        yield from self._literals(
-            offsets, writing, bool((counted & (offsets == self.lengths)).any())
-        )
+        yield from self._literals(offsets, writing, counted)
         costs = self.bank.costs(self.pointers)
         steps: tuple[Step | Literal[0], ...] = (*self.steps, 0)
         for step in steps:
@@ -99,14 +97,14 @@ class Parts:
         if self.treated.runs:
             yield self.treated.options(offsets)
 
-    def _literals(self, offsets: Array, writing: Array, some_ended: bool) -> Iterator[Options]:
-        table = self.bank.table
+    def _literals(self, offsets: Array, writing: Array, counted: Array) -> Iterator[Options]:
+        table, some_ended = self.bank.table, bool((counted & (offsets == self.lengths)).any())
         following = self.answers[np.arange(self.rows), offsets]
         for number in dict.fromkeys(following[writing].tolist()):
             word, fits = table.words[number], following == number
             copyable = all(word in table.questions[row] for row in np.flatnonzero(fits))
             cost = MARK if not word.isalnum() else COPYABLE_LITERAL if copyable else LITERAL
-            if 2 * fits.sum() >= min(4, writing.sum()):
+            if fits.sum() > 1 or counted.sum() <= 2:  # for one row of many, it is a fact
                 yield self._literal(Constant(word), PART + cost, fits, some_ended)
 
     def _literal(self, word: Constant, cost: int, fits: Array, guarded: bool) -> Options:
@@ -178,7 +176,7 @@ class Parts:
     def _measures(self, headings: Sequence[tuple[Array, int]]) -> _Measures:
         if not self.bank.grammar.capacities.cycles:
             headings = [(starts[:0], step) for starts, step in headings]
-        spans = spans_of(self.bank, headings, self.stops, to_end=True, counting=True)
+        spans = spans_of(self.bank, headings, self.stops, to_end=True)
         lengths = spans.lengths[:, : self.rows]
         rooms = self.bank.table.room(spans.starts[:, : self.rows], spans.steps[:, None])
         endless = lengths == UNDEFINED
@@ -208,7 +206,8 @@ class Parts:
             for word, rows in in_answers.most_common(TREATED_CONSTANTS)
             if 2 * rows >= self.rows
         ]
-        choices = list(treatments(bank, self.stops[:TREATED_WORDS].tolist(), constants, memories))
+        matched = [item for item in self.stops[:TREATED_WORDS].tolist() if self._recurs(item)]
+        choices = list(treatments(bank, matched, constants, memories))
         answers = [_joined(example.answer) for example in table.examples]
         for index in plain[:TREATED_SPANS]:
             self.clock.check()
@@ -233,6 +232,14 @@ class Parts:
                     )
                     if changed >= min(2, self.rows):
                         yield run, PART + int(costs[index]) + cost, written
+
+    def _recurs(self, word: int) -> bool:
+        """A word that a pointer reads and no question repeats is only a place in disguise."""
+        table, numbers = self.bank.table, self.bank.vectors[word]
+        return self.bank.items["sort"][word] == CONSTANT or any(
+            example.question.count(table.words[number]) > 1
+            for example, number in zip(table.examples, numbers, strict=False)
+        )
 
 
 class _Treated:

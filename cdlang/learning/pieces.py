@@ -86,11 +86,10 @@ def spans_of(
     headings: Sequence[tuple[Array, int]],
     stops: Array,
     to_end: bool,
-    counting: bool = False,
 ) -> Spans:
     """The spans that are ever longer than a word, from some starts for each step to some stops.
 
-    For `counting`, a span may also leave out the last word of its tape, or start on a boundary.
+    One that runs to the end of its tape, and leaves out the last word, may start on a boundary.
     """
     table = bank.table
     kinds = stops[bank.vectors[stops, 0] < 0]
@@ -107,7 +106,7 @@ def spans_of(
     longest = laps.max(axis=1, initial=0) * (
         (bank.items["operation"][start] != k.SEED) | (stop == NOTHING)
     )
-    exclusive = np.flatnonzero((longest > 1) & ((stop != NOTHING) | counting))
+    exclusive = np.flatnonzero(longest > 1)
     inclusive = np.flatnonzero(
         (longest > 0) & (on_match == 1) & (bank.items["operation"][start] != k.SEED)
     )

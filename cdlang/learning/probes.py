@@ -10,7 +10,7 @@ SOURCES = 60
 
 
 def vary(task: Task, count: int = 12) -> list[Words]:
-    """New questions, made by small changes that leave the examples' common words in place."""
+    """New questions, made by small changes that keep the examples' common words."""
     random = Random(0)
     questions = [each.question for each in task.examples[:SOURCES] if each.question]
     rows_with = Counter(word for question in questions for word in dict.fromkeys(question))
@@ -27,6 +27,10 @@ def vary(task: Task, count: int = 12) -> list[Words]:
                 task,
                 random,
             )
+        marks = [at for at, word in enumerate(words) if is_mark[word]]
+        if marks and len(found) % 3 == 2:  # a mark that comes twice tells the first from the last
+            at = random.choice(marks)
+            words[at:at] = [words[at], random.choice(fillers)]
         if tuple(words) not in task.answers:
             found[tuple(words)] = None
         if len(found) == count:

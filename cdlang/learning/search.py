@@ -16,7 +16,7 @@ from cdlang.learning import bank_kernel
 from cdlang.learning.assembly import Writer
 from cdlang.learning.bank import Bank, Grammar
 from cdlang.learning.budget import Budget, Clock
-from cdlang.learning.cover import Problem, good_covers
+from cdlang.learning.cover import Problem, cheapest_covers, good_covers
 from cdlang.learning.judging import Judge, Judged
 from cdlang.learning.measuring import measure
 from cdlang.learning.pool import Pool, Verdicts, Written
@@ -27,6 +27,7 @@ from cdlang.learning.task import Task
 MARGIN = 16
 """By how much the price of a CD may exceed its cost."""
 BITS_BREADTH, NODES_BREADTH = 2, 6
+EXACT_WORK = 2e6
 STAND_INS = 6
 
 
@@ -88,7 +89,16 @@ class Search:
             fact_costs = np.array(tariff.charges(self.table.examples, looked_up | self.task.tables))
             problem = Problem(pool.candidates, fact_costs, costs, self.task.capacities.negatives)
             bound = self.best.cost + slack - 1 - tariff.entry
-            for cover in good_covers(problem, bound, slack, self.budget, breadth):
+            exact = (
+                cheapest_covers(problem, bound, Budget(self.budget.clock, EXACT_WORK))
+                if thorough
+                else None
+            )
+            # The cheapest by its vectors may fail in the interpreter, so others are tried too.
+            for cover in (
+                *(exact or ()),
+                *good_covers(problem, bound, slack, self.budget, breadth),
+            ):
                 if cover.cost + tariff.entry < self.best.cost + slack:
                     self.consider(pool.cases(cover))
 

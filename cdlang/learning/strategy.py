@@ -30,8 +30,8 @@ SIMPLE = 135
 """A model this cheap leaves no room for a deep CD and the cases that it would rest on."""
 DEAR_ROW = 20
 """A case that costs more than this for each row that it explains may well be chance."""
-DEEP_TRIALS = 4
-MANY_PARTS = 3
+DEEP_TRIALS = 6
+FEW_PARTS = {"bits": 2, "nodes": 1}
 """With more CDs and facts than this, the narrow search for a cover may have missed the best."""
 
 
@@ -73,7 +73,10 @@ def run(search: AnySearch) -> None:
         if search.best is not before and _doubtful_rows(search):
             _study_residue(search)
             _ask_rules(search)
-    if len(search.best.model.cds) + len(search.best.unexplained) > MANY_PARTS:
+    if (
+        len(search.best.model.cds) + len(search.best.unexplained)
+        > FEW_PARTS[task.settings.criterion]
+    ):
         search.cover(search.best.looked_up, thorough=True)
     if task.counts_nodes:
         polish(search, search.best)
@@ -176,7 +179,7 @@ def _try_deep(search: Search, oracle: Oracle, base: Sequence[Case]) -> None:
     doubtful = _doubtful_rows(search) if base else []
     wanted = sum(1 << row for row in doubtful) or search.table.all_examples
     proposals = propose(search.bank, oracle, wanted, search.budget)
-    measures = (_best_variant(search, each, base) for each in islice(proposals, 4 * DEEP_TRIALS))
+    measures = (_best_variant(search, each, base) for each in islice(proposals, 3 * DEEP_TRIALS))
     for measured in islice(filter(None, measures), DEEP_TRIALS):
         if measured.vector.right.bit_count() >= search.bank.grammar.support:
             cd = measured.vector.cd

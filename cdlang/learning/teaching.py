@@ -70,7 +70,7 @@ def teach(
     """
     warm_up(monitor)
     held_out = {example.question for example in dataset.test}
-    offered = sorted(set(questions or dataset.unlabelled) - held_out)
+    offered = sorted(set(questions or dataset.unlabelled))
     Random(0).shuffle(offered)
     asked: set[Words] = set()
     checks = 0

@@ -1,0 +1,40 @@
+"""Short ways to write datasets and to question what was learned."""
+
+from cdlang.cd.dataset import Dataset, Example
+from cdlang.cd.interpreter import Interpreter
+from cdlang.cd.words import join_words, split_text
+from cdlang.learning.learner import learn
+from cdlang.learning.settings import Capacities, Settings
+from cdlang.support.progress import Monitor
+
+
+def dataset(*rows, split="words", memories=()):
+    """Each row is `question > answer`."""
+    sides = (row.split(">") for row in rows)
+    examples = (Example(*(split_text(side.strip(), split) for side in pair)) for pair in sides)
+    return Dataset(tuple(examples), (), tuple(split_text(each, split) for each in memories), split)
+
+
+def learned(data, known=None, monitor=None, criterion="bits", effort=1, timeout=None, **capacities):
+    settings = Settings(criterion, effort, timeout, Capacities(**capacities))
+    return learn(data, settings, monitor or Monitor(), known)
+
+
+def ask(model, text):
+    answer = Interpreter(model).ask(split_text(text, model.split)).answer
+    return None if answer is None else join_words(answer, model.split)
+
+
+def fits(model, examples):
+    interpreter = Interpreter(model)
+    return all(interpreter.ask(each.question).answer == each.answer for each in examples)
+
+
+def random_dataset(random, rows, longest, words="abc", answers="abcy", answer_lengths=(1,)):
+    found = {
+        tuple(random.choices(words, k=random.randint(0, longest))): tuple(
+            random.choices(answers, k=random.choice(answer_lengths))
+        )
+        for _ in range(rows)
+    }
+    return Dataset(tuple(Example(*pair) for pair in found.items()))
