@@ -27,7 +27,7 @@ from cdlang.cd.words import KINDS, Split, Words
 NODE = 10
 UNCROWDED = 2
 DATA_WORD = 16
-"""More for a constant that is some example's answer: such a word is data, and seldom a mark."""
+"""More for a constant that is seldom a mark: an example's answer, or a name among tokens."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,9 +150,13 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
 
     rows_with = Counter(word for example in examples for word in set(example.question))
     answers = len({word for example in examples for word in example.answer}) or 1
-    word = round(12 + 4 * math.log2(answers))
+    told = round(12 + 4 * math.log2(answers))
     one_word = all(len(example.answer) == 1 for example in examples)
     given = {example.answer[0] for example in examples if one_word}
+
+    def is_data(word: str) -> bool:
+        return word in given or (split == "tokens" and word.isalnum())
+
     return Costs(
         cd=25,
         assign=10,
@@ -166,7 +170,7 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
         # Between spaces, words are mostly names, and a rule should not hang on their spelling.
         kind=22 if split == "words" else 6,
         constants={
-            word: surprise(rows) + DATA_WORD * (word in given) for word, rows in rows_with.items()
+            word: surprise(rows) + DATA_WORD * is_data(word) for word, rows in rows_with.items()
         },
         rarest_constant=surprise(1),
         constant_answer=4,
@@ -177,7 +181,7 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
         crowding=15,
         # A few exceptions are unlikely, so each is dear. Many mean that the examples are partly a
         # table, where a fact costs only what its answer tells, and chance rules stop paying.
-        tariffs=(Tariff(0, 85, word, 24), Tariff(150, word, word, 12)),
+        tariffs=(Tariff(0, 85, told, 24), Tariff(150, told, told, 12)),
     )
 
 

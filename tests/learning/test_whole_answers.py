@@ -44,7 +44,8 @@ def test_each_word_is_looked_up():
 
 
 def test_a_slip_is_pointed_out():
-    rows = [f"{'x.' * (n % 4)}user@host{n}.org > host{n}.org" for n in range(19)]
+    hosts = [f"{'www.' * (n % 3)}host{n}.org" for n in range(19)]
+    rows = [f"{'x.' * (n % 4)}user@{host} > {host}" for n, host in enumerate(hosts)]
     data = dataset(*rows, "kim@site.net > sight.net", split="tokens")
     result = learned(data)
     assert result.unexplained == data.train[-1:]
