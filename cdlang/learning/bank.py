@@ -43,7 +43,7 @@ NOTHING = 0
 """The item that stands for the missing operand of a one-operand production."""
 MEMORY_REBATE = 24
 CHAIN_REBATE = 4
-PLACE_REBATE = 5
+PLACE_REBATE = 3
 RARITY = 6
 INNER_DELAY = 4
 MOST_CONSTANTS = 200
