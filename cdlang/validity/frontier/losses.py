@@ -31,18 +31,25 @@ class Batch(NamedTuple):
     valid: Tensor
     proven: Tensor
     """How many leading symbols each string shares with a valid one; they cannot be to blame."""
+    forgiven: Tensor
+    """Invalid strings whose first doubted symbol is let off, in case the fault is a later one.
+
+    Else `=` would take the blame for `=5` for good, and `==` would never be learned.
+    """
     strides: Tensor
     """Besides its own end, each string is imagined to end at every so many symbols."""
 
 
 def total_loss(model: FrontierModel, batch: Batch) -> tuple[Tensor, Tensor]:
     """The loss to descend, and for each string how wrong the network was about it."""
-    symbols, lengths, valid, proven, strides = batch
+    symbols, lengths, valid, proven, forgiven, strides = batch
     at = torch.arange(len(symbols), device=symbols.device).unsqueeze(1)
     memory = model.read(symbols)
     logits = model.viable_logits(memory, at)
     taken = pick(logits, symbols)
     suspect = (at <= lengths) & (valid | (at >= proven))
+    doubted = suspect & forgiven & (at < lengths) & (taken.detach() < 1)
+    suspect &= ~(doubted & (doubted.cumsum(0) == 1))
     survives, dies = logsigmoid(taken) * suspect, logsigmoid(-taken)
     log_alive = survives.cumsum(0)
 
@@ -61,7 +68,7 @@ def total_loss(model: FrontierModel, batch: Batch) -> tuple[Tensor, Tensor]:
         errors = -torch.where(valid, log_belief, (-log_belief.expm1()).log())
         errors += LATE_PRIORITY * stuck.amax(0)
         # Later steps of a dead string die too, which would leave the culprit merely doubtful.
-        culprit = ~valid & ((log_deaths - log_invalid).exp() > CULPRIT_SHARE)
+        culprit = ~valid & ((log_deaths - log_invalid).exp() > CULPRIT_SHARE) & (taken < -0.5)
     loss = loss - DEAD_END_WEIGHT * (stuck * dies[:-1]).sum()
     loss = loss - CULPRIT_WEIGHT * (culprit * dies).sum()
 

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from cdlang.validity.alphabet import Coded
-from cdlang.validity.frontier.outline import Span, kinds_of, outline
+from cdlang.validity.frontier.outline import Span, kinds_of, outline, pairs_in
 from cdlang.validity.frontier.replay import NOWHERE
 from cdlang.validity.space import Space, from_numbers, to_numbers
 
@@ -26,7 +26,9 @@ class Mutator:
         self.donors: Sequence[Coded] = ()
         self.valid: set[Coded] = set()
         self.symbols = from_numbers(np.arange(space.end))
-        self.outline = lru_cache(4096)(partial(outline, kinds=kinds_of(space.alphabet)))
+        kinds = kinds_of(space.alphabet)
+        self.outline = lru_cache(4096)(partial(outline, kinds=kinds))
+        self.pairs = pairs_in(kinds)
         self.subject, self.focus = "", NOWHERE
         self.single_edits = (self.replace, self.insert, self.delete)
         # Parts differ in length, so they can seldom be swapped where it is fixed.
@@ -39,6 +41,7 @@ class Mutator:
             **dict.fromkeys([self.nest, self.lend_part, self.swap_pieces], by_parts),
             **dict.fromkeys([self.add_pieces, self.repeat_pieces], by_parts),
             self.swap_part: 2 * by_parts,
+            self.bracket: 1.0 if self.pairs else 0.0,
         }
         self.edits = tuple(self.weights)
 
@@ -187,6 +190,14 @@ class Mutator:
     def repeat_pieces(self, string: Coded) -> Coded:
         start, stop = self._pieces(string)
         return string[:start] + string[start:stop] * (0, 2, 2, 3)[self._below(4)] + string[stop:]
+
+    def bracket(self, string: Coded) -> Coded:
+        if not self.pairs:
+            return string
+        pair, room = self.pairs[self._below(len(self.pairs))], self._room(1)
+        start, stop = self._part(string) if self.random() < 0.5 else self._pieces(string)
+        inside = string[start + room : max(stop - room, 0)]
+        return string[:start] + pair[0] + inside + pair[1] + string[stop:]
 
     def _part(self, string: Coded) -> Span:
         parts = self.outline(string).parts

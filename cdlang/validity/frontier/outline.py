@@ -29,6 +29,12 @@ def kinds_of(alphabet: Alphabet) -> str:
     return "".join("w" if s[0].isalnum() or s[0] == "_" else s[0] for s in alphabet.symbols)
 
 
+def pairs_in(kinds: str) -> list[Coded]:
+    """The brackets and quotation marks that the alphabet has, each as its two symbols."""
+    pairs = [*CLOSERS.items(), ('"', '"'), ("'", "'")]
+    return [chr(kinds.index(a)) + chr(kinds.index(b)) for a, b in pairs if {a, b} <= set(kinds)]
+
+
 def outline(string: Coded, kinds: str) -> Outline:
     parts: list[Span] = []
     levels: list[list[int]] = []

@@ -34,6 +34,8 @@ FIRST_PASSES, LAST_PASSES = 2.5, 1.0
 EFFORT_WITH_EXAMPLES = 2.0
 """Multiplies both."""
 LEAST_STEPS = 500
+FORGIVENESS, FORGIVENESS_HALVES = 0.4, 400
+"""The share of invalid strings forgiven at first, and the step by which it has halved."""
 NEW_PAIR = 5.0
 """The promise of a valid string in which two symbols first stand side by side."""
 
@@ -148,11 +150,13 @@ class Frontier(Teacher[FrontierModel]):
         strings = self.replay.pick(rows)
         notes = self.replay.notes
         strides = 3 * (self.space.longest / 2 + 1) ** (self.rng.random(len(rows)) ** 2)
+        forgiveness = FORGIVENESS / (1 + (self.network.steps / FORGIVENESS_HALVES) ** 2)
         columns = (
             self.space.pack(strings).T,
             lengths_of(strings),
             notes["valid"][rows],
             notes["proven"][rows],
+            ~notes["valid"][rows] & (self.rng.random(len(rows)) < forgiveness),
             np.minimum(strides, self.space.longest + 1).astype(np.int64),
         )
         batch = Batch(*(torch.from_numpy(column.copy()).to(self.device) for column in columns))
