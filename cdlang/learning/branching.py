@@ -9,14 +9,13 @@ from itertools import permutations
 
 import numpy as np
 
-from cdlang.cd.model import Case
 from cdlang.learning import bank_kernel
-from cdlang.learning.bank import Bank, Grammar
-from cdlang.learning.budget import Budget, Clock
+from cdlang.learning.bank import Grammar
+from cdlang.learning.budget import Clock, rising
 from cdlang.learning.compiled import rows_of
 from cdlang.learning.composing import Noise, compose
-from cdlang.learning.judging import Judge, Judged
 from cdlang.learning.parts import Parts
+from cdlang.learning.searching import Searching
 from cdlang.learning.table import Table
 from cdlang.learning.task import Task
 from cdlang.learning.templates import Branch, Template, write_branches
@@ -30,35 +29,29 @@ BRANCH = 30
 MOST_BRANCHES = 3
 
 
-class TemplateSearch:
+class TemplateSearch(Searching):
     def __init__(self, task: Task, table: Table, grammar: Grammar, clock: Clock) -> None:
-        self.task = task
-        self.table = table
-        self.bank = Bank(table, grammar)
-        self.judge = Judge(task, table.examples, clock)
-        self.budget = Budget(clock, 0)
-        self.best = self.judge.facts_only()
-        self.found: dict[tuple[Case, ...], Judged] = {}
+        super().__init__(task, table, grammar, clock)
         self.exhausted = False
         self._branches: Sequence[Branch] = ()
 
-    def run(self, stages: Sequence[float] = STAGES) -> None:
-        for stage, work in enumerate(stages):
+    def run(self, stages: Sequence[float] = ()) -> None:
+        first, *further = rising(self.task.settings.effort)
+        usual = [*(work * first for work in STAGES), *(STAGES[-1] * each for each in further)]
+        for stage, work in enumerate(stages or usual):
             while (
                 not self.bank.full
                 and self.bank.limit < DEAREST_POINTER
-                and self.budget.affords_round(work * self.task.settings.effort)
+                and self.budget.affords_round(work)
             ):
                 self.bank.grow(DEAREST_POINTER, self.budget)
             self._parts = Parts(self.bank, self.task.declared, self.budget.clock)
             self.attempt(may_branch=stage > 0)
             if len(self._branches) == 1 and not self.best.facts:
-                parts = len(self._branches[0].template.parts)
-                self.exhausted = self._branches[0].template.cost <= (1 + stage) * PLAIN * max(
-                    1, parts
-                )
-                if self.exhausted:
-                    return
+                template = self._branches[0].template
+                self.exhausted = template.cost <= (1 + stage) * PLAIN * max(1, len(template.parts))
+            if self.exhausted or self.bank.full:
+                return
 
     def attempt(self, may_branch: bool = True, noise: Noise | None = None) -> None:
         everything = self.table.all_examples
@@ -99,17 +92,13 @@ class TemplateSearch:
                     misses = left & (passing & ~template.right | ~passing & ~later)
                     guard = int(np.argmin(guard_costs + 100 * np.bitwise_count(misses).astype(int)))
                     taken = left & int(passing[guard])
-                    cost += (
-                        template.cost
-                        + BRANCH
-                        + int(guard_costs[guard])
-                        + costs.lone_case * (taken.bit_count() < 2)
-                    )
+                    cost += template.cost + BRANCH + int(guard_costs[guard])
+                    cost += costs.lone_case * (taken.bit_count() < 2)
                     missed |= taken & ~template.right
                     left &= ~taken
                     branches.append(Branch(template, int(filters[guard])))
                 missed |= left & ~order[-1].right
-                cost += order[-1].cost + costs.lone_case * (size > 1 > left.bit_count() - 1)
+                cost += order[-1].cost + costs.lone_case * (size > 1 and left.bit_count() < 2)
                 facts = costs.of_facts([examples[row] for row in rows_of(missed)])
                 yield cost + facts, cost, [*branches, Branch(order[-1])]
 
@@ -118,6 +107,5 @@ class TemplateSearch:
         judged = self.judge.judge(write_branches(self.bank, branches))
         if judged:
             cost += self.task.costs.of_facts(judged.facts)
-            judged = self.found[judged.model.cases] = replace(judged, cost=cost)
-            if judged.cost < self.best.cost:
-                self.best, self._branches = judged, branches
+            if self.record(replace(judged, cost=cost)):
+                self._branches = branches

@@ -37,6 +37,11 @@ class Clock:
             raise Stopped("timeout")
 
 
+def rising(effort: float) -> list[float]:
+    """Efforts up to this one. A search tries all its means at each, so more is never worse."""
+    return [*rising(max(1, effort / 4)), effort] if effort > 1 else [effort]
+
+
 class Budget:
     """Work, counted in pointer steps, so that a search ends at the same place on any machine."""
 

@@ -36,20 +36,15 @@ def equal_rivals(
         ask = forgiving(asker(Interpreter(near.model, judge.limits)))
         given = {question: ask(question) for question in probes}
         # Where only one of the two answers at all, the question may just be ill formed.
-        parted = (
-            q for q in probes if None not in (given[q], answers[q]) and given[q] != answers[q]
-        )
-        question = next(parted, None)
-        if (
-            question is not None
-            and tuple(given.values()) not in rivals
-            and len(rivals) < MOST_RIVALS
-        ):
-            whole = (
-                near if len(search.table.examples) == len(judge.examples) else judge.extend(near)
-            )
-            if whole and whole.cost <= best.cost + TIE:
-                rivals[tuple(given.values())] = Rival(whole.model, question)
+        both = (each for each in probes if None not in (given[each], answers[each]))
+        question = next((each for each in both if given[each] != answers[each]), None)
+        if question is None or tuple(given.values()) in rivals:
+            continue
+        whole = near if len(search.table.examples) == len(judge.examples) else judge.extend(near)
+        if whole and whole.cost <= best.cost + TIE:
+            rivals[tuple(given.values())] = Rival(whole.model, question)
+        if len(rivals) == MOST_RIVALS:
+            break
     return tuple(rivals.values())
 
 
@@ -66,9 +61,8 @@ def near_models(
         again.written = search.written if isinstance(search, Search) else []
         again.grow(work, covering=False)
         again.cover(search.best.looked_up)
-        for judged in sorted((search.best, *again.found.values()), key=lambda each: each.cost)[
-            :attempts
-        ]:
+        cheapest = sorted((search.best, *again.found.values()), key=lambda each: each.cost)
+        for judged in cheapest[:attempts]:
             for cases in _with_stand_ins(again, judged.model):
                 again.consider(cases)
     else:

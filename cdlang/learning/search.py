@@ -14,13 +14,13 @@ from cdlang.cd.program import CD, Constant
 from cdlang.cd.words import Words
 from cdlang.learning import bank_kernel
 from cdlang.learning.assembly import Writer
-from cdlang.learning.bank import Bank, Grammar
+from cdlang.learning.bank import Grammar
 from cdlang.learning.budget import Budget, Clock
 from cdlang.learning.cover import Problem, cheapest_covers, good_covers
-from cdlang.learning.judging import Judge, Judged
 from cdlang.learning.measuring import measure
 from cdlang.learning.pool import Pool, Verdicts, Written
 from cdlang.learning.proof import one_cd_could_do
+from cdlang.learning.searching import Searching
 from cdlang.learning.table import Table
 from cdlang.learning.task import Task
 
@@ -31,21 +31,9 @@ EXACT_WORK = 2e6
 STAND_INS = 6
 
 
-class Search:
-    def __init__(
-        self,
-        task: Task,
-        table: Table,
-        grammar: Grammar,
-        clock: Clock,
-    ) -> None:
-        self.task = task
-        self.table = table
-        self.bank = Bank(table, grammar)
-        self.judge = Judge(task, table.examples, clock)
-        self.budget = Budget(clock, 0)
-        self.best = self.judge.facts_only()
-        self.found: dict[tuple[Case, ...], Judged] = {}
+class Search(Searching):
+    def __init__(self, task: Task, table: Table, grammar: Grammar, clock: Clock) -> None:
+        super().__init__(task, table, grammar, clock)
         self.written: list[Written] = []
         """Candidates that come from elsewhere than the bank."""
         self._cds: dict[tuple[int, Constant | None], CD] = {}
@@ -89,16 +77,11 @@ class Search:
             fact_costs = np.array(tariff.charges(self.table.examples, looked_up | self.task.tables))
             problem = Problem(pool.candidates, fact_costs, costs, self.task.capacities.negatives)
             bound = self.best.cost + slack - 1 - tariff.entry
-            exact = (
-                cheapest_covers(problem, bound, Budget(self.budget.clock, EXACT_WORK))
-                if thorough
-                else None
-            )
-            # The cheapest by its vectors may fail in the interpreter, so others are tried too.
-            for cover in (
-                *(exact or ()),
-                *good_covers(problem, bound, slack, self.budget, breadth),
-            ):
+            covers = good_covers(problem, bound, slack, self.budget, breadth)
+            if thorough:  # the cheapest by its vectors may fail in the interpreter, so both count
+                exact = cheapest_covers(problem, bound, Budget(self.budget.clock, EXACT_WORK))
+                covers = (exact or []) + covers
+            for cover in covers:
                 if cover.cost + tariff.entry < self.best.cost + slack:
                     self.consider(pool.cases(cover))
 
@@ -107,9 +90,7 @@ class Search:
         if judged and any(cd.is_deep for cd in judged.model.cds):
             judged = self.judge.trim(judged)
         if judged:
-            self.found[judged.model.cases] = judged
-            if judged.cost < self.best.cost:
-                self.best = judged
+            self.record(judged)
 
     def add(self, cds: Iterable[CD]) -> None:
         """Makes candidates of CDs from elsewhere. Deep ones need more than a vector."""

@@ -1,9 +1,10 @@
 """Every shallow CD up to a number of nodes, the smallest for each characteristic vector."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -36,6 +37,27 @@ _A, _B = Variable("a"), Variable("b")
 
 class TooLarge(Exception):
     """The states do not fit the budget."""
+
+
+class _Statement(NamedTuple):
+    """The fields of the kernel's `STATEMENT`."""
+
+    kind: int
+    left: int = k.NONE
+    origin: int = 0
+    right: int = k.NONE
+    word: int = 0
+    carried: int = k.NONE
+    how: Form = Form()
+    carrying: Form = Form()
+    tally: int = 0
+    reads: int = 0
+    memory: int = 0
+
+    @property
+    def open_words(self) -> tuple[bool, ...]:
+        """Which places take a word: the comparand, the inner cycles' and the fence's."""
+        return self.right == k.NONE, *map(bool, (self.how.scan, self.how.fence, self.carrying.scan))
 
 
 class States:
@@ -94,17 +116,10 @@ class States:
                 while len(parents):
                     allowed = min(budget.left, max(SLICE, 64 * len(self._statements_on(count))))
                     self.progress["work"] = allowed
-                    done = k.extend_states(
-                        *(
-                            parents,
-                            self._statements_on(count),
-                            self.states,
-                            self.positions,
-                            slots[0],
-                        ),
-                        *(self.found, slots[1], table.text, table.kinds, table.answers, origins),
-                        self.progress,
-                    )
+                    stored = self.states, self.positions, slots[0], self.found, slots[1]
+                    rows = table.text, table.kinds, table.answers, origins
+                    statements = self._statements_on(count)
+                    done = k.extend_states(parents, statements, *stored, *rows, self.progress)
                     budget.spend(allowed - int(self.progress["work"][0]))
                     if not done:
                         raise TooLarge
@@ -123,63 +138,38 @@ class States:
         return self._statements[count]
 
     def _list_statements(self, count: int) -> Iterator[Array]:
-        variables, nobody = range(count), [k.NONE]
+        variables = range(count)
         steps = self.capacities.steps
         assigning, requiring = (
             _tally([each]) for each in (Assign(_A, _B, 1), Require(condition(_A, _B)))
         )
-        for index, origin in enumerate(self.table.origins):
-            if origin.step in steps:
-                memory = 1 << index // 2 if origin.memory else 0
-                yield _block(
-                    [
-                        (
-                            k.ASSIGN,
-                            k.NONE,
-                            index,
-                            k.NONE,
-                            0,
-                            k.NONE,
-                            Form(origin.step),
-                            Form(),
-                            assigning,
-                            0,
-                            memory,
-                        )
-                    ]
-                )
-        if not count:
-            return
-        yield _block(
-            [
-                (k.ASSIGN, left, 0, k.NONE, 0, k.NONE, Form(step), Form(), assigning, 0, 0)
-                for left, step in product(variables, steps)
-            ]
+        assignments = [
+            _Statement(
+                k.ASSIGN, origin=index, how=Form(origin.step), tally=assigning, memory=memory
+            )
+            for index, origin in enumerate(self.table.origins)
+            for memory in [1 << index // 2 if origin.memory else 0]
+            if origin.step in steps
+        ]
+        assignments += (
+            _Statement(k.ASSIGN, left, how=Form(step), tally=assigning)
+            for left, step in product(variables, steps)
         )
+        yield np.array(assignments, k.STATEMENT)
+
         shapes = [(k.REQUIRE, Form(), None, requiring), *_cycle_shapes(steps, self.nodes - count)]
-        by_words: dict[tuple[bool, ...], list[tuple[object, ...]]] = {}
+        by_open_words = defaultdict(list)
         for kind, how, carrying, tally in shapes:
-            for left, right, carried in product(
-                variables, [*variables, k.NONE], variables if carrying else nobody
-            ):
-                if (
-                    left == right
-                    or (carrying and carried in (left, right))
-                    or (how.partner_step and right < left)
-                ):
-                    continue
-                carrying_form = carrying or Form()
-                open_words: tuple[bool, ...] = (
-                    right == k.NONE,
-                    bool(how.scan),
-                    bool(how.fence),
-                    bool(carrying_form.scan),
-                )
-                by_words.setdefault(open_words, []).append(
-                    (kind, left, 0, right, 0, carried, how, carrying_form, tally, 0, 0)
-                )
-        for open_words, rows in by_words.items():
-            yield self._with_words(_block(rows), open_words)
+            passengers = variables if carrying else [k.NONE]
+            for left, right, carried in product(variables, [*variables, k.NONE], passengers):
+                repeated = left == right or (carrying and carried in (left, right))
+                if not repeated and not (how.partner_step and right < left):
+                    each = _Statement(
+                        kind, left, 0, right, 0, carried, how, carrying or Form(), tally
+                    )
+                    by_open_words[each.open_words].append(each)
+        for open_words, statements in by_open_words.items():
+            yield self._with_words(np.array(statements, k.STATEMENT), open_words)
 
     def _with_words(self, block: Array, open_words: tuple[bool, ...]) -> Array:
         """The statements of `block` with each choice of words for their open places."""
@@ -235,10 +225,6 @@ def _cycle_shapes(steps: tuple[int, ...], nodes: int) -> list[tuple[int, Form, F
 
 def _tally(statements: Sequence[Statement]) -> int:
     return tally_of(statements, NODES, NODES) >> PRICE_BITS << PRICE_BITS
-
-
-def _block(rows: Sequence[tuple[object, ...]]) -> Array:
-    return np.array(rows, k.STATEMENT)
 
 
 def _variable(index: int | Array) -> Variable:

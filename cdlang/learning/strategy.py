@@ -10,7 +10,7 @@ from cdlang.cd.model import Case
 from cdlang.cd.program import Constant
 from cdlang.cd.words import Words
 from cdlang.learning.branching import TemplateSearch
-from cdlang.learning.budget import Clock
+from cdlang.learning.budget import Clock, rising
 from cdlang.learning.costs import bits
 from cdlang.learning.deep import Proposal, propose
 from cdlang.learning.judging import Judged, forgiving
@@ -25,6 +25,9 @@ from cdlang.learning.task import Task
 # The work that `effort = 1` allows: before subproblems are tried, for a model that is convincing,
 # for one that is not, and for a search on the rows that resist.
 FIRST_WORK, USUAL_WORK, MOST_WORK, RESIDUE_WORK = 3e6, 10e6, 40e6, 6e6
+
+MOST_RESIDUE_EFFORT = 16
+"""That search has a bank of its own, which has to stay small beside the first."""
 
 SIMPLE = 135
 """A model this cheap leaves no room for a deep CD and the cases that it would rest on."""
@@ -53,30 +56,21 @@ def run(search: AnySearch) -> None:
     if isinstance(search, TemplateSearch):
         search.run()
         return
-    task, effort = search.task, search.task.settings.effort
+    task, efforts = search.task, rising(search.task.settings.effort)
     search.add(task.known.cds)
     search.consider(task.known.cases)
-    lead = _follow_bits(search) if task.counts_nodes else None
-
-    search.grow(FIRST_WORK * min(1, effort))
+    search.grow(FIRST_WORK * efforts[0])
+    lead = _follow_bits(search, efforts[0]) if task.counts_nodes else None
     _ask_examples(search)
     if task.known.cases:
         _ask_rules(search)
-    search.grow(USUAL_WORK * effort)
-    if _doubtful_rows(search):
-        _study_residue(search)
-    if _doubtful_rows(search):
-        _ask_rules(search)
-    if _doubtful_rows(search):
-        before = search.best
-        search.grow(MOST_WORK * effort)
-        if search.best is not before and _doubtful_rows(search):
-            _study_residue(search)
-            _ask_rules(search)
-    if (
-        len(search.best.model.cds) + len(search.best.unexplained)
-        > FEW_PARTS[task.settings.criterion]
-    ):
+    for effort in efforts:
+        _work_on(search, effort)
+        if search.exhausted or search.bank.full:
+            break
+
+    parts = len(search.best.model.cds) + len(search.best.unexplained)
+    if parts > FEW_PARTS[task.settings.criterion]:
         search.cover(search.best.looked_up, thorough=True)
     if task.counts_nodes:
         polish(search, search.best)
@@ -84,11 +78,27 @@ def run(search: AnySearch) -> None:
     search.best = search.judge.trim(search.best)
 
 
-def _follow_bits(search: Search) -> Judged | None:
+def _work_on(search: Search, effort: float) -> None:
+    search.grow(USUAL_WORK * effort)
+    _address_doubts(search, effort)
+    if _doubtful_rows(search):
+        before = search.best
+        search.grow(MOST_WORK * effort)
+        if search.best is not before:
+            _address_doubts(search, effort)
+
+
+def _address_doubts(search: Search, effort: float) -> None:
+    _study_residue(search, effort)
+    if _doubtful_rows(search):
+        _ask_rules(search)
+
+
+def _follow_bits(search: Search, effort: float) -> Judged | None:
     """Under `nodes`, so many chance CDs tie that a real rule is found sooner by counting bits."""
     task = search.task
     known = task.known if task.known.cases else None
-    by_bits = Task(task.dataset, replace(task.settings, criterion="bits"), known)
+    by_bits = Task(task.dataset, replace(task.settings, criterion="bits", effort=effort), known)
     scout = Search(by_bits, search.table, by_bits.grammar(), search.budget.clock)
     run(scout)
     model = scout.best.model
@@ -111,16 +121,15 @@ def _doubtful_rows(search: Search) -> list[int]:
     doubtful = {example.question for example in best.unexplained}
     for case, questions in zip(best.model.cases, best.explained, strict=True):
         # A constant is right by luck more often than a pointer is.
-        dear = (
-            DEAR_ROW * len(questions) * (1 if isinstance(case.positive.answer, Constant) else 1.5)
-        )
+        dear_row = DEAR_ROW * (1 if isinstance(case.positive.answer, Constant) else 1.5)
+        dear = dear_row * len(questions)
         if task.cost_of(case.positive) > dear and rules > max(SIMPLE, DEAR_ROW * explained):
             doubtful |= questions
     rows = [row for row, each in enumerate(search.table.examples) if each.question in doubtful]
     return rows if len(rows) > 1 else []
 
 
-def _study_residue(search: Search) -> None:
+def _study_residue(search: Search, effort: float) -> None:
     """Searches the doubtful rows apart. If they are a task of their own, its marks are common."""
     task, rows = search.task, _doubtful_rows(search)
     if not 3 <= len(rows) <= 0.7 * len(search.table.examples):
@@ -134,7 +143,7 @@ def _study_residue(search: Search) -> None:
     focused = Search(task, search.table, grammar, search.budget.clock)
     focused.best, focused.judge, focused.written = search.best, search.judge, list(search.written)
     focused.add(search.best.model.cds)
-    focused.grow(RESIDUE_WORK * task.settings.effort)
+    focused.grow(RESIDUE_WORK * min(effort, MOST_RESIDUE_EFFORT))
     search.add([cd for cd in focused.best.model.cds if cd not in search.best.model.cds])
     search.consider(focused.best.model.cases)
     search.cover(search.best.looked_up)
@@ -197,10 +206,8 @@ def _best_variant(search: Search, proposal: Proposal, base: Sequence[Case]) -> M
         if measured and (not best or measured.score > best.score):
             best = measured
         # Half may be lost to rows that explain each other, which no variant would mend.
-        if (
-            best
-            and not best.vector.wrong & proposal.right
-            and 2 * best.vector.right.bit_count() >= proposal.right.bit_count()
-        ):
-            break
+        if best and not best.vector.wrong & proposal.right:
+            kept = best.vector.right.bit_count() / proposal.right.bit_count()
+            if kept >= 0.5:
+                break
     return best
