@@ -58,7 +58,7 @@ def test_parts_of_different_examples_are_accepted_together(trained):
         rf"{value}|\[{value}(,{value})*]",
         "[],0123456789enrsvy",
         range(1, 15),
-        2_000,
+        4_000,
         ["never", "[yes]", "[12,3]"],
     )
     reader = Reader(network)

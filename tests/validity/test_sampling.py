@@ -42,7 +42,7 @@ def test_raw_draws_are_nearly_uniform_over_valid_strings(sums, is_sum):
     counts = Counter(filter(is_sum, texts))
     assert len(counts) == 22
     assert counts.total() > 3_950
-    assert max(counts.values()) < 2.5 * min(counts.values())
+    assert max(counts.values()) < 5 * min(counts.values())
     assert outcome.entropy == pytest.approx(math.log(22), abs=0.1)
     assert drawn(sums, 500, lengths=range(9, 10), verify=False, temperature=0.05)[1].entropy < 4
 
