@@ -15,7 +15,7 @@ from cdlang.learning.compiled import Array, distinct_rows
 from cdlang.learning.composing_kernel import LENIENT, LOST, match
 from cdlang.learning.pieces import UNDEFINED, Spans, spans_of, words_of
 from cdlang.learning.templates import Guarded, Part, Run, Stretch
-from cdlang.learning.treatments import treatments
+from cdlang.learning.treatments import treatments, with_patterns
 
 POINTERS, MEASURING_POINTERS, STOPS, FOREIGN_MEASURES, GUARDS = 4000, 300, 24, 1200, 200
 TREATED_SPANS, TREATED_WORDS, TREATED_CONSTANTS = 40, 10, 4
@@ -216,7 +216,7 @@ class Parts:
                 table.spell(spans.starts[index, row], span.step, counts[index, row])
                 for row in range(self.rows)
             ]
-            for treatment, cost in choices:
+            for treatment, cost in with_patterns(bank, choices, words):
                 run = Run(span.start, span.step, span, True, treatment)
                 written, misses = [], 0
                 for row in range(self.rows):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from benchmarks.learning import text_jobs
@@ -30,6 +32,35 @@ def test_edits_of_a_list(edit):
     longer = list("mississippi-delta")
     assert model.many
     assert ask(model, " ".join(longer)) == " ".join(edit(longer))
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda text: ", ".join(f"'{word}'" for word in text.split() if word.isdigit()),
+        lambda text: " ".join(re.findall(r"#\w+", text)),
+        lambda text: "+".join(re.findall(r"(\w+)%", text)),
+        lambda text: "/".join(re.findall(r"#(\w+)", text)[::-1]),
+    ],
+    ids=["quoted numbers", "tags", "before a mark", "after a mark, backwards"],
+)
+def test_a_pattern_for_each_item(rule):
+    texts = [
+        "#ab 12 cd% 7 #ef",
+        "gh% #ij 305 kl mn% 48 #op #qr 9",
+        "st 61 uv% #wx",
+        "yz #za 20 yb% xc% #wd 33",
+        "5 ve% uf #tg 86 sh% ri% #qj pk",
+    ]
+    model = learned(dataset(*(f"{text} > {rule(text)}" for text in texts), split="tokens")).model
+    longer = "a% 1 #b c 22 d% #e #f 3 g% h% 44 #i 5 j% #k"
+    assert ask(model, longer) == rule(longer)
+
+
+def test_initials():
+    names = ["Ada King Lovelace", "Grace Hopper", "John von Neumann", "Emmy Noether"]
+    rows = (f"{name} > {''.join(word[0] for word in name.split())}" for name in names)
+    assert ask(learned(dataset(*rows, split="chars")).model, "As Soon As Ever Possible") == "ASAEP"
 
 
 def test_characters():
