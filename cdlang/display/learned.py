@@ -8,15 +8,15 @@ from cdlang.cd.notation import case_text, words_text
 from cdlang.cd.vectors import characteristic_vectors
 from cdlang.display.models import model_summary
 from cdlang.display.render import render
-from cdlang.display.text import first_few, lines, plain, source_text
+from cdlang.display.text import lines, plain, source_text
+from cdlang.display.unexplained import MOST_FACTS, unexplained_rows
 from cdlang.language.model_statements import CAPACITIES
-from cdlang.language.printer import model_source, row_source
+from cdlang.language.printer import model_source
 from cdlang.runtime.model_results import ModelLearned, ModelTaught
 from cdlang.runtime.scope import Lesson
-from cdlang.support.text import counted, printable
+from cdlang.support.text import counted
 
 VECTOR_ROWS = 50
-MOST_FACTS = 20
 MARK_STYLES = {"R": "green", "W": "red", "U": "dim"}
 
 ENDINGS = {
@@ -52,7 +52,7 @@ def _learned(result: ModelLearned) -> Text:
         [plain(headline, "bold")],
         [_source(name, lesson)],
         _vectors(lesson),
-        _unexplained(lesson),
+        unexplained_rows(learned.unexplained, lesson.dataset),
         [*_ending(lesson), *_rival(name, lesson)],
     ]
     return Text("\n\n").join(lines(section) for section in sections if section)
@@ -77,19 +77,6 @@ def _vectors(lesson: Lesson) -> list[Text]:
         marks = ((mark, MARK_STYLES[mark]) for mark in vector)
         parts.append(Text.assemble("  ", *marks, "  ", case_text(case)))
     return parts
-
-
-def _unexplained(lesson: Lesson) -> list[Text]:
-    rows = lesson.learned.unexplained
-    if not rows:
-        return []
-    shown = []
-    for row in rows[:MOST_FACTS]:
-        where = printable(f"{row.place.file}:{row.place.line}: ") if row.place else ""
-        shown.append(Text.assemble((f"  {where}", "dim"), row_source(row, lesson.dataset.split)))
-    kept = "a fact" if len(rows) == 1 else "facts"
-    headline = f"no rule explains {counted(len(rows), 'row')}, kept as {kept}; look for a slip:"
-    return [Text(headline, "yellow"), *first_few(shown, len(rows))]
 
 
 def _ending(lesson: Lesson) -> list[Text]:
