@@ -10,9 +10,7 @@ from benchmarks.validity import arithmetic, figure1, formats, smiles
 
 PARTS = {
     "arithmetic": arithmetic.measure,
-    "json": formats.JSON.measure,
-    "dates": formats.DATES.measure,
-    "brackets": formats.BRACKETS.measure,
+    **{name: each.measure for name, each in formats.FORMATS.items()},
     "smiles": smiles.measure,
 }
 

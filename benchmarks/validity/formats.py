@@ -1,11 +1,14 @@
-"""Three formats that played no part in tuning: 20 examples and 100,000 calls each."""
+"""Formats beside arithmetic and molecules: 20 examples and 100,000 calls each."""
 
 import datetime
+import ipaddress
 import json
 import random
 import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from xml.etree import ElementTree
 
 from benchmarks.validity.arithmetic import raw_samples, unseen
 from cdlang.validity.alphabet import Alphabet
@@ -60,12 +63,16 @@ class Format:
         }
 
 
-def is_json(text):
-    try:
-        json.loads(text)
-    except ValueError:
-        return False
-    return True
+def parsed_by(parse, refusal=ValueError):
+    def is_valid(text):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                parse(text)
+        except refusal:
+            return False
+        return True
+
+    return is_valid
 
 
 def json_value(draw, depth=0):
@@ -113,6 +120,58 @@ def write_brackets(draw):
     return text
 
 
-JSON = Format('{}[]":,.- 0123456789abcdefklnrstu', range(1, 41), is_json, write_json)
-DATES = Format("0123456789-", range(8, 13), is_date, write_date)
-BRACKETS = Format("()[]{}", range(2, 31), is_balanced, write_brackets)
+def write_address(draw):
+    address = ".".join(str(draw.randrange(draw.choice([10, 256, 256]))) for _ in range(4))
+    return address + draw.choice(["", f"/{draw.randint(0, 32)}"])
+
+
+def write_pattern(draw, depth=0):
+    def atom():
+        if depth < 2 and draw.random() < 0.2:
+            return f"({draw.choice(['', '', '?:'])}{write_pattern(draw, depth + 1)})"
+        return draw.choice([*"abcdw012.", r"\d", r"\w", r"\.", "[a-d]", "[^ab]", "[0-2w]"])
+
+    def branch():
+        repeats = ["", "", "", "", "*", "+", "?", "*?", "{2}", "{1,2}"]
+        return "".join(atom() + draw.choice(repeats) for _ in range(draw.randint(1, 3)))
+
+    return "|".join(branch() for _ in range(draw.choice([1, 1, 2])))
+
+
+def write_element(draw, depth=0):
+    def word():
+        return "".join(draw.choices("abeimp12", k=draw.randint(1, 3)))
+
+    name = draw.choice(["a", "b", "i", "p", "em"])
+    start = name + draw.choice(["", "", f' {draw.choice("ei")}="{word()}"'])
+    if draw.random() < 0.2:
+        return f"<{start}/>"
+    children = (
+        write_element(draw, depth + 1) if depth < 2 and draw.random() < 0.5 else word()
+        for _ in range(draw.randint(0, 2))
+    )
+    return f"<{start}>{''.join(children)}</{name}>"
+
+
+FORMATS = {
+    "json": Format(
+        '{}[]":,.- 0123456789abcdefklnrstu', range(1, 41), parsed_by(json.loads), write_json
+    ),
+    "dates": Format("0123456789-", range(8, 13), is_date, write_date),
+    "brackets": Format("()[]{}", range(2, 31), is_balanced, write_brackets),
+    "addresses": Format(
+        "0123456789./", range(7, 19), parsed_by(ipaddress.IPv4Interface), write_address
+    ),
+    "patterns": Format(
+        r"abcdw012.\[]^-()?:*+{},|",
+        range(1, 31),
+        parsed_by(re.compile, (re.error, OverflowError)),
+        write_pattern,
+    ),
+    "xml": Format(
+        '<>/=" abeimp12',
+        range(4, 41),
+        parsed_by(ElementTree.fromstring, ElementTree.ParseError),
+        write_element,
+    ),
+}
