@@ -11,9 +11,10 @@ from typing import Any
 
 from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
-from prompt_toolkit.filters import is_done
+from prompt_toolkit.filters import has_selection, is_done
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.styles import Style
 
@@ -34,6 +35,14 @@ STYLE = Style.from_dict(
     }
 )
 _COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
+_KEYS = KeyBindings()
+
+
+@_KEYS.add("backspace", filter=~has_selection)
+def _delete_and_offer(event: KeyPressEvent) -> None:
+    """Whoever deletes a dead symbol wants to see what may stand there."""
+    event.current_buffer.delete_before_cursor(max(event.arg, 0))
+    event.current_buffer.insert_text("")  # the toolkit completes and suggests only on insertion
 
 
 def toolkit_style(style: str) -> str:
@@ -55,7 +64,9 @@ def new_prompt(
         ]
     )
     parts = [prompt.layout.container, ConditionalContainer(toolbar, ~is_done)]
-    prompt.app.layout = prompt.layout = Layout(HSplit(parts), prompt.default_buffer)
+    prompt.app.layout = prompt.layout = Layout(
+        HSplit(parts, key_bindings=_KEYS), prompt.default_buffer
+    )
     prompt.app.renderer.cpr_not_supported_callback = None
     return prompt
 

@@ -111,6 +111,8 @@ def test_validity_colours_live_and_ctrl_c(repl, tmp_path):
     repl.wait("dead at 3")
     assert (repl.cell(2).fg, repl.cell(2).reverse) == ("red", True)
     assert (repl.cell(1).fg, repl.cell(1).strikethrough) == ("red", True)
+    repl.type("\x7f\x7f")
+    repl.wait(lambda: "viable" in repl.lines[1] and repl.line[-1] == '"')
 
     repl.clear()
     repl.type('sample net with count = 2, prefix = "0?')
