@@ -16,7 +16,7 @@ from cdlang.learning.task import Task
 from cdlang.support.errors import LimitError
 
 BULK_FROM = 200
-"""Examples from which compiling a model pays."""
+"""Examples past these are answered by the compiled model, which then pays."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,22 +103,24 @@ class Judge:
 
     def _settle(self, cases: tuple[Case, ...]) -> Judged:
         interpreter = self.interpreter(cases)
-        deep = any(cd.is_deep for cd in interpreter.model.cds)
-        if deep:
-            missed = self._missed_in_turn(interpreter)
-        elif len(self.examples) > BULK_FROM:
-            missed = self._missed(answerer(interpreter.model, self.limits))
-        else:
-            missed = self._missed(asker(interpreter))
+        missed: dict[Words, bool] = {}
+        traced, others = self.examples[:BULK_FROM], self.examples[BULK_FROM:]
+        if any(cd.is_deep for cd in interpreter.model.cds):
+            traced, missed = self.examples, self._missed_in_turn(interpreter)
+        elif others:
+            missed = self._missed(answerer(interpreter.model, self.limits), others)
         explained: list[set[Words]] = [set() for _ in cases]
         looked_up: set[Words] = set()
-        for example in self.examples if deep else self.examples[:BULK_FROM]:
-            if example.question not in missed:
-                self.clock.check()
-                for _, trace in interpreter.ask(example.question).walk():
-                    looked_up.add(trace.question)
-                    for index in _answering(trace):
-                        explained[index].add(trace.question)
+        for example in (each for each in traced if each.question not in missed):
+            self.clock.check()
+            whole = interpreter.ask(example.question)
+            if whole.answer != example.answer:
+                missed[example.question] = whole.answer is not None
+                continue
+            for _, trace in whole.walk():
+                looked_up.add(trace.question)
+                for index in _answering(trace):
+                    explained[index].add(trace.question)
 
         task, costs = self.task, self.task.costs
         facts = tuple(example for example in self.examples if example.question in missed)
@@ -142,10 +144,10 @@ class Judge:
         knowledge = costs.of_facts(facts, consulted) - costs.of_facts(unexplained)
         return Judged(model, cost, facts, unexplained, looked_up, explained, knowledge)
 
-    def _missed(self, ask: Answerer) -> dict[Words, bool]:
+    def _missed(self, ask: Answerer, examples: Sequence[Example]) -> dict[Words, bool]:
         """The questions that are missed, each with whether it is answered wrongly."""
         missed = {}
-        for example in self.examples:
+        for example in examples:
             self.clock.check()
             if (given := ask(example.question)) != example.answer:
                 missed[example.question] = given is not None
@@ -162,7 +164,7 @@ class Judge:
                     example.answer,
                     given is not None,
                 )
-        while again := self._missed(asker(interpreter)):
+        while again := self._missed(asker(interpreter), self.examples):
             missed |= again
             facts.update((question, self.task.answers[question]) for question in again)
         return missed
