@@ -10,6 +10,9 @@ from cdlang.support.errors import CdlangError
 from cdlang.validity.cursor import Cursor
 from cdlang.validity.network import Network
 
+NEAR_THE_LIMIT = 16
+"""Within this many symbols of the longest length, a step must also leave room to finish."""
+
 
 @dataclass(frozen=True)
 class Mask:
@@ -48,6 +51,9 @@ class Mask:
             health = model.log_health(self.cursor.memory, at).exp()
             viable[:, self.end] = 1.0  # the paper's networks have no opinion on stopping
             viable[:, : health.shape[1]] = health
+        if model.knows_viable and 0 < (room := model.space.longest - at) <= NEAR_THE_LIMIT:
+            left = torch.arange(max(model.space.shortest - at - 1, 0), room).unsqueeze(1)
+            viable[:, : self.end] = model.log_reach(self.cursor.memory, at, left).amax(0).exp()
         if at >= model.space.longest:
             viable[:, : self.end] = 0.0
             viable[:, self.end].clamp_(min=1e-30)

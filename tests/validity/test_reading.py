@@ -138,6 +138,13 @@ def test_the_mask_steers_a_decoder_that_knows_nothing(sums, is_sum):
     assert len(set(texts)) > 50
 
 
+def test_the_mask_leaves_room_to_finish(sums):
+    mask = Mask.start(sums)
+    for symbol in "((1+(":
+        mask = mask.advance(torch.tensor([SYMBOLS.index(symbol)]))
+    assert mask.allowed[0].tolist() == [True, True, False, False, False, False]
+
+
 def test_mask_rows_can_be_reordered(sums):
     mask = Mask.start(sums, 2).advance(torch.tensor([0, 3])).select(torch.tensor([1, 0, 0]))
     after_one = [False, False, True, False, False, True]
