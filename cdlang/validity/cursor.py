@@ -33,6 +33,12 @@ class Cursor:
         return self.state[0]
 
     @property
+    def lefts(self) -> Tensor:
+        """For each length that is still possible, how many symbols would follow the next."""
+        space = self.model.space
+        return torch.arange(max(space.shortest - self.at - 1, 0), space.longest - self.at)
+
+    @property
     def may_end(self) -> bool:
         """Whether the network would let the first prefix stop here."""
         if not self.model.knows_viable:

@@ -51,8 +51,8 @@ class Mask:
             health = model.log_health(self.cursor.memory, at).exp()
             viable[:, self.end] = 1.0  # the paper's networks have no opinion on stopping
             viable[:, : health.shape[1]] = health
-        if model.knows_viable and 0 < (room := model.space.longest - at) <= NEAR_THE_LIMIT:
-            left = torch.arange(max(model.space.shortest - at - 1, 0), room).unsqueeze(1)
+        if model.knows_viable and 0 < model.space.longest - at <= NEAR_THE_LIMIT:
+            left = self.cursor.lefts.unsqueeze(1)
             viable[:, : self.end] = model.log_reach(self.cursor.memory, at, left).amax(0).exp()
         if at >= model.space.longest:
             viable[:, : self.end] = 0.0

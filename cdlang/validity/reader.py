@@ -148,8 +148,5 @@ class Reader:
         """The mean over the lengths that are still possible."""
         if cursor.at >= self.space.longest:
             return torch.zeros(self.space.end)
-        left = torch.arange(
-            max(self.space.shortest - cursor.at - 1, 0), self.space.longest - cursor.at
-        )
-        log_chance = self.model.log_chance(cursor.memory, cursor.at, left).double()
+        log_chance = self.model.log_chance(cursor.memory, cursor.at, cursor.lefts).double()
         return (log_chance + self.model.discount(log_alive)).exp().mean(0)
