@@ -14,12 +14,12 @@ from string import ascii_lowercase
 from time import perf_counter
 
 from benchmarks.scripts import as_a_process
-from cdlang.cd.bulk import answerer
-from cdlang.cd.files.datasets import read_dataset
-from cdlang.cd.interpreter import Interpreter
 from cdlang.language.source import Source
+from cdlang.models.bulk import answerer
+from cdlang.models.cd.interpreter import Interpreter
 from cdlang.runtime.session import Session
 from cdlang.support.errors import LimitError
+from cdlang.tables.datasets import read_dataset
 
 SCRIPT = """
 dataset tags {

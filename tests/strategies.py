@@ -4,8 +4,7 @@ from typing import get_args
 
 from hypothesis import strategies as st
 
-from cdlang.cd.model import Case, Fact, Model
-from cdlang.cd.program import (
+from cdlang.models.cd.program import (
     CD,
     OUT,
     Assign,
@@ -23,7 +22,8 @@ from cdlang.cd.program import (
     Until,
     Variable,
 )
-from cdlang.cd.words import Kind, join_words, split_text
+from cdlang.models.model import Case, Fact, Model
+from cdlang.models.words import Kind, join_words, split_text
 
 COMMON_WORDS = ["a", "b", "1", "a", "b", "1", "c", "2"]
 AWKWARD_WORDS = ['"', "'", "\\", "#", "{", "[", ";", "語", "\x1b", "\U0001f600", "\U000e0001"]

@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "cdlang"
-BELOW_RUNTIME = {"support", "cd", "language", "learning", "validity"}
+BELOW_RUNTIME = {"support", "models", "tables", "language", "learning", "validity"}
 MAY_IMPORT = {
     "support": set(),
-    "cd": {"support"},
-    "language": {"support", "cd", "learning", "validity"},  # for the defaults of their options
-    "learning": {"support", "cd"},
+    "models": {"support"},
+    "tables": {"support", "models"},
+    "language": {"support", "models", "learning", "validity"},  # for the defaults of their options
+    "learning": {"support", "models"},
     "validity": {"support"},
     "runtime": BELOW_RUNTIME,
     "display": BELOW_RUNTIME | {"runtime"},
@@ -23,7 +24,8 @@ HEAVY = {"torch", "numba"}
 TERMINAL = {"rich", "textual", "prompt_toolkit", "click"}
 MAY_NOT_USE = {
     "support": HEAVY | TERMINAL,
-    "cd": HEAVY | TERMINAL | {"lark"},
+    "models": HEAVY | TERMINAL | {"lark"},
+    "tables": HEAVY | TERMINAL | {"lark"},
     "language": HEAVY | TERMINAL,
     "learning": TERMINAL | {"torch", "lark"},
     "validity": TERMINAL,

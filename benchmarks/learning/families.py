@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 from random import Random
 
-from cdlang.cd.dataset import Dataset, Example
+from cdlang.models.dataset import Dataset, Example
 
 TEST_ROWS = 30
 DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]

@@ -5,7 +5,7 @@ import statistics
 from collections import Counter, defaultdict
 
 from benchmarks.learning.trial import attempt
-from cdlang.cd.dataset import Dataset, Example
+from cdlang.models.dataset import Dataset, Example
 
 TIMEOUT = 5
 

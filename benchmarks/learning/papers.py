@@ -3,7 +3,7 @@
 import csv
 
 from benchmarks.learning.trial import attempt, disguised
-from cdlang.cd.files.dat import read_dat
+from cdlang.tables.dat import read_dat
 
 
 def datasets(data):

@@ -8,7 +8,7 @@ from random import Random
 from benchmarks.learning.families import Draw, draw_rows, example
 from benchmarks.learning.shallow_families import after_marker, equal_lists, look_up_in_question
 from benchmarks.learning.trial import attempt
-from cdlang.cd.dataset import Dataset, Example
+from cdlang.models.dataset import Dataset, Example
 
 
 class Long(Draw):

@@ -6,8 +6,8 @@ learner for whole answers existed, and is only measured.
 
 from random import Random
 
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.words import split_text
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.words import split_text
 
 EXAMPLES, TEST_ROWS = 6, 30
 SYLLABLES = [

@@ -4,13 +4,13 @@ import time
 from dataclasses import dataclass, replace
 from random import Random
 
-from cdlang.cd.bulk import answerer
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.words import join_words
 from cdlang.learning.judging import forgiving
 from cdlang.learning.learner import learn
 from cdlang.learning.result import Learned
 from cdlang.learning.settings import Settings
+from cdlang.models.bulk import answerer
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.words import join_words
 from cdlang.support.progress import Monitor
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
 
 from cdlang.api.arguments import AnyPath, checked, texts, watching
-from cdlang.cd import model as cd_model
-from cdlang.cd.bulk import Answerer, answerer
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.words import Split, join_words, split_text
 from cdlang.language.printer import model_source
 from cdlang.learning.settings import Criterion
+from cdlang.models import model as cd_model
+from cdlang.models.bulk import Answerer, answerer
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.words import Split, join_words, split_text
 from cdlang.runtime.values import export, write_value
 from cdlang.support.errors import CdlangError, Place
 

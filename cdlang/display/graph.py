@@ -17,11 +17,11 @@ from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.text import Text
 
-from cdlang.cd.graph import NO_EDGE, graph_of
-from cdlang.cd.model import Model
-from cdlang.cd.notation import case_text, node_text, words_text
-from cdlang.cd.program import CD, Answer, Node, Require, Solve, Until
 from cdlang.display.text import source_text
+from cdlang.models.cd.graph import NO_EDGE, graph_of
+from cdlang.models.cd.notation import case_text, node_text, words_text
+from cdlang.models.cd.program import CD, Answer, Node, Require, Solve, Until
+from cdlang.models.model import Model
 from cdlang.support.text import counted, shortened
 
 Cell = tuple[int, int]

@@ -3,15 +3,15 @@
 from rich.console import RenderableType
 from rich.text import Text
 
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.notation import case_text, words_text
-from cdlang.cd.vectors import characteristic_vectors
 from cdlang.display.models import model_summary
 from cdlang.display.render import render
 from cdlang.display.text import lines, plain, source_text
 from cdlang.display.unexplained import MOST_FACTS, unexplained_rows
 from cdlang.language.model_statements import CAPACITIES
 from cdlang.language.printer import model_source
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.cd.notation import case_text, words_text
+from cdlang.models.vectors import characteristic_vectors
 from cdlang.runtime.model_results import ModelLearned, ModelTaught
 from cdlang.runtime.scope import Lesson
 from cdlang.support.text import counted

@@ -3,12 +3,12 @@
 from rich.console import RenderableType
 from rich.text import Text
 
-from cdlang.cd.dataset import Dataset
-from cdlang.cd.model import Model
-from cdlang.cd.notation import words_text
-from cdlang.cd.words import Split, join_words
 from cdlang.display.render import render
 from cdlang.display.text import answer_text, first_few, lines, plain
+from cdlang.models.cd.notation import words_text
+from cdlang.models.dataset import Dataset
+from cdlang.models.model import Model
+from cdlang.models.words import Split, join_words
 from cdlang.runtime.model_results import (
     Answered,
     Applied,

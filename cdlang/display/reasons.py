@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from cdlang.cd.instructions import NO_TAPE, Word
-from cdlang.cd.notation import case_text, node_text
-from cdlang.cd.program import Answer, Assign, Move, Push, Require, Solve, Until, words_read
-from cdlang.cd.trace import Round, Run, Trace, Verdict
-from cdlang.cd.words import Split, Words, join_words
+from cdlang.models.cd.instructions import NO_TAPE, Word
+from cdlang.models.cd.notation import case_text, node_text
+from cdlang.models.cd.program import Answer, Assign, Move, Push, Require, Solve, Until, words_read
+from cdlang.models.trace import Round, Run, Trace, Verdict
+from cdlang.models.words import Split, Words, join_words
 from cdlang.support.text import listed, quoted, shortened
 
 BRIEF = 60

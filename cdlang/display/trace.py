@@ -6,11 +6,6 @@ from itertools import islice
 from rich.console import RenderableType
 from rich.text import Text
 
-from cdlang.cd.model import Model
-from cdlang.cd.notation import case_text, node_text
-from cdlang.cd.program import Solve
-from cdlang.cd.trace import Run, Trace
-from cdlang.cd.words import Split, Words
 from cdlang.display.reasons import (
     QUIET,
     answer_text,
@@ -20,6 +15,11 @@ from cdlang.display.reasons import (
     verdict_line,
     verdict_reason,
 )
+from cdlang.models.cd.notation import case_text, node_text
+from cdlang.models.cd.program import Solve
+from cdlang.models.model import Model
+from cdlang.models.trace import Run, Trace
+from cdlang.models.words import Split, Words
 from cdlang.support.text import counted, shortened
 
 MOST_STEPS = 40

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.words import Split, join_words, split_text
 from cdlang.display.text import first_few, plain
 from cdlang.language.printer import row_source
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.words import Split, join_words, split_text
 from cdlang.support.text import counted, printable, quoted, shortened
 
 MOST_FACTS = 20

@@ -7,12 +7,12 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.text import Text
 
-from cdlang.cd.dataset import Dataset
-from cdlang.cd.model import Model
 from cdlang.display.models import dataset_summary, model_summary
 from cdlang.display.render import render
 from cdlang.display.text import lines, plain, source_text
 from cdlang.language.template import CDTemplate
+from cdlang.models.dataset import Dataset
+from cdlang.models.model import Model
 from cdlang.runtime.results import Code, Drawing, Names, Remark
 from cdlang.runtime.scope import Binding
 from cdlang.support.text import counted, printable, shortened

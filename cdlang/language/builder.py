@@ -9,9 +9,6 @@ from typing import Any, get_args
 
 from lark import Token
 
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.model import Fact
-from cdlang.cd.words import Split, Words
 from cdlang.language import literals, syntax
 from cdlang.language.cd_builder import CDBuilder
 from cdlang.language.declaration import Form
@@ -20,6 +17,9 @@ from cdlang.language.options import FUNCTION, PATH, Option, Options
 from cdlang.language.source import Source
 from cdlang.language.statements import FORMS, STATEMENTS
 from cdlang.language.template import as_words
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.model import Fact
+from cdlang.models.words import Split, Words
 from cdlang.support.errors import CdlangError, Note, Place, did_you_mean
 from cdlang.support.text import listed, quoted
 

@@ -4,14 +4,14 @@ from typing import Literal
 
 from lark import Token
 
-from cdlang.cd import program
-from cdlang.cd.program import CD, OUT, Boundary, Constant, Variable
-from cdlang.cd.words import Words
 from cdlang.language import literals
 from cdlang.language.literals import Node, place_of
 from cdlang.language.source import Source
 from cdlang.language.template import CDTemplate
 from cdlang.language.tokens import RESERVED
+from cdlang.models.cd import program
+from cdlang.models.cd.program import CD, OUT, Boundary, Constant, Variable
+from cdlang.models.words import Words
 from cdlang.support.errors import CdlangError, did_you_mean
 
 Role = Literal["pointer", "result"]

@@ -6,9 +6,9 @@ from typing import Any, Protocol
 
 from lark import Token
 
-from cdlang.cd.words import Words
 from cdlang.language.options import Seconds, Written
 from cdlang.language.source import Source
+from cdlang.models.words import Words
 from cdlang.support.errors import CdlangError, Place
 from cdlang.support.text import listed, shortened
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
-from cdlang.cd import program
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.model import Case, Fact, Model
-from cdlang.cd.notation import case_text, condition_text, node_text
-from cdlang.cd.program import CD
-from cdlang.cd.words import Split, Words, join_words, split_text
 from cdlang.language.template import CDTemplate
+from cdlang.models.cd import program
+from cdlang.models.cd.notation import case_text, condition_text, node_text
+from cdlang.models.cd.program import CD
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.model import Case, Fact, Model
+from cdlang.models.words import Split, Words, join_words, split_text
 from cdlang.support.text import quoted
 
 INDENT = "    "

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from cdlang.cd.dataset import Dataset
-from cdlang.cd.model import Fact
 from cdlang.language.options import Options
 from cdlang.language.template import CDTemplate
+from cdlang.models.dataset import Dataset
+from cdlang.models.model import Fact
 from cdlang.support.errors import Place
 
 Kind = Literal["dataset", "cd", "model", "alphabet", "validator", "network"]

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from cdlang.cd.model import Case, Model
-from cdlang.cd.program import CD, OUT, Assign, Boundary, End, Memory, nodes
-from cdlang.cd.words import Split, Words, split_text
+from cdlang.models.cd.program import CD, OUT, Assign, Boundary, End, Memory, nodes
+from cdlang.models.model import Case, Model
+from cdlang.models.words import Split, Words, split_text
 
 
 def as_words(written: str | Words, split: Split) -> Words:

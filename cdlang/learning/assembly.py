@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import NamedTuple, cast
 
-from cdlang.cd.program import (
+from cdlang.learning import bank_kernel as k
+from cdlang.learning.bank import Bank
+from cdlang.learning.cycles import Form, condition, write_cycle
+from cdlang.models.cd.program import (
     CD,
     Assign,
     Boundary,
@@ -17,10 +20,7 @@ from cdlang.cd.program import (
     Step,
     Variable,
 )
-from cdlang.cd.words import Kind, Words
-from cdlang.learning import bank_kernel as k
-from cdlang.learning.bank import Bank
-from cdlang.learning.cycles import Form, condition, write_cycle
+from cdlang.models.words import Kind, Words
 
 POINTER_NAMES = "abcdefghijklmnpq"
 

@@ -14,8 +14,6 @@ from functools import cache
 
 import numpy as np
 
-from cdlang.cd.program import Assign, Compare, Require, Statement, Step, Variable
-from cdlang.cd.words import Kind
 from cdlang.learning import bank_kernel as k
 from cdlang.learning.budget import Budget
 from cdlang.learning.compiled import Array, rows_of
@@ -31,6 +29,8 @@ from cdlang.learning.cycles import (
 from cdlang.learning.settings import Capacities
 from cdlang.learning.table import MAX_ROWS, Origin, Table, kind_number
 from cdlang.learning.tally import PRICE, PRICE_BITS, RANK, TALLY_BITS, headroom, pack, tally_of
+from cdlang.models.cd.program import Assign, Compare, Require, Statement, Step, Variable
+from cdlang.models.words import Kind
 
 MEMORY_CAP = 250 * 2**20
 """For items. While they move to a larger array, there are two copies."""

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cdlang.cd.dataset import Example
-from cdlang.cd.words import Words
 from cdlang.learning.compiled import Array
+from cdlang.models.dataset import Example
+from cdlang.models.words import Words
 
 ROUNDS = 3
 SYMMETRIES_BROKEN = 8

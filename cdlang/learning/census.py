@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from cdlang.cd.model import Fact
-from cdlang.cd.program import CD
 from cdlang.learning.compiled import rows_of
 from cdlang.learning.judging import Judged
 from cdlang.learning.search import Search
 from cdlang.learning.strategy import AnySearch
+from cdlang.models.cd.program import CD
+from cdlang.models.model import Fact
 
 
 def take_census(search: AnySearch | None, best: Judged) -> tuple[int, int, int]:

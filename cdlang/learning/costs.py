@@ -5,9 +5,7 @@ from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from cdlang.cd.dataset import Example
-from cdlang.cd.model import Fact
-from cdlang.cd.program import (
+from cdlang.models.cd.program import (
     CD,
     FIXED_NODES,
     Assign,
@@ -22,7 +20,9 @@ from cdlang.cd.program import (
     Statement,
     Until,
 )
-from cdlang.cd.words import KINDS, Split, Words
+from cdlang.models.dataset import Example
+from cdlang.models.model import Fact
+from cdlang.models.words import KINDS, Split, Words
 
 NODE = 10
 UNCROWDED = 2

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from cdlang.cd.program import (
+from cdlang.learning.compiled import Array, helper
+from cdlang.models.cd.program import (
     Compare,
     Condition,
     Constant,
@@ -24,8 +25,7 @@ from cdlang.cd.program import (
     Until,
     Variable,
 )
-from cdlang.cd.words import Kind
-from cdlang.learning.compiled import Array, helper
+from cdlang.models.words import Kind
 
 
 class Form(NamedTuple):

@@ -12,23 +12,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cdlang.cd.program import (
-    CD,
-    Assign,
-    Boundary,
-    Compare,
-    Constant,
-    Loop,
-    Move,
-    Operand,
-    Push,
-    Require,
-    Solve,
-    Statement,
-    Until,
-    Variable,
-)
-from cdlang.cd.words import Words
 from cdlang.learning import bank_kernel as k
 from cdlang.learning.assembly import Writer
 from cdlang.learning.bank import NOTHING, Bank
@@ -44,6 +27,23 @@ from cdlang.learning.queues import (
     with_solved,
     word_hashes,
 )
+from cdlang.models.cd.program import (
+    CD,
+    Assign,
+    Boundary,
+    Compare,
+    Constant,
+    Loop,
+    Move,
+    Operand,
+    Push,
+    Require,
+    Solve,
+    Statement,
+    Until,
+    Variable,
+)
+from cdlang.models.words import Words
 
 PIECE_PRICE = 50
 WORDS, STOPS = 50, 16

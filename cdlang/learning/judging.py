@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
-from cdlang.cd.bulk import Answerer, answerer
-from cdlang.cd.dataset import Example
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.limits import Limits
-from cdlang.cd.model import Case, Model
-from cdlang.cd.trace import Trace
-from cdlang.cd.words import Words
 from cdlang.learning.budget import Clock
 from cdlang.learning.costs import UNCROWDED
 from cdlang.learning.task import Task
+from cdlang.models.bulk import Answerer, answerer
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.dataset import Example
+from cdlang.models.limits import Limits
+from cdlang.models.model import Case, Model
+from cdlang.models.trace import Trace
+from cdlang.models.words import Words
 from cdlang.support.errors import LimitError
 
 BULK_FROM = 200

@@ -7,9 +7,6 @@ model on all of them, adds some that it missed, and goes again.
 import time
 from dataclasses import replace
 
-from cdlang.cd.dataset import Dataset
-from cdlang.cd.model import Model
-from cdlang.cd.program import FIXED_NODES
 from cdlang.learning import strategy
 from cdlang.learning.budget import Budget, Clock, Stopped
 from cdlang.learning.census import take_census
@@ -23,6 +20,9 @@ from cdlang.learning.settings import Capacities, Settings
 from cdlang.learning.strategy import AnySearch
 from cdlang.learning.task import Task
 from cdlang.learning.warming import warm_up
+from cdlang.models.cd.program import FIXED_NODES
+from cdlang.models.dataset import Dataset
+from cdlang.models.model import Model
 from cdlang.support.progress import Monitor, Progress
 
 PROOF_WORK = {"bits": 2e6, "nodes": 30e6}

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cdlang.cd.model import Case
-from cdlang.cd.program import CD
-from cdlang.cd.words import Words
 from cdlang.learning.judging import Judge
 from cdlang.learning.pool import Written
+from cdlang.models.cd.program import CD
+from cdlang.models.model import Case
+from cdlang.models.words import Words
 from cdlang.support.errors import LimitError
 
 

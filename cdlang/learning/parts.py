@@ -6,8 +6,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cdlang.cd.program import Constant, Step
-from cdlang.cd.words import Words
 from cdlang.learning import bank_kernel
 from cdlang.learning.bank import CONSTANT, NOTHING, Bank
 from cdlang.learning.budget import Clock
@@ -16,6 +14,8 @@ from cdlang.learning.composing_kernel import LENIENT, LOST, match
 from cdlang.learning.pieces import UNDEFINED, Spans, spans_of, words_of
 from cdlang.learning.templates import Guarded, Part, Run, Stretch
 from cdlang.learning.treatments import treatments, with_patterns
+from cdlang.models.cd.program import Constant, Step
+from cdlang.models.words import Words
 
 POINTERS, MEASURING_POINTERS, STOPS, FOREIGN_MEASURES, GUARDS = 4000, 300, 24, 1200, 200
 TREATED_SPANS, TREATED_WORDS, TREATED_CONSTANTS = 40, 10, 4

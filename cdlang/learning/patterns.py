@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from cdlang.cd.words import Words
 from cdlang.learning.costs import Costs
+from cdlang.models.words import Words
 
 LONGEST = 6
 REACH = 2

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdlang.cd.program import Condition, IsKind, Step, Variable
-from cdlang.cd.words import Words
 from cdlang.learning import bank_kernel as k
 from cdlang.learning.assembly import Writer
 from cdlang.learning.bank import CONSTANT, NOTHING, Bank
 from cdlang.learning.compiled import Array, kernel, widen
 from cdlang.learning.costs import Costs
 from cdlang.learning.cycles import FORM, Form, condition, drive
+from cdlang.models.cd.program import Condition, IsKind, Step, Variable
+from cdlang.models.words import Words
 
 UNDEFINED = -1
 

@@ -9,12 +9,12 @@ from itertools import islice
 
 import numpy as np
 
-from cdlang.cd.dataset import Example
-from cdlang.cd.model import Case
 from cdlang.learning.judging import Judged
 from cdlang.learning.measuring import measure
 from cdlang.learning.pool import Pool
 from cdlang.learning.search import Search
+from cdlang.models.dataset import Example
+from cdlang.models.model import Case
 
 TRIALS = 6
 

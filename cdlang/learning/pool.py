@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdlang.cd.model import Case
-from cdlang.cd.program import CD, Constant
 from cdlang.learning.compiled import Array, masks_of
 from cdlang.learning.costs import Costs
 from cdlang.learning.cover import Cover
 from cdlang.learning.cover_kernel import CANDIDATE
 from cdlang.learning.table import Table
+from cdlang.models.cd.program import CD, Constant
+from cdlang.models.model import Case
 
 UNCONDITIONAL = -1
 """The source of the CDs that only answer a constant."""

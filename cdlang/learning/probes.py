@@ -3,8 +3,8 @@
 from collections import Counter
 from random import Random
 
-from cdlang.cd.words import Words
 from cdlang.learning.task import Task
+from cdlang.models.words import Words
 
 SOURCES = 60
 

@@ -6,10 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cdlang.cd.dataset import Example
-from cdlang.cd.model import Case, Model
-from cdlang.cd.program import FIXED_NODES
-from cdlang.cd.words import Words
 from cdlang.learning.budget import Budget
 from cdlang.learning.costs import NODE, NODES, Tariff
 from cdlang.learning.cover import Problem, cheapest_covers, good_covers
@@ -17,6 +13,10 @@ from cdlang.learning.pool import Pool
 from cdlang.learning.settings import Capacities, uses_kinds
 from cdlang.learning.states import States, TooLarge
 from cdlang.learning.table import MAX_ROWS, Table
+from cdlang.models.cd.program import FIXED_NODES
+from cdlang.models.dataset import Example
+from cdlang.models.model import Case, Model
+from cdlang.models.words import Words
 
 FIRST_DEPTH = 3
 GROWTH = 8

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdlang.cd.words import Words
 from cdlang.learning.bank import CONSTANT, Bank
 from cdlang.learning.budget import Budget
 from cdlang.learning.compiled import Array, distinct_rows
 from cdlang.learning.pieces import UNDEFINED, Span, Spans, cheapest_pairs
+from cdlang.models.words import Words
 
 BASE = 0x9E3779B97F4A7C15
 FIXED_START = 3

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from cdlang.cd.dataset import Example
-from cdlang.cd.model import Model
-from cdlang.cd.words import Words
 from cdlang.learning.settings import Capacities, Settings
+from cdlang.models.dataset import Example
+from cdlang.models.model import Model
+from cdlang.models.words import Words
 
 Ending = Literal["proved", "exhausted", "effort", "memory", "timeout", "interrupted"]
 

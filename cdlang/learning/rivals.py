@@ -8,15 +8,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.model import Case, Model
-from cdlang.cd.words import Words
 from cdlang.learning import strategy
 from cdlang.learning.judging import Judge, Judged, asker, forgiving
 from cdlang.learning.result import Rival
 from cdlang.learning.search import Search
 from cdlang.learning.strategy import AnySearch
 from cdlang.learning.table import MAX_ROWS
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.model import Case, Model
+from cdlang.models.words import Words
 
 TIE = 3
 """Costs this near are equal: a step to the left costs a little more only to settle ties."""

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain, islice, zip_longest
 
-from cdlang.cd.dataset import Example
+from cdlang.models.dataset import Example
 
 WHOLE_SAMPLE = 32
 """Up to this many examples are searched all at once."""

@@ -9,9 +9,6 @@ from functools import cached_property
 
 import numpy as np
 
-from cdlang.cd.model import Case
-from cdlang.cd.program import CD, Constant
-from cdlang.cd.words import Words
 from cdlang.learning import bank_kernel
 from cdlang.learning.assembly import Writer
 from cdlang.learning.bank import Grammar
@@ -23,6 +20,9 @@ from cdlang.learning.proof import one_cd_could_do
 from cdlang.learning.searching import Searching
 from cdlang.learning.table import Table
 from cdlang.learning.task import Task
+from cdlang.models.cd.program import CD, Constant
+from cdlang.models.model import Case
+from cdlang.models.words import Words
 
 MARGIN = 16
 """By how much the price of a CD may exceed its cost."""

@@ -1,11 +1,11 @@
 """What every search for a model of a few examples has, whatever the length of their answers."""
 
-from cdlang.cd.model import Case
 from cdlang.learning.bank import Bank, Grammar
 from cdlang.learning.budget import Budget, Clock
 from cdlang.learning.judging import Judge, Judged
 from cdlang.learning.table import Table
 from cdlang.learning.task import Task
+from cdlang.models.model import Case
 
 
 class Searching:

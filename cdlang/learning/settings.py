@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from cdlang.cd.model import Model
-from cdlang.cd.program import (
+from cdlang.models.cd.program import (
     CD,
     Assign,
     IsKind,
@@ -18,6 +17,7 @@ from cdlang.cd.program import (
     Until,
     nodes,
 )
+from cdlang.models.model import Model
 
 Criterion = Literal["bits", "nodes"]
 

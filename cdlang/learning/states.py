@@ -8,8 +8,6 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from cdlang.cd.program import CD, Assign, Constant, Require, Statement, Step, Variable
-from cdlang.cd.words import KINDS
 from cdlang.learning import proof_kernel as k
 from cdlang.learning.assembly import POINTER_NAMES, MemoryNames
 from cdlang.learning.budget import Budget
@@ -27,6 +25,8 @@ from cdlang.learning.pool import Verdicts
 from cdlang.learning.settings import Capacities
 from cdlang.learning.table import Table, kind_number
 from cdlang.learning.tally import PRICE_BITS, RANK, binding, headroom, tally_of
+from cdlang.models.cd.program import CD, Assign, Constant, Require, Statement, Step, Variable
+from cdlang.models.words import KINDS
 
 MEMORY_CAP = 300 * 2**20
 MOST_STATEMENTS = 1 << 21

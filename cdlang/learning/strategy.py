@@ -4,11 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from cdlang.cd.bulk import answerer
-from cdlang.cd.dataset import Example
-from cdlang.cd.model import Case
-from cdlang.cd.program import Constant
-from cdlang.cd.words import Words
 from cdlang.learning.branching import TemplateSearch
 from cdlang.learning.budget import Clock, rising
 from cdlang.learning.costs import bits
@@ -21,6 +16,11 @@ from cdlang.learning.search import Search
 from cdlang.learning.settings import uses_kinds
 from cdlang.learning.table import Table
 from cdlang.learning.task import Task
+from cdlang.models.bulk import answerer
+from cdlang.models.cd.program import Constant
+from cdlang.models.dataset import Example
+from cdlang.models.model import Case
+from cdlang.models.words import Words
 
 # The work that `effort = 1` allows: before subproblems are tried, for a model that is convincing,
 # for one that is not, and for a search on the rows that resist.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cdlang.cd.dataset import Example
-from cdlang.cd.program import Boundary, Constant
-from cdlang.cd.words import KINDS, Kind, Words
 from cdlang.learning.compiled import Array
+from cdlang.models.cd.program import Boundary, Constant
+from cdlang.models.dataset import Example
+from cdlang.models.words import KINDS, Kind, Words
 
 MAX_ROWS = 62
 """A set of rows is the bits of one integer."""

@@ -6,10 +6,10 @@ in bits and orders the search. Above them are the counts that capacities limit.
 
 from collections.abc import Sequence
 
-from cdlang.cd.program import Assign, Move, Require, Statement, Until, nodes
 from cdlang.learning.compiled import helper
 from cdlang.learning.costs import Costs
 from cdlang.learning.settings import Capacities
+from cdlang.models.cd.program import Assign, Move, Require, Statement, Until, nodes
 
 PRICE_BITS, COST_BITS, COUNT_BITS, COUNTS = 10, 10, 6, 4
 RANK_BITS = PRICE_BITS + COST_BITS

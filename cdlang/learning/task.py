@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.model import Case, Fact, Model
-from cdlang.cd.program import CD
-from cdlang.cd.words import KINDS, Kind, Words
 from cdlang.learning.bank import Grammar
 from cdlang.learning.canonical import canonical_order
 from cdlang.learning.costs import NODES, bits
 from cdlang.learning.settings import Settings
+from cdlang.models.cd.program import CD
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.model import Case, Fact, Model
+from cdlang.models.words import KINDS, Kind, Words
 from cdlang.support.errors import CdlangError, LimitError
 
 LONGEST_EXAMPLE = 2_000

@@ -7,10 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from cdlang.cd.bulk import answerer
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.model import Model
-from cdlang.cd.words import Words
 from cdlang.learning.budget import Clock, Stopped
 from cdlang.learning.judging import forgiving
 from cdlang.learning.learner import Learner
@@ -20,6 +16,10 @@ from cdlang.learning.rivals import near_models
 from cdlang.learning.settings import Settings
 from cdlang.learning.task import Task
 from cdlang.learning.warming import warm_up
+from cdlang.models.bulk import answerer
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.model import Model
+from cdlang.models.words import Words
 from cdlang.support.progress import Monitor
 
 SLACK = 40

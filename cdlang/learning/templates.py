@@ -8,8 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from cdlang.cd.model import Case
-from cdlang.cd.program import (
+from cdlang.learning.assembly import Writer
+from cdlang.learning.bank import NOTHING, Bank
+from cdlang.learning.pieces import Span
+from cdlang.learning.treatments import AT_END, NEXT_WRITTEN, WRITTEN, Treatment
+from cdlang.models.cd.program import (
     CD,
     OUT,
     Assign,
@@ -26,10 +29,7 @@ from cdlang.cd.program import (
     Until,
     Variable,
 )
-from cdlang.learning.assembly import Writer
-from cdlang.learning.bank import NOTHING, Bank
-from cdlang.learning.pieces import Span
-from cdlang.learning.treatments import AT_END, NEXT_WRITTEN, WRITTEN, Treatment
+from cdlang.models.model import Case
 
 UNROLLED = 4
 """Up to this many words are passed one statement each, which is no longer than a cycle."""

@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import groupby, product
 from typing import ClassVar
 
-from cdlang.cd.program import (
+from cdlang.learning.assembly import Writer
+from cdlang.learning.bank import NOTHING, Bank
+from cdlang.learning.cycles import condition
+from cdlang.learning.patterns import ITSELF, Pattern, patterns_in
+from cdlang.models.cd.program import (
     Compare,
     Constant,
     IsKind,
@@ -18,11 +22,7 @@ from cdlang.cd.program import (
     Until,
     Variable,
 )
-from cdlang.cd.words import Words
-from cdlang.learning.assembly import Writer
-from cdlang.learning.bank import NOTHING, Bank
-from cdlang.learning.cycles import condition
-from cdlang.learning.patterns import ITSELF, Pattern, patterns_in
+from cdlang.models.words import Words
 
 WRITTEN = Variable("o")
 AT_END = IsKind(WRITTEN, "last")

@@ -6,12 +6,12 @@ from threading import Event, Thread
 
 from numba.core import event
 
-from cdlang.cd.dataset import Dataset, Example
 from cdlang.learning import strategy
 from cdlang.learning.budget import TICK, Budget, Clock
 from cdlang.learning.settings import Settings
 from cdlang.learning.states import States
 from cdlang.learning.task import Task
+from cdlang.models.dataset import Dataset, Example
 from cdlang.support.progress import Monitor
 
 MESSAGE = "compiling the search; this takes some seconds, once, and is then cached"

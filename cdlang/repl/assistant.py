@@ -9,15 +9,15 @@ from prompt_toolkit.completion import Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.limits import Limits
-from cdlang.cd.notation import words_text
-from cdlang.cd.words import split_text
 from cdlang.display.trace import why_no_answer
 from cdlang.language.checker import errors_in
 from cdlang.language.source import Source
 from cdlang.language.statements import STATEMENTS
 from cdlang.language.unfinished import Subject, statements_of, subjects_of, wanted_depth
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.cd.notation import words_text
+from cdlang.models.limits import Limits
+from cdlang.models.words import split_text
 from cdlang.repl.adapters import Span
 from cdlang.repl.colouring import Colourer
 from cdlang.repl.commands import COMMANDS, as_command

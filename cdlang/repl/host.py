@@ -4,10 +4,10 @@ import sys
 
 from rich.text import Text
 
-from cdlang.cd.model import Model
 from cdlang.display.teaching import as_answer, as_typed
 from cdlang.display.terminal import TerminalHost
 from cdlang.display.text import answer_text
+from cdlang.models.model import Model
 from cdlang.runtime.session import Session
 from cdlang.support.text import quoted
 

@@ -1,11 +1,11 @@
 """The statements that put questions to a model."""
 
-from cdlang.cd.bulk import answerer
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.model import Model
-from cdlang.cd.trace import Trace
-from cdlang.cd.words import join_words, split_text
 from cdlang.language import syntax
+from cdlang.models.bulk import answerer
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.model import Model
+from cdlang.models.trace import Trace
+from cdlang.models.words import join_words, split_text
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.host import Stopped
 from cdlang.runtime.model_results import Answered, Applied, Expected, Miss, Scored, Traced
@@ -56,7 +56,7 @@ def test(statement: syntax.Score, context: Context) -> Scored:
 
 
 def apply(statement: syntax.Apply, context: Context) -> Applied:
-    from cdlang.cd.files.apply import apply_model
+    from cdlang.tables.apply import apply_model
 
     model, source, target = context.scope.model(statement.model), statement.file, statement.into
     lesson = context.scope[statement.model.text].lesson

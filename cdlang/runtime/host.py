@@ -2,8 +2,8 @@
 
 from contextlib import AbstractContextManager, nullcontext
 
-from cdlang.cd.model import Model
 from cdlang.language.syntax import Statement
+from cdlang.models.model import Model
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from cdlang.cd.dataset import Dataset
-from cdlang.cd.model import Model
 from cdlang.language import syntax
 from cdlang.language.model_statements import CAPACITIES, SEARCH
 from cdlang.language.options import Options
@@ -11,6 +9,8 @@ from cdlang.language.printer import renamed, with_distinct_names
 from cdlang.learning import learner
 from cdlang.learning.result import Learned
 from cdlang.learning.settings import Capacities, Settings
+from cdlang.models.dataset import Dataset
+from cdlang.models.model import Model
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.model_results import ModelLearned
 from cdlang.runtime.scope import Lesson

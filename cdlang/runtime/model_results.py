@@ -6,16 +6,16 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.model import Model
-from cdlang.cd.trace import Trace
-from cdlang.cd.words import Split, join_words
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.model import Model
+from cdlang.models.trace import Trace
+from cdlang.models.words import Split, join_words
 from cdlang.runtime.results import Result
 from cdlang.runtime.scope import Lesson
 from cdlang.support.errors import Place
 
 if TYPE_CHECKING:
-    from cdlang.cd.files import apply
+    from cdlang.tables import apply
 
 
 @dataclass(frozen=True)

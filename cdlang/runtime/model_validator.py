@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from cdlang.cd.bulk import answerer
-from cdlang.cd.model import Model
-from cdlang.cd.words import join_words, split_text
+from cdlang.models.bulk import answerer
+from cdlang.models.model import Model
+from cdlang.models.words import join_words, split_text
 from cdlang.support.errors import LimitError
 from cdlang.support.text import quoted
 from cdlang.validity.validators import ACCEPTED, INVALID, TIMEOUT, Answer, Judge, Validator

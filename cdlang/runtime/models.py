@@ -1,8 +1,8 @@
 """The statements that define datasets, CDs and models."""
 
-from cdlang.cd.model import Case, Model
 from cdlang.language import syntax
 from cdlang.language.template import CDTemplate
+from cdlang.models.model import Case, Model
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.model_results import DatasetRead
 
@@ -12,7 +12,7 @@ def define_dataset(statement: syntax.DefineDataset, context: Context) -> None:
 
 
 def read_dataset(statement: syntax.ReadDataset, context: Context) -> DatasetRead:
-    from cdlang.cd.files import datasets
+    from cdlang.tables import datasets
 
     with blaming(statement.file.place):
         dataset = datasets.read_dataset(statement.file.path, **statement.options.given)

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from cdlang.cd.model import Model
 from cdlang.language.declaration import Declaration
 from cdlang.language.syntax import Statement
+from cdlang.models.model import Model
 from cdlang.runtime.scope import Binding
 
 

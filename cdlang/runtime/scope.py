@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from cdlang.cd.dataset import Dataset
-from cdlang.cd.model import Model
 from cdlang.language.checker import Symbol
 from cdlang.language.syntax import Kind, Name, Statement
 from cdlang.language.template import CDTemplate
 from cdlang.learning.result import Learned
+from cdlang.models.dataset import Dataset
+from cdlang.models.model import Model
 from cdlang.support.errors import CdlangError
 
 T = TypeVar("T")

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from cdlang.cd.files.apply import read_questions
-from cdlang.cd.words import Words, join_words, split_text
 from cdlang.language import syntax
 from cdlang.language.checker import not_learned
 from cdlang.learning import teaching
+from cdlang.models.words import Words, join_words, split_text
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.host import Host
 from cdlang.runtime.lessons import named
@@ -16,6 +15,7 @@ from cdlang.runtime.scope import Lesson
 from cdlang.support.errors import CdlangError
 from cdlang.support.functions import describe_exception, load_function
 from cdlang.support.text import quoted
+from cdlang.tables.apply import read_questions
 
 MOST_GUESSES = 5
 

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from os.path import realpath
 from pathlib import Path
 
-from cdlang.cd.dataset import Dataset
-from cdlang.cd.model import Model
 from cdlang.language import printer, syntax
 from cdlang.language.checker import check
 from cdlang.language.source import MAX_SCRIPT_BYTES, Source
 from cdlang.language.statements import STATEMENTS
 from cdlang.language.template import CDTemplate
+from cdlang.models.dataset import Dataset
+from cdlang.models.model import Model
 from cdlang.runtime import models
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.host import Host
@@ -48,8 +48,8 @@ def show(statement: syntax.Show, context: Context) -> Result | None:
 
 
 def export(model: Model, name: str, format: str) -> str:
-    from cdlang.cd.exports.diagrams import to_dot, to_mermaid
-    from cdlang.cd.exports.python import to_python
+    from cdlang.models.exports.diagrams import to_dot, to_mermaid
+    from cdlang.models.exports.python import to_python
 
     writers: dict[str, Callable[[Model, str], str]]
     writers = {"python": to_python, "dot": to_dot, "mermaid": to_mermaid}
@@ -98,7 +98,7 @@ def _spare_the_source(binding: Binding, path: Path) -> None:
 
 def write_value(value: object, name: str, path: Path) -> None:
     if path.suffix.lower() in (*TABLE_SUFFIXES, ".dat"):
-        from cdlang.cd.files.datasets import write_dataset
+        from cdlang.tables.datasets import write_dataset
 
         if not isinstance(value, Dataset):
             raise CdlangError(f"only a dataset can be saved as {path.suffix}", hint="use .cd")

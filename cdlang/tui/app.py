@@ -6,8 +6,8 @@ from pathlib import Path
 from textual.app import App
 from textual.screen import Screen
 
-from cdlang.cd.model import Model
-from cdlang.cd.words import split_text
+from cdlang.models.model import Model
+from cdlang.models.words import split_text
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.theme import TERMINAL_COLOURS, THEME
 

@@ -1,8 +1,8 @@
 from hypothesis import given
 
-from cdlang.cd.graph import NO_EDGE
 from cdlang.display.graph import TAKEN, Drawing
-from tests.cd.samples import model_of
+from cdlang.models.cd.graph import NO_EDGE
+from tests.models.samples import model_of
 from tests.strategies import models
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.words import split_text
 from cdlang.display.trace import render_trace, why_no_answer
-from tests.cd.samples import model_of, nested
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.words import split_text
+from tests.models.samples import model_of, nested
 
 
 def shown(show, name, question, source=""):

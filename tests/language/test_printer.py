@@ -3,13 +3,13 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.model import Case, Fact, Model
-from cdlang.cd.program import CD, Constant, Memory
-from cdlang.cd.words import split_text
 from cdlang.language.printer import dataset_source, model_source, renamed, template_source
 from cdlang.language.source import Source
 from cdlang.language.tokens import keywords, spellings
+from cdlang.models.cd.program import CD, Constant, Memory
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.model import Case, Fact, Model
+from cdlang.models.words import split_text
 from cdlang.runtime.session import Session
 from tests.strategies import models
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from cdlang.cd import limits
-from cdlang.cd.files import datasets, table
 from cdlang.language import checker, parser, source
 from cdlang.language.statements import GROUPS, STATEMENTS
 from cdlang.learning import task
+from cdlang.models import limits
+from cdlang.tables import datasets, table
 from cdlang.validity import settings, strings
 
 DOCS = Path(__file__).parents[2] / "docs"

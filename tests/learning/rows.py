@@ -1,10 +1,10 @@
 """Short ways to write datasets and to question what was learned."""
 
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.words import join_words, split_text
 from cdlang.learning.learner import learn
 from cdlang.learning.settings import Capacities, Settings
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.words import join_words, split_text
 from cdlang.support.progress import Monitor
 
 

@@ -5,9 +5,6 @@ from random import Random
 import numpy as np
 import pytest
 
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.model import Case, Model
 from cdlang.learning import strategy
 from cdlang.learning.budget import Budget, Clock
 from cdlang.learning.composing import compose
@@ -18,6 +15,9 @@ from cdlang.learning.settings import Capacities, Settings
 from cdlang.learning.states import States
 from cdlang.learning.task import Task
 from cdlang.learning.templates import Branch, write_branches
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.model import Case, Model
 from cdlang.support.progress import Monitor
 from tests.learning.rows import random_dataset
 

@@ -10,10 +10,10 @@ import pytest
 from benchmarks.learning.families import FAMILIES, Draw, draw_rows
 from benchmarks.learning.shallow_families import after_marker, equal_lists
 from benchmarks.learning.trial import disguised
-from cdlang.cd.dataset import Dataset, Example
 from cdlang.learning import bank
 from cdlang.learning.settings import Capacities, uses_kinds
 from cdlang.learning.task import LONGEST_EXAMPLE
+from cdlang.models.dataset import Dataset, Example
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.progress import Monitor
 from tests.learning.rows import ask, dataset, fits, learned, random_dataset

@@ -5,9 +5,8 @@ from random import Random
 
 import pytest
 
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.model import Case, Fact, Model
-from cdlang.cd.program import (
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.cd.program import (
     CD,
     Assign,
     Boundary,
@@ -19,6 +18,7 @@ from cdlang.cd.program import (
     Until,
     Variable,
 )
+from cdlang.models.model import Case, Fact, Model
 from tests.learning.rows import fits, learned, random_dataset
 
 WORDS, ANSWERS = "ab", "aby"

@@ -4,9 +4,9 @@ import pytest
 
 from benchmarks.learning.families import Draw, draw_rows
 from benchmarks.learning.shallow_families import after_last_marker, value_or_default
-from cdlang.cd.dataset import Dataset
 from cdlang.learning.settings import Settings
 from cdlang.learning.teaching import Enough, teach
+from cdlang.models.dataset import Dataset
 from cdlang.support.progress import Monitor
 from tests.learning.rows import ask, dataset, fits
 

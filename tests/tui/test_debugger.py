@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 import pytest
 from rich.cells import cell_len
 
-from cdlang.cd.program import Push, Solve
-from cdlang.cd.words import split_text
+from cdlang.models.cd.program import Push, Solve
+from cdlang.models.words import split_text
 from cdlang.tui.debugger.screen import Debugger
-from tests.cd.samples import model_of, nested
+from tests.models.samples import model_of, nested
 from tests.tui.driver import driving, learned
 
 THREE_NUMBERS = "2 + 2 + 3"

@@ -4,14 +4,14 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from cdlang.cd.graph import NO_EDGE
-from cdlang.cd.instructions import Code
-from cdlang.cd.program import Solve
-from cdlang.cd.words import Split
 from cdlang.display.graph import CURRENT, FAILED, TAKEN, Drawing
 from cdlang.display.reasons import answered_by
 from cdlang.display.text import source_text
 from cdlang.language.printer import cd_lines
+from cdlang.models.cd.graph import NO_EDGE
+from cdlang.models.cd.instructions import Code
+from cdlang.models.cd.program import Solve
+from cdlang.models.words import Split
 from cdlang.support.text import shortened
 from cdlang.tui.debugger.timeline import Breakpoints, Moment
 from cdlang.tui.rows import Rows

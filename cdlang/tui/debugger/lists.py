@@ -4,9 +4,6 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from cdlang.cd.notation import node_text
-from cdlang.cd.trace import Round
-from cdlang.cd.words import Split
 from cdlang.display.reasons import (
     answer_text,
     answered_by,
@@ -17,6 +14,9 @@ from cdlang.display.reasons import (
     word_text,
 )
 from cdlang.display.text import source_text
+from cdlang.models.cd.notation import node_text
+from cdlang.models.trace import Round
+from cdlang.models.words import Split
 from cdlang.support.text import counted, shortened
 from cdlang.tui.debugger.timeline import Frame, Moment, Timeline
 from cdlang.tui.rows import Lines, Rows

@@ -11,12 +11,12 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Input, Static
 
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.model import Model
-from cdlang.cd.trace import Run
-from cdlang.cd.words import Words, join_words, split_text
 from cdlang.display.errors import render_error
 from cdlang.display.reasons import answer_text
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.model import Model
+from cdlang.models.trace import Run
+from cdlang.models.words import Words, join_words, split_text
 from cdlang.support.errors import CdlangError
 from cdlang.tui.background import in_background
 from cdlang.tui.debugger.code import CodePane

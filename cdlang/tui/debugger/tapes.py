@@ -7,11 +7,11 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from cdlang.cd.instructions import ANSWER_SO_FAR, FIRST_MEMORY, NO_TAPE, QUESTION
-from cdlang.cd.model import Model
-from cdlang.cd.program import OUT, operands, written
-from cdlang.cd.words import Words
 from cdlang.display.reasons import answer_text
+from cdlang.models.cd.instructions import ANSWER_SO_FAR, FIRST_MEMORY, NO_TAPE, QUESTION
+from cdlang.models.cd.program import OUT, operands, written
+from cdlang.models.model import Model
+from cdlang.models.words import Words
 from cdlang.support.text import printable, shortened
 from cdlang.tui.debugger.timeline import Moment
 from cdlang.tui.rows import Lines

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from cdlang.cd.graph import NO_EDGE
-from cdlang.cd.instructions import Code
-from cdlang.cd.recording import Recording
-from cdlang.cd.trace import Round, Run, Trace
-from cdlang.cd.words import Words
+from cdlang.models.cd.graph import NO_EDGE
+from cdlang.models.cd.instructions import Code
+from cdlang.models.cd.recording import Recording
+from cdlang.models.trace import Round, Run, Trace
+from cdlang.models.words import Words
 
 Phase = Literal["done", "asking", "returned"]
 """A `solve` has two moments, one on each side of its subproblem."""

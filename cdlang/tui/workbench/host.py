@@ -9,11 +9,11 @@ from rich.text import Text
 from textual.message import Message
 from textual.screen import Screen
 
-from cdlang.cd.model import Model
-from cdlang.cd.words import split_text
 from cdlang.display.teaching import as_answer, as_typed
 from cdlang.display.text import answer_text, lines
 from cdlang.language.syntax import Definition, Statement
+from cdlang.models.model import Model
+from cdlang.models.words import split_text
 from cdlang.runtime.host import Host
 from cdlang.support.progress import Progress
 from cdlang.support.text import quoted, shortened

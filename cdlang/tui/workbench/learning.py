@@ -8,15 +8,15 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Button, Static
 
-from cdlang.cd.dataset import Dataset
-from cdlang.cd.model import Model
-from cdlang.cd.notation import case_text
 from cdlang.display.graph import draw_cd
 from cdlang.display.learned import ENDINGS
 from cdlang.display.models import model_summary
 from cdlang.display.text import first_few, source_text
 from cdlang.language import syntax
 from cdlang.language.printer import row_source, with_distinct_names
+from cdlang.models.cd.notation import case_text
+from cdlang.models.dataset import Dataset
+from cdlang.models.model import Model
 from cdlang.runtime.scope import Lesson, Scope
 from cdlang.support.text import counted, shortened
 from cdlang.tui.debugger.screen import Debugger

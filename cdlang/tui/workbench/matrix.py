@@ -6,14 +6,14 @@ from typing import NamedTuple
 from rich.text import Text
 from textual import work
 
-from cdlang.cd.dataset import Dataset, Example
-from cdlang.cd.interpreter import Interpreter
-from cdlang.cd.model import Model
-from cdlang.cd.trace import Trace
-from cdlang.cd.vectors import marks
-from cdlang.cd.words import join_words
 from cdlang.display.learned import MARK_STYLES
 from cdlang.display.reasons import answer_text, brief
+from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.dataset import Dataset, Example
+from cdlang.models.model import Model
+from cdlang.models.trace import Trace
+from cdlang.models.vectors import marks
+from cdlang.models.words import join_words
 from cdlang.support.errors import LimitError
 from cdlang.support.text import counted
 from cdlang.tui.background import in_background

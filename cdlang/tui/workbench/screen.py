@@ -11,9 +11,9 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Input, Static
 
-from cdlang.cd.model import Model
 from cdlang.display.text import plain
 from cdlang.language import syntax
+from cdlang.models.model import Model
 from cdlang.runtime.scope import Scope
 from cdlang.runtime.validity_results import Sampled
 from cdlang.support.text import printable

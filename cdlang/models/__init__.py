@@ -1,0 +1,1 @@
+"""Models and datasets: what they are, how they answer, and their exports."""
