@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 from random import Random
 
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 
 TEST_ROWS = 30
 DAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
@@ -69,7 +69,7 @@ class Family:
     kind: str
     held_out: bool
     rows: int
-    make: Callable[[int], Dataset]
+    make: Callable[[int], WordDataset]
     row: Callable | None = None
     """Draws one more row, in the families whose rows do not depend on each other."""
 
@@ -78,7 +78,7 @@ FAMILIES: list[Family] = []
 
 
 def example(question, answer):
-    return Example(tuple(question), (answer,))
+    return WordExample(tuple(question), (answer,))
 
 
 def draw_rows(row, draw, count, avoid=()):
@@ -103,7 +103,7 @@ def family(kind, rows, memories=(), table_row=None):
             train = draw_rows(row, Draw(seed, False), rows)
             test = draw_rows(row, Draw(seed, True), TEST_ROWS, {each.question for each in train})
             extra = (example(table_row[:-1], table_row[-1]),) if table_row else ()
-            return Dataset(train + extra, test, tuple(map(tuple, memories)))
+            return WordDataset(train + extra, test, tuple(map(tuple, memories)))
 
         register(row.__name__, kind, rows, make, row)
         return row
@@ -119,7 +119,7 @@ def deep(build):
         given, count, row = build(draw)
         train = draw_rows(row, draw, count, {each.question for each in given})
         seen = {each.question for each in (*given, *train)}
-        return Dataset((*given, *train), draw_rows(row, Draw(seed, True), TEST_ROWS, seen))
+        return WordDataset((*given, *train), draw_rows(row, Draw(seed, True), TEST_ROWS, seen))
 
     register(build.__name__, "deep", 0, make)
     return build

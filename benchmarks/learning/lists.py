@@ -5,18 +5,20 @@ import statistics
 from collections import Counter, defaultdict
 
 from benchmarks.learning.trial import attempt
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 
 TIMEOUT = 5
 
 
 def datasets(data):
     def examples(pairs):
-        return tuple(Example(*(tuple(map(str, side)) for side in pair)) for pair in pairs)
+        return tuple(WordExample(*(tuple(map(str, side)) for side in pair)) for pair in pairs)
 
     lines = (data / "list-functions" / "odd.jsonl").read_text().splitlines()
     tasks = map(json.loads, lines)
-    return {task["id"]: Dataset(examples(task["train"]), examples(task["test"])) for task in tasks}
+    return {
+        task["id"]: WordDataset(examples(task["train"]), examples(task["test"])) for task in tasks
+    }
 
 
 def measure(data):

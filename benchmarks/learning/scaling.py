@@ -8,7 +8,7 @@ from random import Random
 from benchmarks.learning.families import Draw, draw_rows, example
 from benchmarks.learning.shallow_families import after_marker, equal_lists, look_up_in_question
 from benchmarks.learning.trial import attempt
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 
 
 class Long(Draw):
@@ -46,16 +46,16 @@ def _print_row(name, datasets):
 
 
 def _grown(row, rows, words):
-    return Dataset(*(draw_rows(row, Long(seed, words), n) for seed, n in enumerate((rows, 30))))
+    return WordDataset(*(draw_rows(row, Long(seed, words), n) for seed, n in enumerate((rows, 30))))
 
 
 def _reversals(rows, words):
     def draw(seed, count):
         long = Long(seed, 2 * words)
         questions = (tuple(long.words()) for _ in range(count))
-        return tuple(Example(question, question[::-1]) for question in questions)
+        return tuple(WordExample(question, question[::-1]) for question in questions)
 
-    return Dataset(draw(0, rows), draw(1, 30))
+    return WordDataset(draw(0, rows), draw(1, 30))
 
 
 def _with_slips(dataset):
@@ -71,4 +71,4 @@ def _noise():
     rows = tuple(
         example(random.choices("abcdefgh", k=12), random.choice("abcd")) for _ in range(30)
     )
-    return Dataset(rows, rows)
+    return WordDataset(rows, rows)

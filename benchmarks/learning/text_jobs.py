@@ -6,7 +6,7 @@ learner for whole answers existed, and is only measured.
 
 from random import Random
 
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.models.words import split_text
 
 EXAMPLES, TEST_ROWS = 6, 30
@@ -79,9 +79,9 @@ class Text(Random):
 def dataset(job, seed):
     def rows(text, count):
         pairs = (job(text) for _ in range(count))
-        return tuple(Example(*(split_text(side, "tokens") for side in pair)) for pair in pairs)
+        return tuple(WordExample(*(split_text(side, "tokens") for side in pair)) for pair in pairs)
 
-    return Dataset(
+    return WordDataset(
         rows(Text(seed, False), EXAMPLES), rows(Text(seed, True), TEST_ROWS), (), "tokens"
     )
 

@@ -9,7 +9,7 @@ from cdlang.learning.learner import learn
 from cdlang.learning.result import Learned
 from cdlang.learning.settings import Settings
 from cdlang.models.bulk import answerer
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.models.words import join_words
 from cdlang.support.progress import Monitor
 
@@ -55,7 +55,7 @@ def disguised(dataset, seed):
 
     def disguise(rows):
         shuffled = random.sample(rows, len(rows))
-        return tuple(Example(renamed(row.question), renamed(row.answer)) for row in shuffled)
+        return tuple(WordExample(renamed(row.question), renamed(row.answer)) for row in shuffled)
 
     memories = tuple(map(renamed, dataset.memories))
     return replace(
@@ -65,5 +65,5 @@ def disguised(dataset, seed):
 
 def warm_up():
     """Loads the compiled search, so that no trial pays for it."""
-    row = Example(("a",), ("a",))
-    attempt(Dataset((row,), (row,)))
+    row = WordExample(("a",), ("a",))
+    attempt(WordDataset((row,), (row,)))

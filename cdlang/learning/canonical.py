@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cdlang.learning.compiled import Array
-from cdlang.models.dataset import Example
+from cdlang.models.dataset import WordExample
 from cdlang.models.words import Words
 
 ROUNDS = 3
@@ -20,7 +20,9 @@ LARGE = 20_000
 """Words from which ties are too unlikely to matter for what it costs to break them."""
 
 
-def canonical_order(examples: Sequence[Example], memories: Sequence[Words]) -> list[Example]:
+def canonical_order(
+    examples: Sequence[WordExample], memories: Sequence[Words]
+) -> list[WordExample]:
     """The examples in an order that looks random."""
     examples = sorted(examples, key=lambda example: example.question)
     rows = [(None, *each.question, None, *each.answer) for each in examples]

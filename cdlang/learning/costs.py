@@ -20,7 +20,7 @@ from cdlang.models.cd.program import (
     Statement,
     Until,
 )
-from cdlang.models.dataset import Example
+from cdlang.models.dataset import WordExample
 from cdlang.models.model import Fact
 from cdlang.models.words import KINDS, Split, Words
 
@@ -41,7 +41,7 @@ class Tariff:
     looked_up: int = 0
     """In place of that, for a fact that subproblems ask for: it is knowledge, not noise."""
 
-    def charges(self, facts: Sequence[Example], looked_up: Container[Words]) -> list[int]:
+    def charges(self, facts: Sequence[WordExample], looked_up: Container[Words]) -> list[int]:
         if self.first_word is None:
             return [NODE * Fact(each.question, each.answer).size for each in facts]
         return [
@@ -87,7 +87,7 @@ class Costs:
     def of_constant(self, word: str) -> int:
         return self.constants.get(word, self.rarest_constant)
 
-    def of_facts(self, facts: Sequence[Example], looked_up: Container[Words] = ()) -> int:
+    def of_facts(self, facts: Sequence[WordExample], looked_up: Container[Words] = ()) -> int:
         return min(tariff.entry + sum(tariff.charges(facts, looked_up)) for tariff in self.tariffs)
 
     def of_cd(self, cd: CD) -> int:
@@ -142,7 +142,7 @@ def _skips(cycle: Sequence[Statement]) -> bool:
 NODES = Costs()
 
 
-def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -> Costs:
+def bits(examples: Sequence[WordExample], declared: Sequence[Words], split: Split) -> Costs:
     """Description length: what is rare in these examples, or arbitrary, takes longer to say."""
 
     def surprise(rows: int) -> int:
@@ -185,7 +185,7 @@ def bits(examples: Sequence[Example], declared: Sequence[Words], split: Split) -
     )
 
 
-def _row_memories(examples: Sequence[Example], declared: Sequence[Words]) -> dict[Words, int]:
+def _row_memories(examples: Sequence[WordExample], declared: Sequence[Words]) -> dict[Words, int]:
     """An example is likelier to be a table to look words up in, the more of them it shares."""
     rows = [example.question + example.answer for example in examples]
     rows_with = Counter(word for row in rows for word in set(row))

@@ -8,7 +8,7 @@ from cdlang.learning.costs import UNCROWDED
 from cdlang.learning.task import Task
 from cdlang.models.bulk import Answerer, answerer
 from cdlang.models.cd.interpreter import Interpreter
-from cdlang.models.dataset import Example
+from cdlang.models.dataset import WordExample
 from cdlang.models.limits import Limits
 from cdlang.models.model import Case, Model
 from cdlang.models.trace import Trace
@@ -23,8 +23,8 @@ BULK_FROM = 200
 class Judged:
     model: Model
     cost: int
-    facts: tuple[Example, ...]
-    unexplained: tuple[Example, ...]
+    facts: tuple[WordExample, ...]
+    unexplained: tuple[WordExample, ...]
     looked_up: Set[Words] = frozenset()
     """The facts that subproblems ask for."""
     explained: Sequence[Set[Words]] = ()
@@ -36,7 +36,7 @@ class Judged:
 class Judge:
     """Judges on some of a task's examples. Subproblems may take the others as given."""
 
-    def __init__(self, task: Task, examples: Sequence[Example], clock: Clock) -> None:
+    def __init__(self, task: Task, examples: Sequence[WordExample], clock: Clock) -> None:
         self.task = task
         self.examples = examples
         self.clock = clock
@@ -144,7 +144,7 @@ class Judge:
         knowledge = costs.of_facts(facts, consulted) - costs.of_facts(unexplained)
         return Judged(model, cost, facts, unexplained, looked_up, explained, knowledge)
 
-    def _missed(self, ask: Answerer, examples: Sequence[Example]) -> dict[Words, bool]:
+    def _missed(self, ask: Answerer, examples: Sequence[WordExample]) -> dict[Words, bool]:
         """The questions that are missed, each with whether it is answered wrongly."""
         missed = {}
         for example in examples:

@@ -21,7 +21,7 @@ from cdlang.learning.strategy import AnySearch
 from cdlang.learning.task import Task
 from cdlang.learning.warming import warm_up
 from cdlang.models.cd.program import FIXED_NODES
-from cdlang.models.dataset import Dataset
+from cdlang.models.dataset import WordDataset
 from cdlang.models.model import Model
 from cdlang.support.progress import Monitor, Progress
 
@@ -33,7 +33,7 @@ PRICE_OF_A_NODE = 9
 
 
 def learn(
-    dataset: Dataset, settings: Settings, monitor: Monitor, known: Model | None = None
+    dataset: WordDataset, settings: Settings, monitor: Monitor, known: Model | None = None
 ) -> Learned:
     started = time.perf_counter()
     task = Task(dataset, settings, known)

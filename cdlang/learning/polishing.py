@@ -13,7 +13,7 @@ from cdlang.learning.judging import Judged
 from cdlang.learning.measuring import measure
 from cdlang.learning.pool import Pool
 from cdlang.learning.search import Search
-from cdlang.models.dataset import Example
+from cdlang.models.dataset import WordExample
 from cdlang.models.model import Case
 
 TRIALS = 6
@@ -30,7 +30,7 @@ def polish(search: Search, judged: Judged) -> None:
     search.consider(judged.model.cases)
 
 
-def _replacements(search: Search, pool: Pool, judged: Judged, fact: Example) -> Iterator[Case]:
+def _replacements(search: Search, pool: Pool, judged: Judged, fact: WordExample) -> Iterator[Case]:
     """Cases that are right on the fact, and blocked elsewhere by CDs that are already paid for."""
     row = 1 << search.table.examples.index(fact)
     measured = (measure(search.judge, cd, ()) for cd in judged.model.cds if not cd.is_deep)

@@ -14,7 +14,7 @@ from cdlang.learning.settings import Capacities, uses_kinds
 from cdlang.learning.states import States, TooLarge
 from cdlang.learning.table import MAX_ROWS, Table
 from cdlang.models.cd.program import FIXED_NODES
-from cdlang.models.dataset import Example
+from cdlang.models.dataset import WordExample
 from cdlang.models.model import Case, Model
 from cdlang.models.words import Words
 
@@ -34,7 +34,7 @@ class Proof:
 
 def prove(
     model: Model,
-    examples: Sequence[Example],
+    examples: Sequence[WordExample],
     memories: Sequence[Words],
     capacities: Capacities,
     budget: Budget,
@@ -76,7 +76,7 @@ def prove(
     return Proof(size, smaller)
 
 
-def one_cd_could_do(examples: Sequence[Example], memories: Sequence[Words]) -> bool:
+def one_cd_could_do(examples: Sequence[WordExample], memories: Sequence[Words]) -> bool:
     """Whether a model might be a single CD, whose answers all come from one place."""
     answers = {example.answer[0] for example in examples}
     return (

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cdlang.learning.settings import Capacities, Settings
-from cdlang.models.dataset import Example
+from cdlang.models.dataset import WordExample
 from cdlang.models.model import Model
 from cdlang.models.words import Words
 
@@ -35,7 +35,7 @@ class Learned:
     seconds: float
     proved_within: Capacities | None = None
     """Within these capacities no model of the examples has fewer nodes."""
-    unexplained: tuple[Example, ...] = ()
+    unexplained: tuple[WordExample, ...] = ()
     """The examples that no rule explains or looks up; the model holds them as facts."""
     rivals: tuple[Rival, ...] = ()
 

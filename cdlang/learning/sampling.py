@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain, islice, zip_longest
 
-from cdlang.models.dataset import Example
+from cdlang.models.dataset import WordExample
 
 WHOLE_SAMPLE = 32
 """Up to this many examples are searched all at once."""
@@ -16,7 +16,7 @@ LABEL_SHARE = 0.03
 """An answer this common is a label, and each label should be seen."""
 
 
-def choose(examples: Sequence[Example], count: int) -> list[Example]:
+def choose(examples: Sequence[WordExample], count: int) -> list[WordExample]:
     """A mix of labels and lengths, short questions first. `examples` are in canonical order."""
     answers = Counter(example.answer for example in examples)
     common = max(3, LABEL_SHARE * len(examples))

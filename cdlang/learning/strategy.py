@@ -18,7 +18,7 @@ from cdlang.learning.table import Table
 from cdlang.learning.task import Task
 from cdlang.models.bulk import answerer
 from cdlang.models.cd.program import Constant
-from cdlang.models.dataset import Example
+from cdlang.models.dataset import WordExample
 from cdlang.models.model import Case
 from cdlang.models.words import Words
 
@@ -43,7 +43,7 @@ AnySearch = Search | TemplateSearch
 
 def new_search(
     task: Task,
-    examples: Sequence[Example],
+    examples: Sequence[WordExample],
     clock: Clock,
     probes: Sequence[Words] = (),
     slack: int = 0,

@@ -7,7 +7,7 @@ import numpy as np
 
 from cdlang.learning.compiled import Array
 from cdlang.models.cd.program import Boundary, Constant
-from cdlang.models.dataset import Example
+from cdlang.models.dataset import WordExample
 from cdlang.models.words import KINDS, Kind, Words
 
 MAX_ROWS = 62
@@ -38,7 +38,10 @@ class Table:
     """
 
     def __init__(
-        self, examples: Sequence[Example], memories: Sequence[Words], probes: Sequence[Words] = ()
+        self,
+        examples: Sequence[WordExample],
+        memories: Sequence[Words],
+        probes: Sequence[Words] = (),
     ) -> None:
         self.examples = examples
         self.questions = [*(example.question for example in examples), *probes]

@@ -10,7 +10,7 @@ from cdlang.learning.canonical import canonical_order
 from cdlang.learning.costs import NODES, bits
 from cdlang.learning.settings import Settings
 from cdlang.models.cd.program import CD
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.models.model import Case, Fact, Model
 from cdlang.models.words import KINDS, Kind, Words
 from cdlang.support.errors import CdlangError, LimitError
@@ -23,7 +23,7 @@ EXAMPLES_AS_MEMORY = 16
 
 
 class Task:
-    def __init__(self, dataset: Dataset, settings: Settings, known: Model | None) -> None:
+    def __init__(self, dataset: WordDataset, settings: Settings, known: Model | None) -> None:
         self.dataset, self.settings = dataset, settings
         self.capacities = settings.capacities
         self.split = dataset.split
@@ -96,7 +96,7 @@ class Task:
             if least <= sum(map(has, words)) <= len(words) - least
         ]
 
-    def as_given(self, examples: Sequence[Example]) -> tuple[Example, ...]:
+    def as_given(self, examples: Sequence[WordExample]) -> tuple[WordExample, ...]:
         """The same examples, as the dataset has them and in its order."""
         questions = {example.question for example in examples}
         return tuple(each for question, each in self._given.items() if question in questions)
@@ -104,14 +104,14 @@ class Task:
     def cost_of(self, cd: CD) -> int:
         return 0 if cd in self.known_cds else self.costs.of_cd(cd)
 
-    def model(self, cases: Sequence[Case], facts: Sequence[Example] = ()) -> Model:
+    def model(self, cases: Sequence[Case], facts: Sequence[WordExample] = ()) -> Model:
         model = Model(tuple(cases), split=self.split, many=self.many)
         relies_on_known = any(cd.is_deep or cd in self.known_cds for cd in model.cds)
         own = tuple(Fact(example.question, example.answer) for example in facts)
         return replace(model, facts=(self.known_facts if relies_on_known else ()) + own)
 
 
-def _check(dataset: Dataset, known: Model | None) -> None:
+def _check(dataset: WordDataset, known: Model | None) -> None:
     if not dataset.train:
         raise CdlangError(
             "the dataset has no examples to learn from", hint='add rows such as "a b" -> "b"'
@@ -134,7 +134,7 @@ def _check(dataset: Dataset, known: Model | None) -> None:
         )
 
 
-def _part_joined_tokens(examples: list[Example]) -> list[Example]:
+def _part_joined_tokens(examples: list[WordExample]) -> list[WordExample]:
     """Tokens of a question may touch in its answer, as when "12,345" gives "12345"."""
     in_answers = Counter(word for example in examples for word in set(example.answer))
 

@@ -17,7 +17,7 @@ from cdlang.learning.settings import Settings
 from cdlang.learning.task import Task
 from cdlang.learning.warming import warm_up
 from cdlang.models.bulk import answerer
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.models.model import Model
 from cdlang.models.words import Words
 from cdlang.support.progress import Monitor
@@ -48,7 +48,7 @@ class Query:
 
 @dataclass(frozen=True, slots=True)
 class Taught:
-    dataset: Dataset
+    dataset: WordDataset
     learned: Learned
     asked: int
     settled: bool
@@ -56,7 +56,7 @@ class Taught:
 
 
 def teach(
-    dataset: Dataset,
+    dataset: WordDataset,
     settings: Settings,
     monitor: Monitor,
     ask: Callable[[Query], Answer],
@@ -88,7 +88,7 @@ def teach(
                 answer = ask(query)
                 asked.add(query.question)
                 if answer is not None:
-                    dataset = _with_example(dataset, Example(query.question, answer))
+                    dataset = _with_example(dataset, WordExample(query.question, answer))
                     break
             else:
                 return Taught(dataset, learned, len(asked), settled=not queries)
@@ -96,7 +96,7 @@ def teach(
             return Taught(dataset, learned, len(asked), settled=False)
 
 
-def _with_example(dataset: Dataset, example: Example) -> Dataset:
+def _with_example(dataset: WordDataset, example: WordExample) -> WordDataset:
     unlabelled = tuple(each for each in dataset.unlabelled if each != example.question)
     return replace(dataset, train=(*dataset.train, example), unlabelled=unlabelled)
 

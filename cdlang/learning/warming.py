@@ -11,7 +11,7 @@ from cdlang.learning.budget import TICK, Budget, Clock
 from cdlang.learning.settings import Settings
 from cdlang.learning.states import States
 from cdlang.learning.task import Task
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.support.progress import Monitor
 
 MESSAGE = "compiling the search; this takes some seconds, once, and is then cached"
@@ -57,7 +57,7 @@ def _loader() -> _Loader:
 def _use_every_kernel() -> None:
     clock = Clock(Monitor())
     for answer in ("a",), ("b", "a"):
-        task = Task(Dataset((Example(("a", "b"), answer),)), Settings(), None)
+        task = Task(WordDataset((WordExample(("a", "b"), answer),)), Settings(), None)
         search = strategy.new_search(task, task.examples, clock)
         strategy.run(search)
     search.bank.reserve(len(search.bank.items))

@@ -57,3 +57,6 @@ class Dataset:
             hint="correct or remove one of the two examples",
             notes=[Note("the first answer is here", first.place)] if first.place else [],
         )
+
+
+WordExample, WordDataset = Example, Dataset

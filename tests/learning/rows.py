@@ -3,7 +3,7 @@
 from cdlang.learning.learner import learn
 from cdlang.learning.settings import Capacities, Settings
 from cdlang.models.cd.interpreter import Interpreter
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.models.words import join_words, split_text
 from cdlang.support.progress import Monitor
 
@@ -11,8 +11,10 @@ from cdlang.support.progress import Monitor
 def dataset(*rows, split="words", memories=()):
     """Each row is `question > answer`."""
     sides = (row.split(">") for row in rows)
-    examples = (Example(*(split_text(side.strip(), split) for side in pair)) for pair in sides)
-    return Dataset(tuple(examples), (), tuple(split_text(each, split) for each in memories), split)
+    examples = (WordExample(*(split_text(side.strip(), split) for side in pair)) for pair in sides)
+    return WordDataset(
+        tuple(examples), (), tuple(split_text(each, split) for each in memories), split
+    )
 
 
 def learned(data, known=None, monitor=None, criterion="bits", effort=1, timeout=None, **capacities):
@@ -37,4 +39,4 @@ def random_dataset(random, rows, longest, words="abc", answers="abcy", answer_le
         )
         for _ in range(rows)
     }
-    return Dataset(tuple(Example(*pair) for pair in found.items()))
+    return WordDataset(tuple(WordExample(*pair) for pair in found.items()))

@@ -16,7 +16,7 @@ from cdlang.learning.states import States
 from cdlang.learning.task import Task
 from cdlang.learning.templates import Branch, write_branches
 from cdlang.models.cd.interpreter import Interpreter
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.models.model import Case, Model
 from cdlang.support.progress import Monitor
 from tests.learning.rows import random_dataset
@@ -84,7 +84,7 @@ EDITS = [
 def test_templates(seed):
     random, edit = Random(seed), EDITS[seed % len(EDITS)]
     questions = (each.question for each in random_dataset(random, 9, 8, words="abcde1").train)
-    search = new_search(Dataset(tuple(Example(each, edit(each)) for each in questions)))
+    search = new_search(WordDataset(tuple(WordExample(each, edit(each)) for each in questions)))
     while search.budget.affords_round(3e5):
         search.bank.grow(130, search.budget)
     parts, noise = Parts(search.bank, [], search.budget.clock), np.random.default_rng(seed)

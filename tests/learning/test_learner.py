@@ -13,7 +13,7 @@ from benchmarks.learning.trial import disguised
 from cdlang.learning import bank
 from cdlang.learning.settings import Capacities, uses_kinds
 from cdlang.learning.task import LONGEST_EXAMPLE
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.progress import Monitor
 from tests.learning.rows import ask, dataset, fits, learned, random_dataset
@@ -68,7 +68,7 @@ def test_one_row_with_empty_sides(row):
 
 def test_refusals():
     with pytest.raises(CdlangError, match="no examples"):
-        learned(Dataset(()))
+        learned(WordDataset(()))
     with pytest.raises(CdlangError, match='"a b" has two answers'):
         learned(dataset("a b > a", "c > c", "a b > b"))
     with pytest.raises(LimitError, match="at most 2,000"):
@@ -111,15 +111,15 @@ def test_same_model_in_any_process_on_any_cores():
 def test_one_slip_in_twenty_is_pointed_out(row, rows):
     clean = draw_rows(row, Draw(1, False), rows)
     slips = tuple(replace(each, answer=(f"slip{at}",)) for at, each in enumerate(clean[::20]))
-    result = learned(Dataset(slips + tuple(each for at, each in enumerate(clean) if at % 20)))
+    result = learned(WordDataset(slips + tuple(each for at, each in enumerate(clean) if at % 20)))
     assert result.unexplained == slips
     assert fits(result.model, slips + draw_rows(row, Draw(1, True), 30))
 
 
 def test_a_rare_kind_of_row_is_found_among_many():
     usual = draw_rows(after_marker, Draw(0, False), 600)
-    rare = tuple(Example((f"a{number}", f"b{number}"), ("none",)) for number in range(6))
-    result = learned(Dataset(usual + rare))
+    rare = tuple(WordExample((f"a{number}", f"b{number}"), ("none",)) for number in range(6))
+    result = learned(WordDataset(usual + rare))
     assert (result.model.facts, ask(result.model, "p q r")) == ((), "none")
 
 
@@ -180,7 +180,7 @@ class StopsAtOnce(Monitor):
         self.stop_requested = True
 
 
-@pytest.mark.parametrize("data", [NOISE, Dataset(draw_rows(after_marker, Draw(0, False), 300))])
+@pytest.mark.parametrize("data", [NOISE, WordDataset(draw_rows(after_marker, Draw(0, False), 300))])
 def test_a_stop_leaves_a_model(data):
     learned(AFTER_ID)
     stopped = learned(data, monitor=StopsAtOnce(), effort=1e6)

@@ -6,7 +6,7 @@ from benchmarks.learning.families import Draw, draw_rows
 from benchmarks.learning.shallow_families import after_last_marker, value_or_default
 from cdlang.learning.settings import Settings
 from cdlang.learning.teaching import Enough, teach
-from cdlang.models.dataset import Dataset
+from cdlang.models.dataset import WordDataset
 from cdlang.support.progress import Monitor
 from tests.learning.rows import ask, dataset, fits
 
@@ -23,7 +23,7 @@ def test_among_given_questions(row):
     rows = draw_rows(row, Draw(0, False), 80)
     answers = {each.question: each.answer for each in rows}
     taught = teach(
-        Dataset(rows[:2]), Settings(), Monitor(), lambda q: answers[q.question], list(answers)
+        WordDataset(rows[:2]), Settings(), Monitor(), lambda q: answers[q.question], list(answers)
     )
     assert taught.settled
     assert len(taught.dataset.train) == 2 + taught.asked < 20

@@ -1,0 +1,1 @@
+"""Rules: typed expressions over the cells of a question."""

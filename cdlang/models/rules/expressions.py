@@ -1,0 +1,129 @@
+"""A rule and its expression, as a tree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from cdlang.models.rules.declaration import DECLARED, Function, Operator
+from cdlang.models.rules.values import Value
+
+if TYPE_CHECKING:
+    from cdlang.models.model import Model
+
+
+class Expression:
+    __slots__ = ()
+
+    @property
+    def children(self) -> tuple["Expression", ...]:
+        return ()
+
+    def walk(self) -> Iterator["Expression"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True, slots=True)
+class Literal(Expression):
+    value: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Variable(Expression):
+    """A cell of the question, or a parameter of a `Lambda`."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Expression):
+    operator: Operator
+    arguments: tuple[Expression, ...]
+
+    @property
+    def children(self) -> tuple[Expression, ...]:
+        return self.arguments
+
+
+@dataclass(frozen=True, slots=True)
+class ListOf(Expression):
+    """`[a, b, c]`, where some item is not a literal."""
+
+    items: tuple[Expression, ...]
+
+    @property
+    def children(self) -> tuple[Expression, ...]:
+        return self.items
+
+
+@dataclass(frozen=True, slots=True)
+class Lambda(Expression):
+    """`w => body` or `(w, i) => body`, as an argument of an operator."""
+
+    parameters: tuple[str, ...]
+    body: Expression
+
+    @property
+    def children(self) -> tuple[Expression, ...]:
+        return (self.body,)
+
+
+@dataclass(frozen=True, slots=True)
+class If(Expression):
+    """`then if condition else otherwise`. Without `else`, it is undefined where that fails."""
+
+    condition: Expression
+    then: Expression
+    otherwise: Expression | None = None
+
+    @property
+    def children(self) -> tuple[Expression, ...]:
+        return (self.condition, self.then, *([self.otherwise] if self.otherwise else []))
+
+
+@dataclass(frozen=True, slots=True)
+class Fallback(Expression):
+    """`first else second`: the second where the first is undefined."""
+
+    first: Expression
+    second: Expression
+
+    @property
+    def children(self) -> tuple[Expression, ...]:
+        return self.first, self.second
+
+
+@dataclass(frozen=True, slots=True)
+class Ask(Expression):
+    """`name(cell, ...)`: the answer of another model."""
+
+    name: str
+    model: "Model"
+    cells: tuple[Expression, ...]
+
+    @property
+    def children(self) -> tuple[Expression, ...]:
+        return self.cells
+
+
+INPUT = Variable("input")
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    name: str
+    body: Expression
+    """Its value is text."""
+    parameters: tuple[str, ...] = (INPUT.name,)
+    """A name for each cell of the question."""
+
+    @property
+    def size(self) -> int:
+        return sum(1 for _ in self.body.walk())
+
+
+def call(function: Function, *arguments: Expression | Value) -> Call:
+    """`call(after, INPUT, "@")` is `input.after("@")`."""
+    given = (x if isinstance(x, Expression) else Literal(x) for x in arguments)
+    return Call(DECLARED[function], tuple(given))
