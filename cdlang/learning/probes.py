@@ -51,7 +51,7 @@ def _change(
     if change < 0.4 and (start < at or task.split != "tokens"):
         side = random.choice((start, at + 1))
         words[side:side] = [*words[start:at], filler]
-    elif change < 0.6 and len(open_places) > 1:
+    elif change < 0.6 and len(open_places) > at + 1 - start:  # some word has to stay
         del words[start : at + 1]
     elif change < 0.75 and task.split != "tokens":
         words[at] = words[random.choice(open_places or [at])]
