@@ -1,0 +1,165 @@
+"""Operators that look at all the items of a list: order, repeats, totals and groups."""
+
+import itertools
+from collections import Counter
+from functools import reduce
+from typing import Any, TypeVar
+
+from cdlang.models.rules.declaration import operator
+from cdlang.models.rules.operators.arithmetic import add, divide, multiply, subtract
+from cdlang.models.rules.operators.lists import check_item_count, first_item, item_count, last_item
+from cdlang.models.rules.values import Number, Undefined
+
+T = TypeVar("T")
+
+MOST_CHARACTERS_JOINED = 100_000_000
+
+
+def in_order(items: tuple[Any, ...], key: Any = None) -> tuple[Any, ...]:
+    try:
+        return tuple(sorted(items, key=key))
+    except TypeError:
+        raise Undefined("these values have no order") from None
+
+
+@operator("sort", cost=9)
+def sort_items(items: tuple[T, ...]) -> tuple[T, ...]:
+    """From the smallest item to the largest. In text, capitals come first."""
+    return in_order(items)
+
+
+@operator(cost=9)
+def distinct(items: tuple[T, ...]) -> tuple[T, ...]:
+    """Each item once, where it first stands."""
+    return tuple(dict.fromkeys(items))
+
+
+@operator("min", cost=9)
+def smallest(items: tuple[T, ...]) -> T:
+    """The smallest item."""
+    return first_item(sort_items(items))
+
+
+@operator("max", cost=9)
+def largest(items: tuple[T, ...]) -> T:
+    """The largest item."""
+    return last_item(sort_items(items))
+
+
+@operator("sum", cost=9)
+def sum_items(numbers: tuple[Number, ...]) -> Number:
+    """All the numbers added up, or 0 if there are none."""
+    return reduce(add, (0, *numbers))
+
+
+@operator("product", cost=13)
+def multiply_items(numbers: tuple[Number, ...]) -> Number:
+    """All the numbers multiplied, or 1 if there are none."""
+    return reduce(multiply, (1, *numbers))
+
+
+@operator("mean", cost=14)
+def mean_of_items(numbers: tuple[Number, ...]) -> Number:
+    """The average of the numbers."""
+    if not numbers:
+        raise Undefined("the list is empty")
+    return divide(sum_items(numbers), len(numbers))
+
+
+@operator(cost=14)
+def running_sum(numbers: tuple[Number, ...]) -> tuple[Number, ...]:
+    """The sum so far, at each number."""
+    return tuple(itertools.accumulate(numbers, add))
+
+
+@operator(cost=16)
+def differences(numbers: tuple[Number, ...]) -> tuple[Number, ...]:
+    """How much each number is above the one before it. It is one item shorter."""
+    return tuple(map(subtract, numbers[1:], numbers))
+
+
+@operator("count", cost=11)
+def count_item(items: tuple[T, ...], wanted: T) -> Number:
+    """How often an item occurs."""
+    return items.count(wanted)
+
+
+@operator(cost=14)
+def counts(items: tuple[T, ...]) -> tuple[Number, ...]:
+    """How often each item of `distinct()` occurs."""
+    return tuple(Counter(items).values())
+
+
+@operator("most_common", cost=16)
+def most_common_item(items: tuple[T, ...]) -> T:
+    """The item that occurs most often; of several, the first."""
+    return first_item(tuple(Counter(items).most_common(1)))[0]
+
+
+@operator("contains", cost=10)
+def contains_item(items: tuple[T, ...], wanted: T) -> bool:
+    """Whether an item occurs."""
+    return wanted in items
+
+
+@operator("position", cost=13)
+def position_of_item(items: tuple[T, ...], wanted: T) -> Number:
+    """Where an item first stands."""
+    if wanted not in items:
+        raise Undefined("the item is not in the list")
+    return items.index(wanted) + 1
+
+
+@operator("positions", cost=15)
+def positions_of_item(items: tuple[T, ...], wanted: T) -> tuple[Number, ...]:
+    """Everywhere that an item stands."""
+    return tuple([position for position, each in enumerate(items, 1) if each == wanted])
+
+
+@operator(cost=14)
+def also_in(items: tuple[T, ...], others: tuple[T, ...]) -> tuple[T, ...]:
+    """The items that the other list has too."""
+    return tuple(filter(set(others).__contains__, items))
+
+
+@operator(cost=14)
+def not_in(items: tuple[T, ...], others: tuple[T, ...]) -> tuple[T, ...]:
+    """The items that the other list lacks."""
+    return tuple(itertools.filterfalse(set(others).__contains__, items))
+
+
+@operator(cost=14)
+def chunks(items: tuple[T, ...], size: Number) -> tuple[tuple[T, ...], ...]:
+    """Cut into lists of this many items. The last may have fewer."""
+    step = item_count(size)
+    if not step:
+        raise Undefined("the size is 0")
+    return tuple([items[start : start + step] for start in range(0, len(items), step)])
+
+
+@operator(cost=15)
+def runs(items: tuple[T, ...]) -> tuple[tuple[T, ...], ...]:
+    """Cut wherever an item differs from the one before it."""
+    return tuple([tuple(run) for _, run in itertools.groupby(items)])
+
+
+@operator("split", cost=14)
+def split_items(items: tuple[T, ...], mark: T) -> tuple[tuple[T, ...], ...]:
+    """The lists between the places where this item stands."""
+    cuts = (0, *map(int, positions_of_item(items, mark)), len(items) + 1)
+    return tuple([items[start : end - 1] for start, end in itertools.pairwise(cuts)])
+
+
+@operator(cost=6)
+def flatten(lists: tuple[tuple[T, ...], ...]) -> tuple[T, ...]:
+    """The items of each list, one list after another."""
+    check_item_count(sum(map(len, lists)))
+    return tuple(itertools.chain.from_iterable(lists))
+
+
+@operator("join", cost=6)
+def join_texts(texts: tuple[str, ...], separator: str) -> str:
+    """The items as one text, with the separator between them."""
+    if sum(map(len, texts)) + len(texts) * len(separator) > MOST_CHARACTERS_JOINED:
+        raise Undefined("the text would be too long")
+    return separator.join(texts)
