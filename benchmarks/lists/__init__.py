@@ -1,0 +1,1 @@
+"""Benchmarks of rules over lists and numbers."""
