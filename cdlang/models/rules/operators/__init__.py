@@ -1,10 +1,23 @@
 """The table of operators. Each module declares those of one kind of value."""
 
 from cdlang.models.rules.declaration import DECLARED
-from cdlang.models.rules.operators import arithmetic, lists, logic, loops, summaries, text
+from cdlang.models.rules.operators import (
+    arithmetic,
+    dates,
+    lists,
+    logic,
+    loops,
+    numbers,
+    pieces,
+    summaries,
+    text,
+)
 
 GROUPS = {
-    "Text": text,
+    "Pieces of text": pieces,
+    "Changing and testing text": text,
+    "Reading and writing numbers": numbers,
+    "Dates and times": dates,
     "Arithmetic": arithmetic,
     "Comparisons and tests": logic,
     "Lists": lists,
