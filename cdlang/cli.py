@@ -2,20 +2,27 @@
 
 import io
 import os
+import signal
 import sys
+
+INTERRUPTED = 130
 
 
 def main() -> None:
+    # While modules load there is nothing to lose, and Python would mangle a KeyboardInterrupt.
+    usual = signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # as scripts are
+    if len(sys.argv) == 1 and sys.stdin and sys.stdin.isatty():
+        from cdlang.repl.app import run_repl as start
+    else:
+        from cdlang.commands import cdlang as start  # type: ignore[assignment]
     try:
-        if len(sys.argv) == 1 and sys.stdin and sys.stdin.isatty():
-            from cdlang.repl.app import run_repl
-
-            run_repl()
-        else:
-            from cdlang.commands import cdlang
-
-            cdlang()
+        signal.signal(signal.SIGINT, usual)
+        start()
     except KeyboardInterrupt:
-        os._exit(130)
+        os._exit(INTERRUPTED)
+    except RuntimeError as error:  # Python 3.11 wraps an interrupt that comes as it makes a class
+        if not isinstance(error.__cause__, KeyboardInterrupt):
+            raise
+        os._exit(INTERRUPTED)

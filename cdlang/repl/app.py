@@ -13,10 +13,11 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from cdlang.display.colours import colour_of
 from cdlang.language.highlighting import MOST_HIGHLIGHTED, CdLexer
 from cdlang.repl.adapters import FunctionCompleter, PausedSuggester, Span, SpanLexer
+from cdlang.repl.pasting import take_lines
 from cdlang.repl.prompt import KeptHistory, line_editing, new_prompt, toolkit_style
 
 if TYPE_CHECKING:
-    from cdlang.repl.sitting import Sitting
+    from cdlang.repl.shell import Shell
 
 INDENT = "    "
 WELCOME: StyleAndTextTuples = [
@@ -35,17 +36,17 @@ def _continuation(width: int, _line: int, is_soft_wrap: int) -> StyleAndTextTupl
 
 class Repl:
     def __init__(self) -> None:
-        self._sitting: Sitting | None = None
+        self._shell: Shell | None = None
         self._loading = RLock()
         self.inputs = 0
-        self.suggester = PausedSuggester(lambda *at: self.sitting.assistant.suggestion(*at))
+        self.suggester = PausedSuggester(lambda *at: self.shell.assistant.suggestion(*at))
         self.prompt = new_prompt(
             "cd> ",
             self.status,
             multiline=True,
             prompt_continuation=_continuation,
-            lexer=SpanLexer(self.spans, lambda: (self._sitting is None, self.inputs)),
-            completer=FunctionCompleter(lambda at: self.sitting.assistant.completions(at)),
+            lexer=SpanLexer(self.spans, lambda: (self._shell is None, self.inputs)),
+            completer=FunctionCompleter(lambda at: self.shell.assistant.completions(at)),
             auto_suggest=self.suggester,
             history=KeptHistory(),
             key_bindings=self._keys(),
@@ -55,14 +56,14 @@ class Repl:
         )
 
     @property
-    def sitting(self) -> "Sitting":
+    def shell(self) -> "Shell":
         """Waits for the loading, if the user was quicker."""
         with self._loading:
-            if self._sitting is None:
-                from cdlang.repl.sitting import Sitting
+            if self._shell is None:
+                from cdlang.repl.shell import Shell
 
-                self._sitting = Sitting()
-            return self._sitting
+                self._shell = Shell()
+            return self._shell
 
     @cached_property
     def _lexer(self) -> CdLexer:
@@ -74,30 +75,34 @@ class Repl:
         try:
             while draft is not None:
                 try:
-                    self.inputs, self.suggester.shown = self.inputs + 1, ""
-                    text = self.prompt.prompt(default=draft)
-                    draft = self.sitting.take(text) if text.strip() else ""
+                    text = self._read(draft)
+                    draft = self.shell.take(text) if text.strip() else ""
                 except KeyboardInterrupt:
                     draft = ""
-        except EOFError:
-            pass
         finally:
-            self.sitting.session.close()
+            self.shell.session.close()
+
+    def _read(self, draft: str) -> str:
+        self.inputs, self.suggester.shown = self.inputs + 1, ""
+        try:
+            return self.prompt.prompt(default=draft)
+        except EOFError:
+            return "quit"
 
     def spans(self, text: str) -> Iterator[Span]:
         if 0 < len(text) <= MOST_HIGHLIGHTED:
             for start, token, value in self._lexer.get_tokens_unprocessed(text):
                 yield start, start + len(value), toolkit_style(colour_of(token))
-            if self._sitting:
-                yield from self._sitting.assistant.spans(text)
+            if self._shell:
+                yield from self._shell.assistant.spans(text)
 
     def status(self) -> StyleAndTextTuples:
         document = self.prompt.default_buffer.document
-        return (self._sitting and self._sitting.assistant.status(document)) or WELCOME
+        return (self._shell and self._shell.assistant.status(document)) or WELCOME
 
     def _load_in_background(self, _: object) -> None:
         def load() -> None:
-            self.sitting.assistant.spans("")  # which loads the grammar too
+            self.shell.assistant.spans("")  # which loads the grammar too
             self.prompt.app.invalidate()
 
         self.prompt.app.after_render -= self._load_in_background
@@ -116,22 +121,32 @@ class Repl:
         @keys.add("enter", filter=typing)
         def submit_or_go_on(event: KeyPressEvent) -> None:
             buffer = event.current_buffer
-            if self.sitting.assistant.depth(buffer.text):
+            if self.shell.assistant.depth(buffer.text):
+                take_pasted_lines(event)
                 new_line(event)
             else:
                 buffer.validate_and_handle()
 
+        def take_pasted_lines(event: KeyPressEvent) -> None:
+            """Inserts at once those that leave the statement unfinished."""
+            buffer, depth = event.current_buffer, self.shell.assistant.depth
+            if waiting := event.key_processor.input_queue:
+                block = "{\n" if depth(f"{buffer.text}\nx") else ""
+                lines = take_lines(waiting, lambda line: depth(block + line) > 0)
+                pasted = "".join(f"\n{INDENT}{line.lstrip()}" for line in lines)
+                buffer.insert_text(pasted, fire_event=False)
+
         @keys.add("escape", "enter", filter=typing)
         def new_line(event: KeyPressEvent) -> None:
             buffer = event.current_buffer
-            depth = self.sitting.assistant.depth(buffer.document.text_before_cursor)
+            depth = self.shell.assistant.depth(buffer.document.text_before_cursor)
             buffer.insert_text("\n" + INDENT * depth, fire_event=False)
 
         @keys.add("}", filter=typing & in_indentation)
         def close_block(event: KeyPressEvent) -> None:
             buffer = event.current_buffer
             buffer.delete_before_cursor(len(buffer.document.current_line_before_cursor))
-            depth = self.sitting.assistant.depth(buffer.document.text_before_cursor)
+            depth = self.shell.assistant.depth(buffer.document.text_before_cursor)
             buffer.insert_text(INDENT * (depth - 1) + "}")
 
         return keys

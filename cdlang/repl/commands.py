@@ -1,4 +1,4 @@
-"""The commands that only the prompt has. They are about the sitting, and not part of scripts."""
+"""The commands that only the prompt has. Scripts cannot use them."""
 
 from dataclasses import dataclass
 

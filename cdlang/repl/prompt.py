@@ -11,7 +11,7 @@ from typing import Any
 
 from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
-from prompt_toolkit.filters import has_selection, is_done
+from prompt_toolkit.filters import Condition, has_selection, is_done
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -34,6 +34,9 @@ STYLE = Style.from_dict(
         "rule": "dim",
     }
 )
+MENU_ROWS, TOOLBAR_ROWS = 7, 2
+ROWS_OF_OUTPUT = 3
+"""What a low terminal keeps for the last result, at the cost of the menu."""
 _COLOURS = ("red", "green", "yellow", "blue", "magenta", "cyan")
 _KEYS = KeyBindings()
 
@@ -53,9 +56,15 @@ def toolkit_style(style: str) -> str:
 def new_prompt(
     label: str, status: Callable[[], StyleAndTextTuples], **settings: Any
 ) -> PromptSession[str]:
-    prompt: PromptSession[str] = PromptSession(
-        [("class:prompt", label)], style=STYLE, reserve_space_for_menu=7, **settings
-    )
+    prompt: PromptSession[str] = PromptSession([("class:prompt", label)], style=STYLE, **settings)
+
+    def spare_rows() -> int:
+        return prompt.output.get_size().rows - TOOLBAR_ROWS - ROWS_OF_OUTPUT
+
+    def fit_the_menu(_: object) -> None:
+        prompt.reserve_space_for_menu = max(0, min(MENU_ROWS, spare_rows()))
+
+    prompt.app.before_render += fit_the_menu
     # The toolkit's own toolbar stays hidden in a terminal that does not report its cursor.
     toolbar = HSplit(
         [
@@ -63,7 +72,8 @@ def new_prompt(
             Window(FormattedTextControl(status), height=1),
         ]
     )
-    parts = [prompt.layout.container, ConditionalContainer(toolbar, ~is_done)]
+    has_room = Condition(lambda: spare_rows() > 0)
+    parts = [prompt.layout.container, ConditionalContainer(toolbar, ~is_done & has_room)]
     prompt.app.layout = prompt.layout = Layout(
         HSplit(parts, key_bindings=_KEYS), prompt.default_buffer
     )

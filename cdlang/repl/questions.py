@@ -1,4 +1,4 @@
-"""Putting a question of `teach` to the user."""
+"""Putting a question to the user: one of `teach`, or whether to go on."""
 
 from prompt_toolkit.completion import Completion
 
@@ -16,3 +16,14 @@ def prompt_for_answer(guesses: list[str]) -> str:
         "answer> ", lambda: [("dim", HELP)], completer=offers, complete_while_typing=False
     )
     return prompt.prompt()
+
+
+def confirm(question: str) -> bool:
+    """Ctrl-D says yes, so that pressing it twice leaves, and a closed terminal holds nothing up."""
+    prompt = new_prompt(f"{question} [y/N] ", lambda: [("dim", "Ctrl-D is yes.  Enter is no.")])
+    try:
+        return prompt.prompt().strip().lower() in ("y", "yes")
+    except EOFError:
+        return True
+    except KeyboardInterrupt:
+        return False

@@ -1,5 +1,6 @@
 """The two ways in: the workbench, and the debugger alone."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -27,6 +28,14 @@ class CdlangApp(App[None]):
         self.register_theme(THEME)
         self.theme, self.ansi_theme_dark = THEME.name, TERMINAL_COLOURS
 
+    def show(self) -> None:
+        """Runs it on standard output. Textual draws on standard error, which may be redirected."""
+        before, sys.__stderr__ = sys.__stderr__, sys.__stdout__  # type: ignore[misc]
+        try:
+            self.run()
+        finally:
+            sys.__stderr__ = before  # type: ignore[misc]
+
     def on_mount(self) -> None:
         self.home = self.first_screen()
         self.push_screen(self.home, self.exit)
@@ -37,10 +46,10 @@ class CdlangApp(App[None]):
 
 
 def run_debugger(name: str, model: Model, question: str) -> None:
-    CdlangApp(lambda: Debugger(name, model, split_text(question, model.split))).run()
+    CdlangApp(lambda: Debugger(name, model, split_text(question, model.split))).show()
 
 
 def run_workbench(path: Path | None) -> None:
     from cdlang.tui.workbench.screen import Workbench
 
-    CdlangApp(lambda: Workbench(path)).run()
+    CdlangApp(lambda: Workbench(path)).show()

@@ -122,8 +122,8 @@ def test_the_prompt_and_models_need_no_heavy_library():
 import sys
 import cdlang.cli, cdlang.repl.app
 assert not {{"lark", "rich", "click"}} & sys.modules.keys(), "the prompt waits for these"
-from cdlang.repl.sitting import Sitting
-Sitting().take({DEFINED!r} + 'ask last "a b"; test last on rows; help learn; show both')
+from cdlang.repl.shell import Shell
+Shell().take({DEFINED!r} + 'ask last "a b"; test last on rows; help learn; show both')
 assert not {{"torch", "numba", "textual", "numpy"}} & sys.modules.keys()
 """
     assert '"a b" -> "b"' in subprocess.check_output([sys.executable, "-c", program], text=True)

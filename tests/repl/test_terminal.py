@@ -61,6 +61,33 @@ def test_a_pasted_script_runs_whole_and_history_is_kept(repl, tmp_path):
         again.wait('ask last "remember me"')
 
 
+def test_a_paste_that_is_not_announced_keeps_every_row(repl):
+    rows = "".join(f'\t"row {{{n}}}" -> "{n}"\r' for n in range(400))
+    repl.type(f"dataset d {{\r{rows}}}\r{LAST}\r")
+    repl.enter("names", "400 rows")
+
+
+def test_work_that_is_not_saved_is_not_dropped_without_asking(repl):
+    repl.type('dataset d { "a b" -> "b"; "c d" -> "d" }\rlearn m from d\rlearn m from d\r')
+    for dropping in ('cd m { answer "x" }\r', "quit\r", "\x04"):
+        repl.enter("names", "not saved")
+        repl.type(dropping)
+        repl.wait(lambda: repl.line.endswith("and lose it? [y/N]"))
+        repl.type("\r")
+        repl.ready()
+    repl.enter('ask m "p q"', '"p q" -> "q"')
+    repl.type('save m to "m.cd"\r\x04')
+    assert repl.exit_status() == 0
+
+
+@pytest.mark.parametrize("rows", [8, 3])
+def test_a_low_terminal(tmp_path, rows):
+    with Terminal(tmp_path, rows=rows, columns=80) as repl:
+        repl.ready()
+        repl.enter(f'{LAST}; ask last "a b"', '"a b" -> "b"')
+        assert '"a b" -> "b"' in repl.text
+
+
 def test_the_editor_and_the_pager(tmp_path):
     tools = {"VISUAL": "sed -i s/E.-/S+/", "PAGER": "sed s/^/paged:/"}
     with Terminal(tmp_path, rows=20, **tools) as repl:

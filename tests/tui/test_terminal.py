@@ -37,3 +37,14 @@ def test_the_workbench_learns_and_debugs_nested_brackets(tmp_path):
         bench.wait(lambda: "not saved" in bench.text or "still running" in bench.text)
         bench.type("\t\r")
         assert bench.exit_status() == 0
+
+
+def test_the_screen_is_drawn_though_standard_error_is_redirected(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os; os.dup2(os.open('errors', os.O_WRONLY | os.O_CREAT), 2)"
+    )
+    with Terminal(tmp_path, "tui", rows=24, columns=80, PYTHONPATH=str(tmp_path)) as bench:
+        bench.wait("There is no dataset yet")
+        bench.type("\x11")
+        assert bench.exit_status() == 0
+    assert (tmp_path / "errors").read_text() == ""

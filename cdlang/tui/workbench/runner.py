@@ -21,8 +21,9 @@ from cdlang.language.checker import Program, check
 from cdlang.language.source import Source
 from cdlang.runtime.results import Result
 from cdlang.runtime.session import Session
+from cdlang.runtime.unsaved import names_at_risk, not_saved
 from cdlang.support.errors import CdlangError
-from cdlang.support.text import listed, printable, quoted
+from cdlang.support.text import printable, quoted
 from cdlang.tui.background import in_background
 from cdlang.tui.dialogs import Choice, Prompt
 from cdlang.tui.workbench.host import WorkbenchHost
@@ -122,7 +123,7 @@ class Runner:
 
     def _dropped_by(self, program: Program, whole_file: bool) -> list[str]:
         """A file replaces all that came from files. What was typed stays, unless redefined."""
-        defined = {x.name.text for x in program.statements if isinstance(x, syntax.Definition)}
+        defined = set(names_at_risk(program))
         return [
             name
             for name, binding in self.session.scope.items()
@@ -161,8 +162,9 @@ class Runner:
     async def _may_drop(self, names: list[str]) -> bool:
         scope = self.session.scope
         while unsaved := [name for name in names if scope[name].unsaved]:
-            message = f"{listed(unsaved, 'and')} {'is' if len(unsaved) == 1 else 'are'} not saved."
-            choice = await self._choose(message, f"Save {unsaved[0]}", "Discard", "Cancel")
+            choice = await self._choose(
+                not_saved(unsaved), f"Save {unsaved[0]}", "Discard", "Cancel"
+            )
             if choice in ("Discard", "Cancel", None):
                 return choice == "Discard"
             if program := await self._ask_to_save(unsaved[0]):

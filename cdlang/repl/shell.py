@@ -6,15 +6,19 @@ from pathlib import Path
 
 from cdlang.display.help import overview
 from cdlang.display.results import render
+from cdlang.display.text import plain
 from cdlang.language import syntax
+from cdlang.language.checker import Program
 from cdlang.language.parser import parse
 from cdlang.language.source import Source
 from cdlang.repl.assistant import Assistant
 from cdlang.repl.commands import COMMANDS, KEYS, as_command
 from cdlang.repl.host import PromptingHost
 from cdlang.repl.prompt import line_editing
+from cdlang.repl.questions import confirm
 from cdlang.repl.transcript import Transcript
 from cdlang.runtime.results import Help, Record
+from cdlang.runtime.unsaved import names_at_risk, not_saved
 from cdlang.runtime.values import source_of
 from cdlang.support.errors import CdlangError, did_you_mean
 from cdlang.support.files import replacing
@@ -25,7 +29,7 @@ NEVER_PAGED = ("learn", "teach", "train")
 """Their reports are where one goes on from, so they stay on the screen."""
 
 
-class Sitting(PromptingHost):
+class Shell(PromptingHost):
     def __init__(self) -> None:
         super().__init__()
         self.assistant = Assistant(self.session.scope)
@@ -40,8 +44,10 @@ class Sitting(PromptingHost):
                 return self._obey(*command)
             self.last_input = text
             with self.taking_interrupts():
-                for record in self.session.run(Source(text, INPUT)):
-                    self.show(record)
+                program = self.session.check(Source(text, INPUT))
+                if self._may_drop(self._replaced_by(program), "Go on"):
+                    for record in self.session.execute(program):
+                        self.show(record)
         except CdlangError as error:
             self.show_error(error)
         except KeyboardInterrupt:
@@ -72,11 +78,28 @@ class Sitting(PromptingHost):
 
     def _obey(self, command: str, argument: str) -> str | None:
         if command == "quit":
-            return None
+            return None if self._may_drop(list(self.session.scope), "Leave") else ""
         if command == "write":
             self._write(argument)
             return ""
         return self._edit(argument)
+
+    def _replaced_by(self, program: Program) -> list[str]:
+        """Learning a model again is how one tries options, and loses none of its examples."""
+        scope = self.session.scope
+        learned = {x.name.text for x in program.statements if isinstance(x, syntax.Learn)}
+        again = {name for name in scope.names("model") if name in learned}
+        return [name for name in names_at_risk(program) if name not in again]
+
+    def _may_drop(self, names: list[str], action: str) -> bool:
+        """Asks first, if one of the names holds work that is in no file."""
+        scope = self.session.scope
+        if not (unsaved := [name for name in names if name in scope and scope[name].unsaved]):
+            return True
+        suffix = syntax.NETWORK_SUFFIX if scope[unsaved[0]].kind == "network" else ".cd"
+        advice = f'`save {unsaved[0]} to "{unsaved[0]}{suffix}"` would keep it.'
+        self.print(plain(f"{not_saved(unsaved)} {advice}", "yellow"))
+        return confirm(f"{action} and lose {'it' if len(unsaved) == 1 else 'them'}?")
 
     def _write(self, argument: str) -> None:
         match parse(Source(f"import {argument}")).statements:
@@ -86,6 +109,8 @@ class Sitting(PromptingHost):
                 with replacing(path) as draft:
                     draft.write_text(self.transcript.script(path.parent), encoding="utf-8")
                 self.written.add(path.resolve())
+                for binding in self.session.scope.values():
+                    binding.unsaved &= binding.kind == "network"  # the script learns the rest again
                 self.notify(f"wrote {counted(len(self.transcript.entries), 'statement')} to {path}")
             case _:
                 raise CdlangError(f"expected `{COMMANDS['write'].usage}`")
