@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, replace
 from random import Random
 
-from cdlang.learning.judging import forgiving
+from cdlang.learning.cds.judge import forgiving
 from cdlang.learning.learner import learn
 from cdlang.learning.result import Learned
 from cdlang.learning.settings import Settings

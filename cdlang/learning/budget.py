@@ -1,10 +1,11 @@
 """When a search has to end."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from cdlang.learning.result import Ending
-from cdlang.support.progress import Monitor
+from cdlang.support.progress import Monitor, Progress
 
 TICK = 0.1
 
@@ -22,18 +23,36 @@ class Clock:
 
     def __init__(self, monitor: Monitor, timeout: float | None = None) -> None:
         self.monitor = monitor
-        self.deadline = None if timeout is None else time.monotonic() + timeout
-        self.on_tick: Callable[[], None] = lambda: None
+        self.timeout = timeout
+        self._started = time.perf_counter()
+        self._progress: Callable[[], Progress] | None = None
         self._next_tick = 0.0
 
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._started
+
+    def discount(self, seconds: float) -> None:
+        """Leaves out a wait that is no part of the search, such as a compile."""
+        self._started += seconds
+
+    @contextmanager
+    def reporting(self, progress: Callable[[], Progress]) -> Iterator[None]:
+        """Meanwhile, `check` now and then tells the monitor where the search is."""
+        before, self._progress = self._progress, progress
+        try:
+            yield
+        finally:
+            self._progress = before
+
     def check(self) -> None:
-        now = time.monotonic()
-        if now > self._next_tick:
+        now = time.perf_counter()
+        if self._progress and now > self._next_tick:
             self._next_tick = now + TICK
-            self.on_tick()
+            self.monitor.report(self._progress())
         if self.monitor.stop_requested:
             raise Stopped("interrupted")
-        if self.deadline is not None and now > self.deadline:
+        if self.timeout is not None and now - self._started > self.timeout:
             raise Stopped("timeout")
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from cdlang.models.cd.program import (
@@ -21,17 +21,20 @@ from cdlang.models.cd.program import (
     Until,
 )
 from cdlang.models.dataset import WordExample
-from cdlang.models.model import Fact
+from cdlang.models.model import Case, Fact
 from cdlang.models.words import KINDS, Split, Words
 
 NODE = 10
 UNCROWDED = 2
+"""How many CDs a model may have before each further one costs more."""
+PLAIN_TABLE = 22
+"""The cost as memory of an example that is likelier to be a table than all others together."""
 DATA_WORD = 16
 """More for a constant that is seldom a mark: an example's answer, or a name among tokens."""
 
 
 @dataclass(frozen=True, slots=True)
-class Tariff:
+class FactCosts:
     """One way to charge for facts. The default counts their nodes."""
 
     entry: int = 0
@@ -41,7 +44,7 @@ class Tariff:
     looked_up: int = 0
     """In place of that, for a fact that subproblems ask for: it is knowledge, not noise."""
 
-    def charges(self, facts: Sequence[WordExample], looked_up: Container[Words]) -> list[int]:
+    def each(self, facts: Sequence[WordExample], looked_up: Container[Words]) -> list[int]:
         if self.first_word is None:
             return [NODE * Fact(each.question, each.answer).size for each in facts]
         return [
@@ -81,14 +84,45 @@ class Costs:
     """Each example on which a case is wrong, and a fact hides it."""
     crowding: int = 0
     """Each CD after the second."""
-    tariffs: tuple[Tariff, ...] = (Tariff(),)
+    fact_costs: tuple[FactCosts, ...] = (FactCosts(),)
     """The facts of a model are charged by whichever is cheapest."""
+    tables: Set[Words] = frozenset()
+    """The examples that are plainly there to be looked things up in, by their questions."""
+
+    def of_model(
+        self,
+        cases: Sequence[Case],
+        rows_answered: Sequence[int],
+        facts: Sequence[WordExample],
+        overrides: int = 0,
+        looked_up: Container[Words] = (),
+        known: Container[CD] = (),
+    ) -> int:
+        """The cost of a whole model. Every choice between models comes down to this.
+
+        `rows_answered` has a count for each case, and `overrides` counts the facts that hide a
+        wrong answer. Facts that are `looked_up` cost less, and `known` CDs nothing.
+        """
+        used = {cd for case in cases for cd in (case.positive, *case.negatives)}
+        new = [cd for cd in used if cd not in known]
+        lone_cases = sum(
+            rows < 2 and case.positive not in known
+            for case, rows in zip(cases, rows_answered, strict=True)
+        )
+        return (
+            sum(map(self.of_cd, new))
+            + self.crowding * max(0, len(new) - UNCROWDED)
+            + self.negative * sum(len(case.negatives) for case in cases)
+            + self.lone_case * lone_cases
+            + self.override * overrides
+            + self.of_facts(facts, looked_up)
+        )
 
     def of_constant(self, word: str) -> int:
         return self.constants.get(word, self.rarest_constant)
 
     def of_facts(self, facts: Sequence[WordExample], looked_up: Container[Words] = ()) -> int:
-        return min(tariff.entry + sum(tariff.charges(facts, looked_up)) for tariff in self.tariffs)
+        return min(scheme.entry + sum(scheme.each(facts, looked_up)) for scheme in self.fact_costs)
 
     def of_cd(self, cd: CD) -> int:
         return (
@@ -149,10 +183,11 @@ def bits(examples: Sequence[WordExample], declared: Sequence[Words], split: Spli
         return round(2 + 7 * math.log2(len(examples) / rows))
 
     rows_with = Counter(word for example in examples for word in set(example.question))
-    answers = len({word for example in examples for word in example.answer}) or 1
+    answers = len({example.answer[:1] for example in examples})
     told = round(12 + 4 * math.log2(answers))
-    one_word = all(len(example.answer) == 1 for example in examples)
-    given = {example.answer[0] for example in examples if one_word}
+    one_word = [example for example in examples if len(example.answer) == 1]
+    given = {example.answer[0] for example in one_word}
+    memories = _row_memories(one_word, declared)
 
     def is_data(word: str) -> bool:
         return word in given or (split == "tokens" and word.isalnum())
@@ -174,14 +209,15 @@ def bits(examples: Sequence[WordExample], declared: Sequence[Words], split: Spli
         },
         rarest_constant=surprise(1),
         constant_answer=4,
-        memories=_row_memories(examples, declared),
+        memories=memories,
         negative=4,
         lone_case=round(14 * math.log2(len(examples))),
         override=10,
         crowding=15,
         # A few exceptions are unlikely, so each is dear. Many mean that the examples are partly a
         # table, where a fact costs only what its answer tells, and chance rules stop paying.
-        tariffs=(Tariff(0, 85, told, 24), Tariff(150, told, told, 12)),
+        fact_costs=(FactCosts(0, 85, told, 24), FactCosts(150, told, told, 12)),
+        tables={row[:-1] for row, cost in memories.items() if cost <= PLAIN_TABLE},
     )
 
 

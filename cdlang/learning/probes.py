@@ -1,18 +1,19 @@
 """Questions that resemble the examples, on which rival models may part."""
 
 from collections import Counter
+from collections.abc import Sequence
 from random import Random
 
-from cdlang.learning.task import Task
-from cdlang.models.words import Words
+from cdlang.models.words import Split, Words
 
 SOURCES = 60
 
 
-def vary(task: Task, count: int = 12) -> list[Words]:
+def vary(asked: Sequence[Words], split: Split, count: int = 12) -> list[Words]:
     """New questions, made by small changes that keep the examples' common words."""
     random = Random(0)
-    questions = [each.question for each in task.examples[:SOURCES] if each.question]
+    questions = [question for question in asked[:SOURCES] if question]
+    taken = set(asked)
     rows_with = Counter(word for question in questions for word in dict.fromkeys(question))
     is_mark = {word: rows >= max(2, 0.4 * len(questions)) for word, rows in rows_with.items()}
     fillers = [word for word in rows_with if not is_mark[word]] or list(rows_with)
@@ -24,14 +25,14 @@ def vary(task: Task, count: int = 12) -> list[Words]:
                 words,
                 [at for at, word in enumerate(words) if not is_mark[word]],
                 fillers,
-                task,
+                split,
                 random,
             )
         marks = [at for at, word in enumerate(words) if is_mark[word]]
         if marks and len(found) % 3 == 2:  # a mark that comes twice tells the first from the last
             at = random.choice(marks)
             words[at:at] = [words[at], random.choice(fillers)]
-        if tuple(words) not in task.answers:
+        if tuple(words) not in taken:
             found[tuple(words)] = None
         if len(found) == count:
             break
@@ -39,21 +40,21 @@ def vary(task: Task, count: int = 12) -> list[Words]:
 
 
 def _change(
-    words: list[str], open_places: list[int], fillers: list[str], task: Task, random: Random
+    words: list[str], open_places: list[int], fillers: list[str], split: Split, random: Random
 ) -> None:
     at = random.choice(open_places or range(len(words)))
     kind = (words[at].isdecimal(), words[at].isalpha())
     alike = [word for word in fillers if (word.isdecimal(), word.isalpha()) == kind]
-    filler = random.choice(alike if alike and task.split != "words" else fillers)
+    filler = random.choice(alike if alike and split != "words" else fillers)
     # Tokens of one kind cannot touch, so a token comes and goes with the separator before it.
-    start = at - (task.split == "tokens" and at > 0)
+    start = at - (split == "tokens" and at > 0)
     change = random.random()
-    if change < 0.4 and (start < at or task.split != "tokens"):
+    if change < 0.4 and (start < at or split != "tokens"):
         side = random.choice((start, at + 1))
         words[side:side] = [*words[start:at], filler]
     elif change < 0.6 and len(open_places) > at + 1 - start:  # some word has to stay
         del words[start : at + 1]
-    elif change < 0.75 and task.split != "tokens":
+    elif change < 0.75 and split != "tokens":
         words[at] = words[random.choice(open_places or [at])]
     else:
         words[at] = filler

@@ -1,7 +1,7 @@
 """What learning gives back. Importing this does not import numba."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cdlang.learning.settings import Capacities, Settings
 from cdlang.models.dataset import WordExample
@@ -21,6 +21,26 @@ class Rival:
 
 
 @dataclass(frozen=True, slots=True)
+class Proof:
+    """No model of CDs that the learner may write has fewer nodes, but for those left out."""
+
+    within: Capacities
+    left_out: tuple[str, ...] = ()
+    """What the models that were not tried use, in plain words, such as "a memory"."""
+
+
+class Figures(NamedTuple):
+    """What the paper reports of a search."""
+
+    pcds: int
+    """The positive CDs kept, one for each characteristic vector."""
+    vcds: int
+    """Those that are never wrong, and the hybrids that were tried."""
+    gamma: int
+    """The size of the greedy cover, the paper's bound."""
+
+
+@dataclass(frozen=True, slots=True)
 class Learned:
     model: Model
     settings: Settings
@@ -33,12 +53,15 @@ class Learned:
     gamma: int
     """The size of the greedy cover, the paper's bound."""
     seconds: float
-    proved_within: Capacities | None = None
-    """Within these capacities no model of the examples has fewer nodes."""
+    proof: Proof | None = None
     unexplained: tuple[WordExample, ...] = ()
     """The examples that no rule explains or looks up; the model holds them as facts."""
     rivals: tuple[Rival, ...] = ()
 
     @property
     def minimal(self) -> bool:
-        return self.proved_within is not None
+        return self.proof is not None
+
+    @property
+    def proved_within(self) -> Capacities | None:
+        return self.proof.within if self.proof else None

@@ -21,6 +21,9 @@ from cdlang.models.model import Model
 
 Criterion = Literal["bits", "nodes"]
 
+LONGEST_EXAMPLE = 2_000
+"""The most words in a row that the search for CDs takes."""
+
 
 @dataclass(frozen=True, slots=True)
 class Capacities:

@@ -1,21 +1,18 @@
 """Active learning of models: ask the question on which the rival models disagree most."""
 
 import math
-import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
 from cdlang.learning.budget import Clock, Stopped
-from cdlang.learning.judging import forgiving
-from cdlang.learning.learner import Learner
+from cdlang.learning.cds.judge import forgiving
+from cdlang.learning.cds.proposer import CDProposal, propose_cds
+from cdlang.learning.learner import report
 from cdlang.learning.probes import vary
 from cdlang.learning.result import Learned
-from cdlang.learning.rivals import near_models
 from cdlang.learning.settings import Settings
-from cdlang.learning.task import Task
-from cdlang.learning.warming import warm_up
 from cdlang.models.bulk import answerer
 from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.models.model import Model
@@ -26,8 +23,6 @@ SLACK = 40
 """How much dearer than the best a rival may be."""
 TEMPERATURE = 14
 """A rival that costs this much more counts for 1/e as much."""
-WORK = 4e6
-ATTEMPTS = 8
 SPOT_CHECKS = 4
 CANDIDATES, VARIED, PROBES = 1000, 100, 24
 
@@ -68,20 +63,21 @@ def teach(
 
     `ask` returns None to skip a question.
     """
-    warm_up(monitor)
     held_out = {example.question for example in dataset.test}
     offered = sorted(set(questions or dataset.unlabelled))
     Random(0).shuffle(offered)
     asked: set[Words] = set()
     checks = 0
     while True:
-        learner = Learner(Task(dataset, settings, known), monitor, time.perf_counter())
-        learned = learner.learn()
+        clock = Clock(monitor, settings.timeout)
+        proposal = propose_cds(dataset, settings, clock, known)
+        learned = report(proposal, settings, clock)
         try:
-            fresh = _fresh(learner.task, offered, asked | held_out)
-            queries = _disputed(learner, fresh, real=bool(offered))
+            fresh = _fresh(dataset, offered, asked | held_out)
+            clock = Clock(monitor, settings.timeout)
+            queries = _disputed(proposal, dataset, fresh, clock, real=bool(offered))
             if not queries and offered and checks < SPOT_CHECKS:
-                queries, checks = _spot_checks(learner, fresh), checks + 1
+                queries, checks = _spot_checks(proposal, dataset, fresh), checks + 1
             for query in queries:
                 if len(asked) == most:
                     raise Enough
@@ -101,17 +97,18 @@ def _with_example(dataset: WordDataset, example: WordExample) -> WordDataset:
     return replace(dataset, train=(*dataset.train, example), unlabelled=unlabelled)
 
 
-def _fresh(task: Task, offered: Sequence[Words], barred: set[Words]) -> list[Words]:
-    questions = offered or vary(task, VARIED)
-    return [each for each in questions if each not in barred and each not in task.answers]
+def _fresh(dataset: WordDataset, offered: Sequence[Words], barred: set[Words]) -> list[Words]:
+    given = sorted({example.question for example in dataset.train})
+    barred = barred.union(given)
+    return [each for each in offered or vary(given, dataset.split, VARIED) if each not in barred]
 
 
-def _spot_checks(learner: Learner, fresh: Sequence[Words]) -> list[Query]:
+def _spot_checks(proposal: CDProposal, dataset: WordDataset, fresh: Sequence[Words]) -> list[Query]:
     """Rivals agree for want of evidence where one row stands alone, or all have one answer.
 
     The cure is a question like that row, or unlike them all.
     """
-    examples, lone = learner.task.examples, learner.best.unexplained
+    examples, lone = dataset.train, proposal.unexplained
     if not lone and len({example.answer for example in examples}) > 1:
         return []
     usual = {word for example in examples if example not in lone for word in example.question}
@@ -121,28 +118,24 @@ def _spot_checks(learner: Learner, fresh: Sequence[Words]) -> list[Query]:
         key=lambda words: (len(telling.intersection(words)), -len(usual.intersection(words))),
         default=None,
     )
-    present = forgiving(answerer(learner.best.model))
+    present = forgiving(answerer(proposal.model))
     return [] if question is None else [Query(question, (present(question),), 1)]
 
 
-def _disputed(learner: Learner, fresh: list[Words], real: bool) -> list[Query]:
+def _disputed(
+    proposal: CDProposal, dataset: WordDataset, fresh: list[Words], clock: Clock, real: bool
+) -> list[Query]:
     """The questions on which rivals part, the most telling first. `real` ones have an answer."""
-    task, best, search = learner.task, learner.best, learner.search
-    clock = Clock(learner.monitor, task.settings.timeout)
     clock.check()
-    if search is None:
-        raise Enough
-    search.budget.clock = search.judge.clock = clock
-    present = forgiving(answerer(best.model))
+    present = forgiving(answerer(proposal.model))
     unanswered = [question for question in fresh[CANDIDATES:] if present(question) is None]
     candidates = fresh[:CANDIDATES] + unanswered[:PROBES]
 
-    near = near_models(search, _spread(candidates), SLACK, WORK * task.settings.effort, ATTEMPTS)
+    near = proposal.near_models(_spread(candidates), SLACK, clock)
     committee: dict[tuple[Answer, ...], float] = {}
-    for rival in (best, *near):
+    for rival, extra in ((proposal.model, 0), *near):
         clock.check()
-        ask = forgiving(answerer(rival.model))
-        extra = 0 if rival is best else rival.cost - search.best.cost
+        ask = forgiving(answerer(rival))
         committee.setdefault(tuple(map(ask, candidates)), math.exp(-extra / TEMPERATURE))
 
     # A real question has an answer, so a rival that leaves some without one is the less likely.
@@ -150,7 +143,7 @@ def _disputed(learner: Learner, fresh: list[Words], real: bool) -> list[Query]:
         weight * (math.exp(-4 * answers.count(None) / len(answers)) if real and answers else 1)
         for answers, weight in committee.items()
     ]
-    doubts, seen = {}, {word for example in task.examples for word in example.question}
+    doubts, seen = {}, {word for example in dataset.train for word in example.question}
     for question, answers in zip(candidates, zip(*committee, strict=True), strict=True):
         doubt = _doubt(answers, weights, real)
         if doubt > 0:

@@ -10,9 +10,8 @@ import pytest
 from benchmarks.learning.families import FAMILIES, Draw, draw_rows
 from benchmarks.learning.shallow_families import after_marker, equal_lists
 from benchmarks.learning.trial import disguised
-from cdlang.learning import bank
-from cdlang.learning.settings import Capacities, uses_kinds
-from cdlang.learning.task import LONGEST_EXAMPLE
+from cdlang.learning.cds.bank import bank
+from cdlang.learning.settings import LONGEST_EXAMPLE, Capacities, uses_kinds
 from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.progress import Monitor

@@ -1,0 +1,1 @@
+"""The search for common descriptions (CDs). `proposer.propose_cds` is the way in."""

@@ -1,0 +1,1 @@
+"""Bottom-up enumeration of what shallow CDs compute."""

@@ -1,0 +1,214 @@
+"""The compiled search for the cheapest cover: cases and facts that get every example right.
+
+A partial cover has at most one open case, whose positive CD is still wrong somewhere. Each
+decision opens a case, blocks wrong rows with a negative, or turns rows into facts. Partial covers
+wait in buckets by cost and are extended cheapest first.
+
+As a beam search, any row may be dealt with next and a full bucket keeps its most promising
+covers. As an exact search, the first row that needs a decision gets it, and a full bucket ends the
+search without a proof.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from cdlang.learning.cds.compiled import Array, count_bits, helper, kernel
+from cdlang.learning.costs import UNCROWDED
+
+POSITIVE, NEGATIVE, FACTS = range(3)
+COVER = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            "cost",
+            "promise",  # the cost, and a guess at what is still to pay
+            "covered",
+            "facts",
+            "right",  # the new rows that the open case gets right
+            "wrong",
+            "anchor",  # the open case has to keep one of these
+            "negatives",
+            "reach",  # where a CD that is already paid for is right
+            "parent",
+            "decision",
+            "cd",
+            "bought",  # whether this decision paid for its CD
+        )
+    ]
+)
+CANDIDATE = np.dtype(
+    [("cost", np.int64), ("defined", np.int64), ("right", np.int64), ("wrong", np.int64)]
+)
+RULES = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            "bound",
+            "slack",
+            "grain",
+            "exact",
+            "negatives",
+            "negative",
+            "lone_case",
+            "override",
+            "crowding",
+            "row",  # the guess for each row that is not covered
+            "work",
+            "bucket",
+            "next",
+        )
+    ]
+)
+FINISHED, PAUSED, OVERFLOWED = range(3)
+
+
+@helper
+def total(costs: Array, rows: int) -> int:
+    result = 0
+    for row in range(len(costs)):
+        result += costs[row] * (rows >> row & 1)
+    return int(result)
+
+
+@helper
+def place(covers: Array, sizes: Array, worst: Array, bucket: int, child: Any, exact: bool) -> bool:
+    """Puts `child` in its bucket, over a twin or the least promising. False if it is full."""
+    width = len(covers) // len(sizes)
+    first, size = bucket * width, sizes[bucket]
+    spot = first + size
+    if exact:
+        if size == width:
+            return False
+    else:
+        for index in range(first, first + size):
+            other = covers[index]
+            same_rows = other.covered == child.covered and other.reach == child.reach
+            same_case = other.right == child.right and other.wrong == child.wrong
+            if same_rows and same_case and bucket < len(sizes) - 1:
+                if other.promise <= child.promise:
+                    return True
+                spot = index
+                break
+            if size == width and other.promise == worst[bucket]:
+                spot = index
+    covers[spot] = child
+    sizes[bucket] = max(size, spot - first + 1)
+    if sizes[bucket] == width and not exact:
+        worst[bucket] = 0
+        for index in range(first, first + width):
+            worst[bucket] = max(worst[bucket], covers[index].promise)
+    return True
+
+
+@kernel
+def extend_covers(
+    candidates: Array,
+    fact_costs: Array,
+    least: Array,
+    settings: Array,
+    covers: Array,
+    sizes: Array,
+    worst: Array,
+    paid: Array,
+    scratch: Array,
+) -> int:
+    """Works until `rules.work` is used up. The last bucket collects the finished covers."""
+    rules, child = settings[0], scratch[0]
+    everything, last, width = (1 << len(fact_costs)) - 1, len(sizes) - 1, len(covers) // len(sizes)
+    while rules.bucket < last:
+        if rules.next == sizes[rules.bucket]:
+            rules.bucket += 1
+            rules.next = 0
+            continue
+        if rules.work <= 0:
+            return PAUSED
+        index = rules.bucket * width + rules.next
+        rules.next += 1
+        cover = covers[index]
+        blocking = cover.wrong != 0
+        need = cover.wrong if blocking else everything & ~cover.covered
+        if rules.exact:
+            need &= -need
+        free = 0
+        earlier = index
+        while earlier:
+            if covers[earlier].bought:
+                paid[free] = covers[earlier].cd
+                free += 1
+            earlier = covers[earlier].parent
+        last_option = len(candidates)
+        if blocking and cover.negatives == rules.negatives:
+            free = last_option = 0
+
+        for option in range(-free - 1, last_option):
+            cost, covered, right, wrong = cover.cost, cover.covered, cover.right, cover.wrong
+            anchor, reach, facts, cd = cover.anchor, cover.reach, cover.facts, 0
+            if option == -free - 1:
+                decision = FACTS
+                cost += total(fact_costs, need & ~facts)
+                cost += rules.override * count_bits(need & wrong)
+                covered |= need
+                facts |= need
+                wrong &= ~need
+            else:
+                cd = paid[-option - 1] if option < 0 else option
+                candidate = candidates[cd]
+                if option >= 0:
+                    cost += candidate.cost + rules.crowding * (free >= UNCROWDED)
+                    if cost > rules.bound:
+                        break
+                rules.work -= 1
+                if blocking:
+                    decision = NEGATIVE
+                    anchor &= ~candidate.defined
+                    if candidate.defined & need == 0 or anchor == 0:
+                        continue
+                    cost += rules.negative
+                    right &= ~candidate.defined
+                    wrong &= ~candidate.defined
+                else:
+                    decision = POSITIVE
+                    anchor = candidate.right & need
+                    if anchor == 0:
+                        continue
+                    right, wrong = candidate.right & ~covered, candidate.wrong
+                reach |= candidate.right
+            if wrong == 0:
+                cost += rules.lone_case * (count_bits(right) == 1)
+                covered |= right
+                right = 0
+            open_rows = everything & ~covered & ~right
+            if cost > rules.bound:
+                continue
+            promise = (
+                cost
+                + rules.row
+                * (
+                    4 * count_bits(open_rows & ~reach)
+                    + count_bits(open_rows & reach)
+                    + 2 * count_bits(wrong)
+                )
+                // 4
+            )
+            bucket = max(cost // rules.grain, rules.bucket + 1)
+            if open_rows == 0 and wrong == 0:
+                bucket = last
+                rules.bound = min(rules.bound, cost + rules.slack)
+            elif bucket >= last:
+                if rules.exact:
+                    return OVERFLOWED
+                continue
+            if promise >= worst[bucket]:
+                continue
+            if rules.exact and cost + (total(least, open_rows & ~reach) >> 10) > rules.bound:
+                continue
+            child.cost, child.promise, child.covered, child.facts = cost, promise, covered, facts
+            child.right, child.wrong, child.anchor, child.reach = right, wrong, anchor, reach
+            child.negatives = cover.negatives + (decision == NEGATIVE) if wrong else 0
+            child.parent, child.decision, child.cd = index, decision, cd
+            child.bought = option >= 0
+            rules.work -= 10
+            if not place(covers, sizes, worst, bucket, child, rules.exact != 0 and bucket != last):
+                return OVERFLOWED
+    return FINISHED

@@ -1,0 +1,1 @@
+"""Exhaustive search, which settles whether a model has the fewest nodes."""

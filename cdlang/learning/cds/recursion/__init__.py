@@ -1,0 +1,1 @@
+"""Deep CDs, which answer by asking their own model about subproblems."""

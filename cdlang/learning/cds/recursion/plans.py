@@ -1,0 +1,265 @@
+"""Proposes deep CDs: those that answer with the help of subproblems.
+
+What a subproblem answers depends on the final model, so these are only hopes. The search measures
+the best of them with the real interpreter.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cdlang.learning.budget import Budget
+from cdlang.learning.cds.bank import kernel as k
+from cdlang.learning.cds.bank.bank import NOTHING, Bank
+from cdlang.learning.cds.bank.writer import Writer
+from cdlang.learning.cds.compiled import Array, masks_of, rows_of
+from cdlang.learning.cds.recursion.spans import Span, span_words, spans_of, words_of
+from cdlang.learning.cds.recursion.subproblems import (
+    Oracle,
+    Piece,
+    Solved,
+    bank_pieces,
+    subproblems,
+    with_solved,
+    word_hashes,
+)
+from cdlang.models.cd.program import (
+    CD,
+    Assign,
+    Boundary,
+    Compare,
+    Constant,
+    Loop,
+    Move,
+    Operand,
+    Push,
+    Require,
+    Solve,
+    Statement,
+    Until,
+    Variable,
+)
+from cdlang.models.words import Words
+
+PIECE_PRICE = 50
+WORDS, STOPS = 50, 16
+REUSED = 30
+"""How many first answers may feed a second subproblem, or be compared."""
+PLAIN_WORDS = 10
+"""How many words of the question a solved word may be compared with, or give way to."""
+GUARD_PRICE = 40
+WRITTEN_PLANS, PLANS_AN_OUTCOME = 60, 8
+
+Value = Solved | int | Constant
+
+
+class _Plan(NamedTuple):
+    solved: Solved
+    equal_to: Value | None
+    answer: Value
+    right: int
+    wrong: int
+
+
+class Proposal(NamedTuple):
+    right: int
+    """The rows on which it should be right, if it leaves its own subproblems to others."""
+    variants: Iterator[CD]
+    """The CD, then the same for ever longer questions only, which is one way to leave them."""
+
+
+def propose(bank: Bank, oracle: Oracle, wanted: int, budget: Budget) -> Iterator[Proposal]:
+    """Deep CDs, the most promising first. Being right on `wanted` rows counts most."""
+    # A plan's price is a guess, so a few with each outcome are written out and priced.
+    cheapest: dict[tuple[int, int], tuple[int, _Plan]] = {}
+    for plan in islice(_plans(bank, _solve(bank, oracle, budget), wanted), WRITTEN_PLANS):
+        priced = bank.grammar.prices.of_cd(_DeepWriter(bank, plan, NOTHING).cd), plan
+        outcome = plan.right, plan.wrong
+        cheapest[outcome] = min(cheapest.get(outcome, priced), priced, key=lambda each: each[0])
+    for _, plan in sorted(
+        cheapest.values(), key=lambda each: each[0] - _worth(each[1].right, each[1].wrong, wanted)
+    ):
+        shortest = min(len(bank.tapes.questions[row]) for row in rows_of(plan.right))
+        # Where it seems wrong, that may be for want of its own help with the subproblem.
+        for guard in dict.fromkeys((_guard(bank, plan), NOTHING)):
+            yield Proposal(plan.right, _ever_longer(_DeepWriter(bank, plan, guard).cd, shortest))
+
+
+def _ever_longer(cd: CD, most: int) -> Iterator[CD]:
+    """The CD, then with more and more steps from `S`, which fall off a short question."""
+    yield cd
+    body, at, steps = list(cd.body), 0, 0
+    last: Variable | Boundary = Boundary("S")
+    for index, statement in enumerate(body):
+        if isinstance(statement, Loop):
+            break
+        if isinstance(statement, Assign) and (statement.origin, statement.step) == (last, 1):
+            last, at, steps = statement.target, index + 1, steps + 1
+    for step in range(steps, most):
+        probe = Variable(f"word{step + 1}")
+        body.insert(at + step - steps, Assign(probe, last, 1))
+        last = probe
+        yield replace(cd, body=tuple(body))
+
+
+def _solve(bank: Bank, oracle: Oracle, budget: Budget) -> list[Solved]:
+    grammar, tapes = bank.grammar, bank.tapes
+    words = words_of(bank, PIECE_PRICE)
+    starts = bank.of_sort(k.POINTER, PIECE_PRICE if grammar.capacities.cycles else 0)
+    starts = starts[bank.vectors[starts].max(axis=1) < tapes.first_memory_position]
+    hashes = word_hashes(tapes.words)[tapes.text]
+    headings = []
+    for step in grammar.capacities.steps:
+        at = bank.vectors[starts]
+        pairs = oracle.adjacent(hashes[at], hashes[at + step], step) & (at > 0)
+        headings.append((starts[pairs.sum(axis=1) >= grammar.support][: oracle.starts], step))
+    spans = spans_of(bank, headings, words[:STOPS], to_end=not grammar.counts_nodes)
+    pieces = bank_pieces(bank, words[:WORDS], spans)
+
+    def spell(piece: Piece, row: int) -> Words:
+        if isinstance(piece, Solved):
+            return (oracle.spelling[int(piece.words[row])],)
+        if isinstance(piece, Span):
+            return span_words(bank, piece, row)
+        return (tapes.words[bank.vectors[piece, row]],)
+
+    pushes = grammar.capacities.pushes
+    first = subproblems(pieces, oracle, spell, pushes, grammar.support, budget)
+    if not first or grammar.capacities.solves < 2:
+        return first
+    pieces = with_solved(pieces, first[:REUSED], grammar.prices.push)
+    return first + subproblems(pieces, oracle, spell, pushes, grammar.support, budget)
+
+
+def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]:
+    if not solved:
+        return
+    tapes, prices = bank.tapes, bank.grammar.prices
+    examples = len(tapes.examples)
+    hashes = word_hashes(tapes.words)
+    hashes[0] = 0
+    expected = hashes[tapes.answers]
+    replies = np.array([each.words[:examples] for each in solved])
+    reply_prices = np.array(
+        [each.price + prices.solve * each.depth + _inner_price(each) for each in solved]
+    )
+
+    plain = words_of(bank, PIECE_PRICE, constants=False)[:PLAIN_WORDS]
+    constants = list(dict.fromkeys(tapes.answers.tolist()))
+    given: list[Value] = [*plain.tolist(), *(Constant(tapes.words[word]) for word in constants)]
+    given_words = hashes[
+        np.vstack([bank.vectors[plain, :examples], np.outer(constants, [1] * examples)])
+    ]
+    given_prices = np.append(bank.prices(plain) // 2, [prices.constant_answer] * len(constants))
+
+    # A test is that a subproblem has an answer, or that its answer equals something.
+    tested = min(len(solved), 2 * REUSED)
+    partners = [index for index in range(tested) if solved[index].depth == 1]
+    partners = partners if bank.grammar.capacities.solves > 1 else []
+    others: list[Value | None] = [None, *given, *(solved[index] for index in partners)]
+    other_words = np.vstack([given_words, replies[partners]])
+    other_prices = np.concatenate(
+        [[0], given_prices + 2 * prices.test, reply_prices[partners] + prices.test]
+    )
+    has_reply = masks_of(replies != 0)
+    equal = masks_of(replies[:tested, None] == other_words) & has_reply[:tested, None]
+    equal[[each.depth > 1 for each in solved[:tested]], len(given) :] = 0
+    passes = np.column_stack([has_reply[:tested], equal]).ravel()
+    test_prices = (reply_prices[:tested, None] + other_prices).ravel()
+
+    defined = np.append(has_reply, passes[:, None] & masks_of(given_words != 0))
+    right = np.append(
+        masks_of(replies == expected), passes[:, None] & masks_of(given_words == expected)
+    )
+    price = np.append(reply_prices, test_prices[:, None] + given_prices)
+    wrong = defined & ~right
+    hopeful = np.flatnonzero(
+        (np.bitwise_count(right & wanted) >= bank.grammar.support)
+        & (2 * np.bitwise_count(right) >= np.bitwise_count(wrong))
+    )
+    gain = _worth(right[hopeful], wrong[hopeful], wanted) - price[hopeful]
+    seen: Counter[tuple[int, int]] = Counter()
+    for index in hopeful[np.argsort(-gain, kind="stable")].tolist():
+        outcome = int(right[index]), int(wrong[index])
+        seen[outcome] += 1
+        if seen[outcome] > PLANS_AN_OUTCOME:
+            continue
+        if index < len(solved):
+            yield _Plan(solved[index], None, solved[index], *outcome)
+        else:
+            which, other, answer = np.unravel_index(
+                index - len(solved), (tested, len(others), len(given))
+            )
+            yield _Plan(solved[which], others[other], given[answer], *outcome)
+
+
+def _worth(right: Array | int, wrong: Array | int, wanted: int) -> Any:
+    return np.array([20, 60, -40]) @ np.bitwise_count(np.array([right, right & wanted, wrong]))
+
+
+def _inner_price(solved: Solved) -> int:
+    return sum(each.price * 2 // 3 for each in set(solved.queue) if isinstance(each, Solved))
+
+
+def _guard(bank: Bank, plan: _Plan) -> int:
+    """The cheap filter that spares a plan the most wrong rows, and none of its right ones."""
+    filters = bank.of_sort(k.FILTER, GUARD_PRICE)
+    defined: Array = bank.items["defined"][filters]
+    spared = np.bitwise_count(plan.wrong & ~defined) * (plan.right & ~defined == 0)
+    return int(filters[spared.argmax()]) if spared.any() else NOTHING
+
+
+class _DeepWriter:
+    def __init__(self, bank: Bank, plan: _Plan, guard: int) -> None:
+        values = [each for each in (plan.solved, plan.equal_to, plan.answer) if each is not None]
+        self.writer = Writer(bank, [guard, *(item for value in values for item in _items(value))])
+        self.names = iter("rs")
+        self.solved: dict[Solved, Variable] = {}
+        if guard != NOTHING:
+            self.writer.verdict(guard)
+        first = self._solve(plan.solved)
+        if plan.equal_to is not None:
+            self.writer.body.append(Require(Compare(first, self._operand(plan.equal_to))))
+        self.cd = self.writer.finish(self._operand(plan.answer))
+
+    def _operand(self, value: Value) -> Operand:
+        if isinstance(value, Solved):
+            return self._solve(value)
+        return value if isinstance(value, Constant) else self.writer.word(value)
+
+    def _solve(self, solved: Solved) -> Variable:
+        if solved not in self.solved:
+            for piece in solved.queue:  # an inner subproblem needs the queue to itself
+                if not isinstance(piece, Span):
+                    self._operand(piece)
+            for piece in solved.queue:
+                if isinstance(piece, Span):
+                    self._push_span(piece)
+                else:
+                    self.writer.body.append(Push(self._operand(piece)))
+            self.solved[solved] = Variable(next(self.names))
+            self.writer.body.append(Solve(self.solved[solved]))
+        return self.solved[solved]
+
+    def _push_span(self, span: Span) -> None:
+        def cycle(at: Variable) -> list[Statement]:
+            test, push = Until(span.ending(self.writer, at)), Push(at)
+            return [
+                Loop((*((push, test) if span.inclusive else (test, push)), Move(at, span.step)))
+            ]
+
+        self.writer.sweep([span.start], cycle)
+
+
+def _items(value: Value | Span) -> Iterator[int]:
+    if isinstance(value, Solved):
+        for piece in value.queue:
+            yield from _items(piece)
+    elif isinstance(value, Span):
+        yield from value.items
+    elif isinstance(value, int):
+        yield value

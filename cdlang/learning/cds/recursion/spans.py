@@ -1,0 +1,152 @@
+"""Runs of words that a CD can point out: what subproblems are made of."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from cdlang.learning.cds.bank import kernel as k
+from cdlang.learning.cds.bank.bank import CONSTANT, NOTHING, Bank
+from cdlang.learning.cds.bank.cycles import FORM, Form, condition, drive
+from cdlang.learning.cds.bank.writer import Writer
+from cdlang.learning.cds.compiled import Array, kernel, widen
+from cdlang.learning.costs import Costs
+from cdlang.models.cd.program import Condition, IsKind, Step, Variable
+from cdlang.models.words import Words
+
+UNDEFINED = -1
+
+
+class Span(NamedTuple):
+    """The words from the pointer `start` to where a test on `stop` holds, or to the tape's end."""
+
+    start: int
+    step: Step
+    stop: int
+    on_match: bool
+    inclusive: bool
+
+    @property
+    def items(self) -> tuple[int, int]:
+        return self.start, self.stop
+
+    def ending(self, writer: Writer, at: Variable) -> Condition:
+        if self.stop == NOTHING:
+            return IsKind(at, "last" if self.step > 0 else "first")
+        return condition(at, writer.comparand(self.stop), negated=not self.on_match)
+
+
+@dataclass(frozen=True, slots=True)
+class Spans:
+    """Many spans, cheapest first."""
+
+    fields: Array
+    prices: Array
+    starts: Array
+    lengths: Array
+
+    def __getitem__(self, index: int) -> Span:
+        start, step, stop, on_match, inclusive = self.fields[index].tolist()
+        return Span(start, step, stop, bool(on_match), bool(inclusive))
+
+    @property
+    def steps(self) -> Array:
+        return self.fields[:, 1]
+
+
+def _weigh(fields: Array, costs: Costs, of_items: Callable[[Array], Array]) -> Array:
+    start, step, stop, on_match, inclusive = fields.T
+    cycle = costs.test + costs.move + costs.backward * (step < 0) + costs.skipping * (1 - on_match)
+    weight: Array = of_items(start) + of_items(stop) + cycle + costs.backward * inclusive
+    return weight
+
+
+def words_of(bank: Bank, limit: int, constants: bool = True) -> Array:
+    """The words at pointers up to a price, and the constants, cheapest first."""
+    items = bank.of_sort(k.WORD, limit)
+    # A fixed place in a memory is only a constant in disguise.
+    in_memory = bank.vectors[bank.items["left"][items], 0] >= bank.tapes.first_memory_position
+    items = items[~in_memory | (bank.items["root"][items] > 0)]
+    if constants:
+        items = np.concatenate([items, bank.of_sort(CONSTANT, limit)])
+    return items[np.argsort(bank.prices(items), kind="stable")]
+
+
+def spans_of(
+    bank: Bank,
+    headings: Sequence[tuple[Array, int]],
+    stops: Array,
+    to_end: bool,
+) -> Spans:
+    """The spans that are ever longer than a word, from some starts for each step to some stops.
+
+    One that runs to the end of its tape, and leaves out the last word, may start on a boundary.
+    """
+    tapes = bank.tapes
+    kinds = stops[bank.vectors[stops, 0] < 0]
+    endings = [(stop, 1) for stop in (*[NOTHING] * to_end, *stops)] + [(kind, 0) for kind in kinds]
+    starts = np.concatenate([starts for starts, _ in headings])
+    steps = np.concatenate([np.full(len(starts), step) for starts, step in headings])
+    start, step = np.repeat(starts, len(endings)), np.repeat(steps, len(endings))
+    stop, on_match = np.tile(np.array(endings, np.int32).reshape(-1, 2), (len(starts), 1)).T
+
+    forms = np.zeros(len(start), FORM)
+    forms["step"], forms["exit_on_match"] = step, on_match
+    laps = np.empty((len(start), tapes.height), np.int32)
+    _count_laps(tapes.text, tapes.kinds, forms, bank.vectors, start, stop.copy(), laps)
+    longest = laps.max(axis=1, initial=0) * (
+        (bank.items["operation"][start] != k.SEED) | (stop == NOTHING)
+    )
+    exclusive = np.flatnonzero(longest > 1)
+    inclusive = np.flatnonzero(
+        (longest > 0) & (on_match == 1) & (bank.items["operation"][start] != k.SEED)
+    )
+    chosen = np.concatenate([exclusive, inclusive])
+    includes = np.arange(len(chosen)) >= len(exclusive)
+
+    fields = np.column_stack(
+        [start[chosen], step[chosen], stop[chosen], on_match[chosen], includes]
+    )
+    price = _weigh(fields, bank.grammar.prices, bank.prices)
+    lengths = np.where(laps[chosen] == UNDEFINED, UNDEFINED, laps[chosen] + includes[:, None])
+    order = np.argsort(price, kind="stable")
+    return Spans(fields[order], price[order], bank.vectors[fields[order, 0]], lengths[order])
+
+
+def span_words(bank: Bank, span: Span, row: int) -> Words:
+    tapes, length = bank.tapes, np.empty((1, bank.tapes.height), np.int32)
+    form = np.array([Form(span.step, exit_on_match=span.on_match)], FORM)
+    start, stop = (np.array([item], np.int32) for item in span.items)
+    _count_laps(tapes.text, tapes.kinds, form, bank.vectors, start, stop, length)
+    return tapes.spell(bank.vectors[span.start, row], span.step, length[0, row] + span.inclusive)
+
+
+def cheapest_pairs(firsts: Array, seconds: Array, most: int) -> tuple[Array, Array]:
+    """About `most` pairs of indices with the lowest summed prices. `seconds` is sorted."""
+    low, high = 0, int(firsts.max(initial=0) + seconds.max(initial=0))
+    while low < high and len(firsts) * len(seconds) > most:
+        middle = (low + high) // 2
+        if np.searchsorted(seconds, middle - firsts, "right").sum() >= most:
+            high = middle
+        else:
+            low = middle + 1
+    counts = np.searchsorted(seconds, high - firsts, "right")
+    first = np.repeat(np.arange(len(firsts)), counts)
+    return first, np.arange(len(first)) - (np.cumsum(counts) - counts)[first]
+
+
+@kernel
+def _count_laps(
+    text: Array, kinds: Array, forms: Array, vectors: Array, starts: Array, stops: Array, out: Array
+) -> None:
+    for index in range(len(starts)):
+        form = forms[index]
+        for row in range(out.shape[1]):
+            at, laps = widen(vectors[starts[index], row]), 0
+            if stops[index] != NOTHING:
+                laps, at, _ = drive(text, kinds, form, at, widen(vectors[stops[index], row]))
+            elif at:
+                while text[at + (laps + 1) * form.step]:
+                    laps += 1
+            out[index, row] = laps if at else UNDEFINED

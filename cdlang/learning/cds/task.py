@@ -1,0 +1,108 @@
+"""What is to be learned: the examples, and all that follows from them and from the settings."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from cdlang.learning.costs import NODES, bits
+from cdlang.learning.settings import LONGEST_EXAMPLE, Settings
+from cdlang.models.cd.program import CD
+from cdlang.models.dataset import WordDataset, WordExample
+from cdlang.models.model import Case, Fact, Model
+from cdlang.models.words import KINDS, Kind, Words
+
+EXAMPLES_AS_MEMORY = 16
+"""How many examples, the likeliest tables first, a search may use as memory."""
+
+
+class Task:
+    def __init__(
+        self,
+        dataset: WordDataset,
+        settings: Settings,
+        known: Model | None = None,
+        bound: int | None = None,
+    ) -> None:
+        self.dataset, self.settings = dataset, settings
+        self.capacities = settings.capacities
+        self.split = dataset.split
+        self.known = known or Model(())
+        self.known_cds = frozenset(self.known.cds)
+        remembered = (memory.words for cd in self.known.cds for memory in cd.memories)
+        self.declared = list(dict.fromkeys((*dataset.memories, *remembered)))
+        self.rows = dataset.distinct_examples()
+        self.examples = [row for row in self.rows if _can_search(row)]
+        self.set_aside = [row for row in self.rows if not _can_search(row)]
+        self.counts_nodes = settings.criterion == "nodes"
+        self.bits = bits(self.rows, self.declared, self.split)
+        self.costs = NODES if self.counts_nodes else self.bits
+        # What holds for a single example says nothing about others, unless there are hardly any.
+        self.support = 1 if self.counts_nodes or len(self.examples) <= 3 else 2
+        self.bound = sys.maxsize if bound is None else bound - self.costs.of_facts(self.set_aside)
+        """What a model of `examples` has to beat."""
+
+    @property
+    def least_cost(self) -> int:
+        """No model with a case costs less."""
+        return 0 if self.known_cds else self.costs.cd
+
+    @cached_property
+    def memories(self) -> list[Words]:
+        if not self.capacities.memories:
+            return []
+        costs = self.bits.memories
+        rows = (row for each in self.examples if (row := each.question + each.answer) in costs)
+        return [*self.declared, *sorted(rows, key=costs.__getitem__)[:EXAMPLES_AS_MEMORY]]
+
+    @cached_property
+    def answers(self) -> dict[Words, Words]:
+        return self.answers_with(self.examples)
+
+    def answers_with(self, rows: Iterable[WordExample]) -> dict[Words, Words]:
+        """Every answer that needs no rule, if `rows` are given."""
+        known = {fact.question: fact.answer for fact in self.known_facts}
+        return known | {row.question: row.answer for row in rows}
+
+    @cached_property
+    def known_facts(self) -> tuple[Fact, ...]:
+        """An example overrules a fact of the known model."""
+        asked = {row.question for row in self.rows}
+        return tuple(fact for fact in self.known.facts if fact.question not in asked)
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        """Those that a CD may test for.
+
+        Between spaces, a kind has to part two open classes, since constants name a few words.
+        """
+        if self.counts_nodes:
+            return []
+        return self.kinds_that_part(min(3, len(self.examples)) if self.split == "words" else 1)
+
+    def kinds_that_part(self, least: int) -> list[Kind]:
+        """The kinds that at least so many of the questions' words are, and so many are not."""
+        words = {word for example in self.examples for word in example.question}
+        return [
+            kind
+            for kind, has in KINDS.items()
+            if least <= sum(map(has, words)) <= len(words) - least
+        ]
+
+    def in_order(self, examples: Iterable[WordExample]) -> tuple[WordExample, ...]:
+        """The same examples, in the dataset's order."""
+        questions = {example.question for example in examples}
+        return tuple(row for row in self.rows if row.question in questions)
+
+    def cost_of(self, cd: CD) -> int:
+        return 0 if cd in self.known_cds else self.costs.of_cd(cd)
+
+    def model(self, cases: Sequence[Case], facts: Sequence[WordExample] = ()) -> Model:
+        model = Model(tuple(cases), split=self.split)
+        relies_on_known = any(cd.is_deep or cd in self.known_cds for cd in model.cds)
+        own = tuple(Fact(example.question, example.answer) for example in facts)
+        return replace(model, facts=(self.known_facts if relies_on_known else ()) + own)
+
+
+def _can_search(row: WordExample) -> bool:
+    return len(row.answer) == 1 and len(row.question) < LONGEST_EXAMPLE
