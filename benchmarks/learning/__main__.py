@@ -3,14 +3,13 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.learning import generalising, lists, papers, scaling, teaching, trial
+from benchmarks.learning import generalising, papers, scaling, teaching, trial
 
 PARTS = {
     "scaling": scaling.measure,  # first, since it reads the peak memory of the process
     "papers": papers.measure,
     "families": generalising.measure_families,
     "text": generalising.measure_text,
-    "lists": lists.measure,
     "teach": teaching.measure,
 }
 
@@ -18,9 +17,7 @@ PARTS = {
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.learning", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; else all")
-    parser.add_argument(
-        "--data", type=Path, default=Path("../shared/data"), help="holds cdl/ and list-functions/"
-    )
+    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="holds cdl/")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"unknown parts: {', '.join(sorted(unknown))}")

@@ -23,7 +23,7 @@ NEGATIONS = dataset(
         for depth in range(1, deepest + 1)
     )
 )
-NOTE = tuple(["see", "the", "note", "that", "was", "sent", "on", "Monday"])
+NOTE = ("see", "the", "note", "that", "was", "sent", "on", "Monday")
 
 
 def proposed(data, **options):
