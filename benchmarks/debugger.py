@@ -12,6 +12,7 @@ from time import perf_counter
 from textual import events
 
 from cdlang.language.source import Source
+from cdlang.models.words import cells_of
 from cdlang.runtime.session import Session
 from cdlang.tui.app import CdlangApp
 from cdlang.tui.debugger.screen import Debugger
@@ -54,7 +55,7 @@ async def press(app, key):
 
 
 async def measure(label, model, question, share, size):
-    app = TimedApp(lambda: Debugger("m", model, question))
+    app = TimedApp(lambda: Debugger("m", model, cells_of(question, model.split)))
     app.painted, started = asyncio.Event(), perf_counter()
     async with app.run_test(size=size) as pilot:
         await app.workers.wait_for_complete()

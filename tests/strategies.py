@@ -34,8 +34,8 @@ def _word(random, split):
     if random.random() < 0.85:
         return random.choice(COMMON_WORDS)
     longer = {
-        "words": ["[/b]", "it's", "e\u0301"],
-        "tokens": [" ", "e\u0301"],
+        "words": ["[/b]", "it's", "\u00e9"],
+        "tokens": [" ", "\u00e9"],
         "chars": [" ", "\n"],
     }
     return random.choice(AWKWARD_WORDS + longer[split])

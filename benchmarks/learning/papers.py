@@ -8,7 +8,7 @@ from cdlang.tables.dat import read_dat
 
 def datasets(data):
     return {
-        f"{group}{index}": dataset
+        f"{group}{index}": dataset.in_words()
         for group in "ABC"
         for index, dataset in read_dat(data / "cdl" / f"Group_{group}.dat").items()
     }

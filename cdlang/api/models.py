@@ -9,9 +9,9 @@ from cdlang.api.arguments import AnyPath, checked, texts, watching
 from cdlang.language.printer import model_source
 from cdlang.learning.settings import Criterion
 from cdlang.models import model as cd_model
-from cdlang.models.bulk import Answerer, answerer
+from cdlang.models.bulk import TextAnswerer, text_answerer
 from cdlang.models.dataset import Dataset, Example
-from cdlang.models.words import Split, join_words, split_text
+from cdlang.models.words import Cells, Split, join_words
 from cdlang.runtime.values import export, write_value
 from cdlang.support.errors import CdlangError, Place
 
@@ -27,12 +27,9 @@ class Model:
     ) -> None:
         self.program, self.name, self.learned = program, name, learned
 
-    def ask(self, question: str) -> str | None:
+    def ask(self, question: str | Cells) -> str | None:
         """The answer, or None where the model is undefined or its cases conflict."""
-        if not isinstance(question, str):
-            raise CdlangError(f"a question is a string, not {question!r}")
-        words = self._answer(split_text(question, self.program.split))
-        return None if words is None else join_words(words, self.program.split)
+        return self._answer(_cells(question))
 
     __call__ = ask
 
@@ -64,8 +61,8 @@ class Model:
         write_value(self.program, self.name, Path(path))
 
     @cached_property
-    def _answer(self) -> Answerer:
-        return answerer(self.program)
+    def _answer(self) -> TextAnswerer:
+        return text_answerer(self.program)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Model, (self.program, self.name, self.learned)
@@ -104,8 +101,8 @@ def learn(
     if not name.isidentifier():
         raise CdlangError(f"{name!r} cannot name a model")
     pairs = examples.items() if isinstance(examples, Mapping) else examples
-    rows = tuple(_example(pair, number, split) for number, pair in enumerate(pairs, 1))
-    memories = tuple(split_text(text, split) for text in texts(memory, "memory"))
+    rows = tuple(_example(pair, number) for number, pair in enumerate(pairs, 1))
+    memories = tuple(texts(memory, "memory"))
     dataset = Dataset(rows, memories=memories, split=split)
 
     from cdlang.runtime.lessons import learn_model
@@ -115,9 +112,16 @@ def learn(
     return Model(learned.model, name, learned)
 
 
-def _example(pair: object, number: int, split: Split) -> Example:
+def _cells(question: object, place: Place | None = None) -> Cells:
+    cells = question if isinstance(question, tuple) else (question,)
+    if not cells or not all(isinstance(cell, str) for cell in cells):
+        raise CdlangError(f"a question is a string, or a tuple of strings, not {question!r}", place)
+    return cells
+
+
+def _example(pair: object, number: int) -> Example:
     place = Place("<examples>", number)
     match pair:
-        case (str(question), str(answer)):
-            return Example(split_text(question, split), split_text(answer, split), place)
+        case (str() | tuple() as question, str(answer)):
+            return Example(_cells(question, place), answer, place)
     raise CdlangError(f"an example is a pair of strings, not {pair!r}", place)

@@ -52,7 +52,7 @@ def _learned(result: ModelLearned) -> Text:
         [plain(headline, "bold")],
         [_source(name, lesson)],
         _vectors(lesson),
-        unexplained_rows(learned.unexplained, lesson.dataset),
+        unexplained_rows(learned.unexplained, lesson.dataset.in_words()),
         [*_ending(lesson), *_rival(name, lesson)],
     ]
     return Text("\n\n").join(lines(section) for section in sections if section)

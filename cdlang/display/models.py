@@ -5,10 +5,9 @@ from rich.text import Text
 
 from cdlang.display.render import render
 from cdlang.display.text import answer_text, first_few, lines, plain
-from cdlang.models.cd.notation import words_text
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
-from cdlang.models.words import Split, join_words
+from cdlang.models.words import cells_of
 from cdlang.runtime.model_results import (
     Answered,
     Applied,
@@ -18,7 +17,7 @@ from cdlang.runtime.model_results import (
     Scored,
     Traced,
 )
-from cdlang.support.text import counted, printable, quoted, shortened
+from cdlang.support.text import counted, printable, quoted, quoted_cells
 
 MOST_MISSES = 20
 MOST_REASONS = 8
@@ -77,7 +76,7 @@ def _scored(result: Scored) -> RenderableType:
         headline.append(f", {result.wrong:,} wrong, {result.undefined:,} undefined")
     if not result.held_out:
         headline.append(" (the dataset has no test rows, so all its rows were scored)", "dim")
-    shown = [_miss(miss, result.split) for miss in result.misses[:MOST_MISSES]]
+    shown = [_miss(miss) for miss in result.misses[:MOST_MISSES]]
     return lines([headline, *first_few(shown, len(result.misses))])
 
 
@@ -99,8 +98,8 @@ def _applied(result: Applied) -> RenderableType:
 
 
 def _exchange(result: Answered) -> Text:
-    question = shortened(join_words(result.trace.question, result.model.split), LONGEST_QUESTION)
-    return Text.assemble(quoted(question), " -> ", answer_text(result.answer, result.trace.outcome))
+    question = quoted_cells(cells_of(result.trace.question, result.model.split), LONGEST_QUESTION)
+    return Text.assemble(question, " -> ", answer_text(result.answer, result.trace.outcome))
 
 
 def _reasons(result: Answered) -> list[Text]:
@@ -112,10 +111,10 @@ def _reasons(result: Answered) -> list[Text]:
     return first_few([plain(f"  {x}", "dim") for x in reasons[:MOST_REASONS]], len(reasons))
 
 
-def _miss(miss: Miss, split: Split) -> Text:
+def _miss(miss: Miss) -> Text:
     row = miss.row
     where = printable(f"{row.place.file}:{row.place.line}: ") if row.place else ""
-    question = quoted(shortened(join_words(row.question, split), LONGEST_QUESTION))
+    question = quoted_cells(row.question, LONGEST_QUESTION)
     found = ("undefined", "yellow") if miss.found is None else (quoted(miss.found), "red")
-    wanted = f", expected {words_text(row.answer, split)}"
+    wanted = f", expected {quoted(row.answer)}"
     return Text.assemble((f"  {where}", "dim"), question, " -> ", found, wanted)

@@ -7,9 +7,10 @@ from rich.text import Text
 from cdlang.models.cd.instructions import NO_TAPE, Word
 from cdlang.models.cd.notation import case_text, node_text
 from cdlang.models.cd.program import Answer, Assign, Move, Push, Require, Solve, Until, words_read
-from cdlang.models.trace import Round, Run, Trace, Verdict
-from cdlang.models.words import Split, Words, join_words
-from cdlang.support.text import listed, quoted, shortened
+from cdlang.models.rules.notation import expression_text
+from cdlang.models.trace import CDRun, Round, RuleRun, Run, Trace, Verdict
+from cdlang.models.words import Question, Split, Words, cells_of
+from cdlang.support.text import listed, printable, quoted, quoted_cells, shortened
 
 BRIEF = 60
 GOOD, BAD, QUIET = "green", "red", "dim"
@@ -26,7 +27,9 @@ FAILURES = {
 
 def brief(words: Words, split: Split, most: int = BRIEF) -> str:
     """The words as a string that is safe to show, cut short if they are many."""
-    return quoted(shortened(join_words(words[: most + 1], split), most))
+    return quoted_cells(
+        cells_of(words if isinstance(words, Question) else words[: most + 1], split), most
+    )
 
 
 def word_text(word: Word | None) -> str:
@@ -55,13 +58,19 @@ def how_it_went(trace: Trace, split: Split) -> str:
         return answered_by(trace)
     round_ = trace.rounds[-1]
     furthest = max(round_.verdicts, key=lambda x: (bool(x.decider.subproblems), x.decider.steps))
+    run = furthest.decider
     handed_up = (
-        furthest.decider.failure == "unsolved" and not furthest.decider.subproblems[-1].answer
+        isinstance(run, CDRun) and run.failure == "unsolved" and not run.subproblems[-1].answer
     )
     return "" if handed_up else verdict_reason(furthest, round_, split)
 
 
 def why_undefined(run: Run, split: Split) -> str:
+    if isinstance(run, RuleRun):
+        if run.answer is not None:
+            return f"its answer {word_text(run.answer)} does not go on from what is written"
+        where = f" at `{shortened(expression_text(run.failed), BRIEF)}`" if run.failed else ""
+        return f"{printable(shortened(run.reason, 2 * BRIEF))}{where}"
     if run.failure == "unsolved":
         return _why_unsolved(run.subproblems[-1], split)
     assert run.failure is not None
@@ -84,7 +93,7 @@ def _why_unsolved(sub: Trace, split: Split) -> str:
 
 def verdict_reason(verdict: Verdict, round_: Round, split: Split) -> str:
     if verdict.blocked:
-        return f"blocked by `{verdict.decider.cd.name}`"
+        return f"blocked by `{verdict.decider.program.name}`"
     if verdict.word is None:
         return why_undefined(verdict.decider, split)
     rivals = [
@@ -108,7 +117,7 @@ def verdict_line(verdict: Verdict, round_: Round, split: Split, most: int = 200)
     return Text.assemble((f"{mark} ", style), (name, "bold"), "  ", (reason, style))
 
 
-def step_effect(run: Run, step: int, tapes: Sequence[Words], split: Split) -> Text:
+def step_effect(run: CDRun, step: int, tapes: Sequence[Words], split: Split) -> Text:
     """What one step of a recorded run did. `tapes` are the run's, by number."""
     recording = run.recording
     assert recording is not None
@@ -129,7 +138,7 @@ def step_effect(run: Run, step: int, tapes: Sequence[Words], split: Split) -> Te
             return Text(f"answers {word_text(run.word)}", GOOD)
 
 
-def _value(run: Run, name: str, step: int, tapes: Sequence[Words]) -> str:
+def _value(run: CDRun, name: str, step: int, tapes: Sequence[Words]) -> str:
     assert run.recording is not None
     pointer = run.recording.pointer(run.code.variables.index(name), step)
     assert pointer is not None

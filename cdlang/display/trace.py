@@ -18,7 +18,7 @@ from cdlang.display.reasons import (
 from cdlang.models.cd.notation import case_text, node_text
 from cdlang.models.cd.program import Solve
 from cdlang.models.model import Model
-from cdlang.models.trace import Run, Trace
+from cdlang.models.trace import CDRun, Trace
 from cdlang.models.words import Split, Words
 from cdlang.support.text import counted, shortened
 
@@ -97,10 +97,12 @@ def _question_lines(trace: Trace, depth: int, model: Model) -> Iterator[Text]:
             yield Text("  ") + verdict_line(verdict, round_, split)
             if verdict.word is not None or (round_.outcome == "undefined" and not verdict.blocked):
                 run = verdict.decider
+                if not isinstance(run, CDRun):
+                    continue
                 yield from _step_lines(run, run.tapes(trace.question, trace.written(number)), split)
 
 
-def _step_lines(run: Run, tapes: tuple[Words, ...], split: Split) -> Iterator[Text]:
+def _step_lines(run: CDRun, tapes: tuple[Words, ...], split: Split) -> Iterator[Text]:
     assert run.recording is not None
     labels = [shortened(node_text(vertex.node), 40) for vertex in run.code.graph]
     width = max(Text(label).cell_len for label in labels)

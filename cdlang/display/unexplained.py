@@ -6,14 +6,14 @@ from rich.text import Text
 
 from cdlang.display.text import first_few, plain
 from cdlang.language.printer import row_source
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.models.words import Split, join_words, split_text
 from cdlang.support.text import counted, printable, quoted, shortened
 
 MOST_FACTS = 20
 
 
-def unexplained_rows(rows: Sequence[Example], dataset: Dataset) -> list[Text]:
+def unexplained_rows(rows: Sequence[WordExample], dataset: WordDataset) -> list[Text]:
     if not rows:
         return []
     kept = "a fact" if len(rows) == 1 else "facts"
@@ -22,7 +22,7 @@ def unexplained_rows(rows: Sequence[Example], dataset: Dataset) -> list[Text]:
     shown = []
     for row in rows[:MOST_FACTS]:
         where = printable(f"{row.place.file}:{row.place.line}: ") if row.place else ""
-        shown.append(Text.assemble((f"  {where}", "dim"), row_source(row, dataset.split)))
+        shown.append(Text.assemble((f"  {where}", "dim"), row_source(row.as_text(dataset.split))))
     return [
         Text(f"{headline}:" if advice else f"{headline}; look for a slip:", "yellow"),
         *first_few(shown, len(rows)),
@@ -30,7 +30,7 @@ def unexplained_rows(rows: Sequence[Example], dataset: Dataset) -> list[Text]:
     ]
 
 
-def _advice(rows: Sequence[Example], dataset: Dataset) -> str:
+def _advice(rows: Sequence[WordExample], dataset: WordDataset) -> str:
     """So many rows are no slips. Mostly their answers have words that no pointer can reach."""
     reachable = {word for memory in dataset.memories for word in memory}
     if len(rows) > 1:

@@ -11,7 +11,7 @@ from cdlang.language.template import CDTemplate
 from cdlang.language.tokens import RESERVED
 from cdlang.models.cd import program
 from cdlang.models.cd.program import CD, OUT, Boundary, Constant, Variable
-from cdlang.models.words import Words
+from cdlang.models.words import Words, composed
 from cdlang.support.errors import CdlangError, did_you_mean
 
 Role = Literal["pointer", "result"]
@@ -128,7 +128,7 @@ class CDBuilder:
     def _operand(self, node: Token | Node) -> program.Operand:
         if isinstance(node, Token):
             return self._variable(node)
-        return Constant(literals.string(self.source, node))
+        return Constant(composed(literals.string(self.source, node)))
 
     def _variable(self, name: Token) -> Variable:
         if name in ("S", "E"):

@@ -23,7 +23,7 @@ DEFINING = ("dataset", "cd", "model", "learn", "alphabet", "validator", "train",
 STATEMENTS = (
     *("ask", "expect", "test", "trace", "debug", "teach", "apply", "check", "prefix", "sample"),
     *("evaluate", "live", "show", "save", "import", "names", "help"),
-    *("memory", "fact", "push", "require", "while", "loop", "until", "answer"),
+    *("memory", "unlabelled", "fact", "push", "require", "while", "loop", "until", "answer"),
 )
 LINKS = ("from", "with", "using", "on", "over", "to", "into", "unless", "is", "not", "solve")
 CONSTANTS = ("true", "false", "undefined", "end", "S", "E")

@@ -7,6 +7,7 @@ from cdlang.language.options import (
     FUNCTION,
     POSITIVE,
     STRING,
+    STRINGS,
     Option,
     choice,
     number,
@@ -17,6 +18,15 @@ from cdlang.learning.settings import Capacities, Settings
 _SETTINGS, _MOST = Settings(), Capacities()
 _SPLITS = choice("words", "chars", "tokens")
 _SPLIT = Option("split", _SPLITS, "how text is cut into words", "words")
+
+_COLUMNS = (
+    Option("question", STRINGS, "what files call the cells of a question"),
+    Option("answer", STRING, "what files call the answer"),
+)
+_ORIGIN = (
+    *_COLUMNS,
+    Option("shapes", STRINGS, "the shapes of its examples, as `save` writes them"),
+)
 
 _FILE_OPTIONS = (
     Option("split", _SPLITS, 'for a file: "tokens" for CSV and TSV, and else "words"'),
@@ -76,7 +86,9 @@ MODEL_STATEMENTS = (
         "dataset",
         "names examples, inline or from a CSV, TSV, JSON Lines or `.dat` file",
         (
-            Form("define_dataset", 'dataset NAME { "question" -> "answer" ... }', (_SPLIT,)),
+            Form(
+                "define_dataset", 'dataset NAME { "question" -> "answer" ... }', (_SPLIT, *_COLUMNS)
+            ),
             Form("read_dataset", 'dataset NAME from "file"', _FILE_OPTIONS),
         ),
         f"{_TAGS}\nshow tags",
@@ -103,6 +115,7 @@ MODEL_STATEMENTS = (
                         'with "many" it is asked again and again, until it answers `end`',
                         "one",
                     ),
+                    *_ORIGIN,
                 ),
             ),
         ),

@@ -73,6 +73,13 @@ def _symbols(value: Written) -> tuple[object, ...] | None:
     return tuple(value) if all(isinstance(symbol, str) and symbol for symbol in value) else None
 
 
+def _strings(value: Written) -> tuple[object, ...] | None:
+    items = (value,) if isinstance(value, str) else value
+    if not isinstance(items, tuple | list) or not all(isinstance(item, str) for item in items):
+        return None
+    return tuple(items) or None
+
+
 def _path(value: Written) -> Path | None:
     return Path(value) if isinstance(value, str) and value and "\0" not in value else None
 
@@ -85,6 +92,7 @@ def _function(value: Written) -> str | None:
 
 
 STRING = Type("a string", lambda value: value if isinstance(value, str) else None)
+STRINGS = Type("a string, or a list of strings", _strings)
 BOOLEAN = Type("true or false", lambda v: v if isinstance(v, bool) else None, ("true", "false"))
 POSITIVE = number("a number above 0", lambda value: value > 0)
 DURATION = Type("a duration, such as 30s or 5m", _duration)

@@ -1,16 +1,18 @@
 """Values as .cd source that parses back to the same values."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 
 from cdlang.language.template import CDTemplate
 from cdlang.models.cd import program
-from cdlang.models.cd.notation import case_text, condition_text, node_text
+from cdlang.models.cd.notation import condition_text, node_text
 from cdlang.models.cd.program import CD
 from cdlang.models.dataset import Dataset, Example
-from cdlang.models.model import Case, Fact, Model
-from cdlang.models.words import Split, Words, join_words, split_text
+from cdlang.models.model import Case, Fact, Model, Program
+from cdlang.models.rules.expressions import INPUT, Ask, Expression, Rule
+from cdlang.models.rules.notation import expression_text
+from cdlang.models.words import Cells, ListedWords, Split, text_of
 from cdlang.support.text import quoted
 
 INDENT = "    "
@@ -19,36 +21,104 @@ Line = tuple[str, program.Node | program.Answer | None]
 """A line of a CD's source, with the node that it shows."""
 
 
-def words_source(words: Words, split: Split) -> str:
-    """A string if `split` cuts it into these words again, and else a list."""
-    text = join_words(words, split)
-    return quoted(text) if split_text(text, split) == words else list_source(words)
+def text_source(text: str) -> str:
+    return list_source(text.words) if isinstance(text, ListedWords) else quoted(text)
 
 
 def list_source(items: Iterable[str]) -> str:
     return f"[{', '.join(map(quoted, items))}]"
 
 
-def row_source(row: Example | Fact, split: Split) -> str:
-    return f"{words_source(row.question, split)} -> {words_source(row.answer, split)}"
+def cells_source(cells: Cells) -> str:
+    text = ", ".join(map(text_source, cells))
+    return text if len(cells) == 1 else f"({text})"
+
+
+def row_source(row: Example) -> str:
+    return f"{cells_source(row.question)} -> {text_source(row.answer)}"
+
+
+def fact_source(fact: Fact, split: Split) -> str:
+    return f"fact {row_source(fact.as_text(split))}"
 
 
 def dataset_source(dataset: Dataset, name: str) -> str:
-    split = dataset.split
-    lines = [f"memory {words_source(words, split)}" for words in dataset.memories]
-    lines += [row_source(example, split) for example in dataset.train]
-    lines += [f"test {row_source(example, split)}" for example in dataset.test]
-    return _block(f"dataset {name}{_options(split)}", lines)
+    lines = [f"memory {text_source(text)}" for text in dataset.memories]
+    lines += map(row_source, dataset.train)
+    lines += [f"test {row_source(example)}" for example in dataset.test]
+    lines += [f"unlabelled {cells_source(cells)}" for cells in dataset.unlabelled]
+    options = _split_option(dataset.split) + _column_options(dataset.columns, dataset.answer_column)
+    return _block(f"dataset {name}{_with(options)}", lines)
 
 
-def model_source(model: Model, name: str) -> str:
-    """Its CDs, then the model. CDs keep their names, unless two would share one."""
-    model = with_distinct_names(model)
-    lines = [case_text(case) for case in model.cases]
-    lines += [f"fact {row_source(fact, model.split)}" for fact in model.facts]
-    blocks = [cd_source(cd, model.split) for cd in model.cds]
-    blocks.append(_block(f"model {name}{_options(model.split, model.many)}", lines))
-    return "\n\n".join(blocks)
+def model_source(model: Model, name: str, shapes: bool = False) -> str:
+    """Its CDs and rules, then the model. They keep their names, unless two would share one.
+
+    A model of one rule is that rule, under the model's name. Models that its rules ask come first.
+    """
+    return _ModelPrinter(shapes).source(model, name)
+
+
+class _ModelPrinter:
+    def __init__(self, shapes: bool) -> None:
+        self.shapes = shapes
+        self.blocks: list[str] = []
+        self.asked: dict[Model, str] = {}
+        self.taken: set[str] = set()
+
+    def source(self, model: Model, name: str) -> str:
+        self.taken.add(name)
+        self._model(model, name, self.shapes)
+        text = ""
+        for block in self.blocks:
+            is_close = block.startswith("rule ") and text.rpartition("\n")[2].startswith("rule ")
+            text += ("\n" if is_close else "\n\n") + block
+        return text.lstrip("\n")
+
+    def _model(self, model: Model, name: str, shapes: bool = False) -> None:
+        rules = model.rules
+        columns = () if rules and model.columns == rules[0].parameters else model.columns
+        options = _column_options(columns, model.answer_column)
+        options += [f"shapes = {list_source(model.shapes)}"] * bool(shapes and model.shapes)
+        if is_one_rule(model):
+            self.blocks.append(self._rule(replace(rules[0], name=name)) + _with(options))
+            return
+        model = with_distinct_names(model, self.taken - {name})
+        self.taken.update(each.name for each in model.programs)
+        for each in model.programs:
+            source = self._rule(each) if isinstance(each, Rule) else cd_source(each, model.split)
+            self.blocks.append(source)
+        options[:0] = _split_option(model.split) + ['answers = "many"'] * model.many
+        lines = [case.source for case in model.cases]
+        lines += [fact_source(fact, model.split) for fact in model.facts]
+        self.blocks.append(_block(f"model {name}{_with(options)}", lines))
+
+    def _rule(self, rule: Rule) -> str:
+        return rule_source(replace(rule, body=self._asking(rule.body)))
+
+    def _asking(self, expression: Expression) -> Expression:
+        """Prints the models that it asks, and calls them by the names that they were given."""
+        expression = expression.with_children(*map(self._asking, expression.children))
+        if not isinstance(expression, Ask):
+            return expression
+        if expression.model not in self.asked:
+            name = self.asked[expression.model] = _unused(expression.name, self.taken)
+            self.taken.add(name)
+            self._model(expression.model, name)
+        return replace(expression, name=self.asked[expression.model])
+
+
+def is_one_rule(model: Model) -> bool:
+    return (
+        len(model.cases) == 1
+        and model.cases[0].programs == model.rules
+        and not (model.facts or model.many or model.cases[0].negatives)
+    )
+
+
+def rule_source(rule: Rule) -> str:
+    parameters = "" if rule.parameters == (INPUT.name,) else f"({', '.join(rule.parameters)})"
+    return f"rule {rule.name}{parameters} = {expression_text(rule.body)}"
 
 
 def cd_source(cd: CD, split: Split = "words") -> str:
@@ -69,28 +139,34 @@ def cd_lines(cd: CD, split: Split = "words") -> list[Line]:
     """One node a line, in the order of `program.nodes`. The answer comes last."""
     lines: list[Line] = [(f"cd {cd.name} {{", None)]
     for memory in cd.memories:
-        lines.append((f"{INDENT}memory {memory.name} = {words_source(memory.words, split)}", None))
+        lines.append(
+            (f"{INDENT}memory {memory.name} = {text_source(text_of(memory.words, split))}", None)
+        )
     lines += _body_lines(cd.body, INDENT)
     answer = program.Answer(cd.answer)
     return [*lines, (INDENT + node_text(answer), answer), ("}", None)]
 
 
-def renamed(model: Model, names: dict[CD, str]) -> Model:
-    """`model` with new names for some of its CDs."""
-    new = {cd: replace(cd, name=names.get(cd, cd.name)) for cd in model.cds}
-    cases = (Case(new[x.positive], tuple(new[cd] for cd in x.negatives)) for x in model.cases)
+def renamed(model: Model, names: Mapping[Program, str]) -> Model:
+    """`model` with new names for some of its CDs and rules."""
+    new = {each: replace(each, name=names.get(each, each.name)) for each in model.programs}
+    cases = (Case(new[x.positive], tuple(new[each] for each in x.negatives)) for x in model.cases)
     return replace(model, cases=tuple(cases))
 
 
-def with_distinct_names(model: Model) -> Model:
-    taken = {cd.name for cd in model.cds}
-    owners: dict[str, CD] = {}
+def with_distinct_names(model: Model, in_use: Set[str] = frozenset()) -> Model:
+    taken, seen = {*in_use, *(each.name for each in model.programs)}, set(in_use)
     names = {}
-    for cd in model.cds:
-        if owners.setdefault(cd.name, cd) is not cd:
-            names[cd] = next(x for n in count(2) if (x := f"{cd.name}_{n}") not in taken)
-            taken.add(names[cd])
+    for each in model.programs:
+        if each.name in seen:
+            names[each] = _unused(each.name, taken)
+            taken.add(names[each])
+        seen.add(each.name)
     return renamed(model, names) if names else model
+
+
+def _unused(name: str, taken: Set[str]) -> str:
+    return next(x for x in chain([name], (f"{name}_{n}" for n in count(2))) if x not in taken)
 
 
 def _body_lines(body: tuple[program.Statement, ...], indent: str) -> Iterator[Line]:
@@ -109,8 +185,17 @@ def _body_lines(body: tuple[program.Statement, ...], indent: str) -> Iterator[Li
         yield f"{indent}}}", None
 
 
-def _options(split: Split, many: bool = False) -> str:
-    options = [f'split = "{split}"'] * (split != "words") + ['answers = "many"'] * many
+def _split_option(split: Split) -> list[str]:
+    return [f'split = "{split}"'] * (split != "words")
+
+
+def _column_options(columns: tuple[str, ...], answer: str | None) -> list[str]:
+    question = quoted(columns[0]) if len(columns) == 1 else list_source(columns)
+    options = [f"question = {question}"] * bool(columns)
+    return options + [f"answer = {quoted(answer or '')}"] * (answer is not None)
+
+
+def _with(options: list[str]) -> str:
     return f" with {', '.join(options)}" if options else ""
 
 

@@ -38,6 +38,12 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Asked:
+    cells: tuple[str, ...]
+    place: Place
+
+
+@dataclass(frozen=True)
 class File:
     path: Path
     """Already joined to the folder of the script."""
@@ -103,7 +109,7 @@ class Question(Statement):
     """`ask`, `trace` or `debug`."""
 
     model: Reference
-    question: Text
+    question: Asked
 
 
 @dataclass(frozen=True)

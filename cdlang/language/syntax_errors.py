@@ -18,6 +18,7 @@ _BY_RULE = {
     "key": "an option",
     "file": "a path in quotes",
     "words": "a string",
+    "question": "a string",
     "dataset": "the name of a dataset",
     "cd": "the name of a CD",
     "model": "the name of a model",

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 from cdlang.models.cd.program import CD, OUT, Assign, Boundary, End, Memory, nodes
 from cdlang.models.model import Case, Model
-from cdlang.models.words import Split, Words, split_text
+from cdlang.models.words import Split, Words, composed, split_text
 
 
 def as_words(written: str | Words, split: Split) -> Words:
     """A string is cut by `split`; a list is its words already."""
-    return split_text(written, split) if isinstance(written, str) else written
+    return split_text(written, split) if isinstance(written, str) else tuple(map(composed, written))
 
 
 @dataclass(frozen=True)

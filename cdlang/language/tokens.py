@@ -114,7 +114,12 @@ def as_meant(token: Token, following: Token | None, expected: Container[str]) ->
     if token.type not in keywords() or "NAME" not in expected:
         return token
     if token.type == "FACT" and token.type in expected:
-        is_name = following is None or following.type not in ("STRING", "OPEN_STRING", "LSQB")
+        is_name = following is None or following.type not in (
+            "STRING",
+            "OPEN_STRING",
+            "LSQB",
+            "LPAR",
+        )
     else:
         is_name = token.type not in expected or following in _FOLLOWS_A_NAME
     return token.update(type="NAME") if is_name else token

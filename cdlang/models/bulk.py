@@ -5,60 +5,162 @@ question that might be near a limit goes to the interpreter, which has the last 
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.cd.program import Loop, Statement
 from cdlang.models.cd.shapes import by_shape
-from cdlang.models.exports.python import to_python
+from cdlang.models.exports.linking import Linker, Names
+from cdlang.models.exports.python import OWN_NAMES, ModelWriter, reads_words
+from cdlang.models.exports.python_cd import BUILTINS_USED
 from cdlang.models.limits import LIMITS, Limits
 from cdlang.models.model import Model
-from cdlang.models.words import Words
+from cdlang.models.rules.expressions import Ask, Lambda
+from cdlang.models.rules.values import work_of
+from cdlang.models.words import Cells, Words, composed, join_words, question_of, split_text
 from cdlang.support.errors import LimitError
 
 Answerer = Callable[[Words], Words | None]
+TextAnswerer = Callable[[Cells], str | None]
+Origin = int | Literal["fact"] | None
+"""What answered: the index of a case, a fact, or nothing."""
+
+
+def text_answerer(model: Model, limits: Limits = LIMITS) -> TextAnswerer:
+    """A function that answers, and fails, as the interpreter does. It is for one thread."""
+    if not reads_words(model):
+        return _Compiled(model, limits).in_text()
+    answer_words, split = answerer(model, limits), model.split
+    exact, has_rules = model.fact_tables()[1], model.has_rules
+    is_plain = len(model.cell_names) == 1 and not (exact or has_rules)
+    join = (" " if split == "words" else "").join
+
+    def answer(cells: Cells) -> str | None:
+        if is_plain and len(cells) == 1:
+            words = answer_words(split_text(cells[0], split))
+        else:
+            model.check_cells(cells)
+            question = question_of(cells, split)
+            words = exact.get(tuple(map(composed, cells)))
+            if words is None:
+                words = answer_words(question if has_rules else tuple(question))
+        return None if words is None else join(words)
+
+    return answer
+
+
+def origin_finder(model: Model) -> Callable[[Cells], tuple[str | None, Origin]]:
+    """As `text_answerer`, with what answered. Of cases that agree, that is the first."""
+    answer, interpreter = text_answerer(model), Interpreter(model)
+    alone = not (model.many or model.is_deep)
+    cases = [text_answerer(replace(model, cases=(x,), facts=())) for x in model.cases if alone]
+
+    def find(cells: Cells) -> tuple[str | None, Origin]:
+        if (text := answer(cells)) is None:
+            return None, None
+        if model.facts and interpreter.fact(question_of(cells, model.split)) is not None:
+            return text, "fact"
+        if len(model.cases) == 1:
+            return text, 0
+        if alone:
+            return text, next(at for at, case in enumerate(cases) if case(cells) is not None)
+        verdicts = interpreter.round(question_of(cells, model.split)).verdicts
+        return text, next(at for at, verdict in enumerate(verdicts) if verdict.word is not None)
+
+    return find
 
 
 def answerer(model: Model, limits: Limits = LIMITS) -> Answerer:
-    """A function that answers, and fails, as the interpreter does. It is for one thread."""
-    answer = _exported(model, limits)
-    return by_shape(answer, model) if model.many or any(cd.is_deep for cd in model.cds) else answer
+    """As `text_answerer`, from words to words."""
+    answer = _Compiled(model, limits).in_words()
+    takes_rounds = model.many or model.is_deep
+    return by_shape(answer, model) if takes_rounds and not model.has_rules else answer
 
 
-def _exported(model: Model, limits: Limits) -> Answerer:
-    interpreter = Interpreter(model, limits)
-    try:
-        source = to_python(model, "model", limits)
-    except LimitError:
-        return lambda question: interpreter.ask(question).answer
-    exported: dict[str, Any] = {}
-    exec(compile(source, "<exported model>", "exec"), exported)
-    decide = exported["decide"]
-    answer_words: Answerer = exported["answer_words"]
-    round_cost = _round_cost(model, limits)
-    most_steps, most_words = limits.steps, limits.words
-    steps_left = 0
+class _Compiled:
+    def __init__(self, model: Model, limits: Limits) -> None:
+        self.model, self.limits = model, limits
+        self.interpreter = Interpreter(model, limits)
+        self.steps_left = 0
+        self.lambdas = [
+            x for rule in model.rules for x in rule.body.walk() if isinstance(x, Lambda)
+        ]
 
-    def metered_decide(words: Words, out: Words, solve: object = None) -> object:
-        nonlocal steps_left
-        steps_left -= round_cost(len(words) if len(words) > len(out) else len(out))
-        if steps_left < 0:
-            raise RuntimeError("perhaps past a limit")
-        return decide(words, out, solve) if solve else decide(words, out)
+    def in_text(self) -> TextAnswerer:
+        model, most_steps = self.model, self.limits.steps
+        if (exported := self._export()) is None:
+            return self._interpret
+        entry = exported["answer"]
 
-    def answer(question: Words) -> Words | None:
-        nonlocal steps_left
-        if len(question) <= most_words:
-            steps_left = most_steps
+        def answer(cells: Cells) -> str | None:
+            self.steps_left = most_steps
             try:
-                return answer_words(question)
-            except RuntimeError:  # Python's own RecursionError is one too
-                pass
-        return interpreter.ask(question).answer
+                text: str | None = entry(*cells)
+            except (RuntimeError, TypeError):  # past a limit, or another number of cells
+                model.check_cells(cells)
+                return self._interpret(cells)
+            return text
 
-    exported["decide"] = metered_decide
-    return answer
+        return answer
+
+    def in_words(self) -> Answerer:
+        interpreter = self.interpreter
+        if not reads_words(self.model) or (exported := self._export()) is None:
+            return lambda question: interpreter.ask(question).answer
+        decide = exported["decide"]
+        answer_words: Answerer = exported["answer_words"]
+        round_cost = _round_cost(self.model, self.limits)
+        most_steps, most_words = self.limits.steps, self.limits.words
+
+        def metered_decide(words: Words, out: Words, solve: object = None) -> object:
+            self.steps_left -= round_cost(len(words) if len(words) > len(out) else len(out))
+            if self.steps_left < 0:
+                raise RuntimeError("perhaps past a limit")
+            return decide(words, out, solve) if solve else decide(words, out)
+
+        def answer(question: Words) -> Words | None:
+            if len(question) <= most_words:
+                self.steps_left = most_steps
+                try:
+                    return answer_words(question)
+                except RuntimeError:  # Python's own RecursionError is one too
+                    pass
+            return interpreter.ask(question).answer
+
+        exported["decide"] = metered_decide
+        return answer
+
+    def _export(self) -> dict[str, Any] | None:
+        """Its names, unless only the interpreter can run this model or keep it to the limits."""
+        if any(isinstance(each, Ask) for outer in self.lambdas for each in outer.walk()):
+            return None
+        linker = Linker(Names([*OWN_NAMES, *BUILTINS_USED, "answer"]))
+
+        def asker(_name: str, other: Model) -> str:
+            ask = text_answerer(other, self.limits)
+            return linker.link(lambda *cells: ask(cells))
+
+        try:
+            blocks = ModelWriter(self.model, "answer", self.limits, linker, asker, True).blocks()
+        except LimitError:
+            return None
+        exported = linker.namespace | {"spend": self._spend}
+        source = "\n".join(line for block in blocks for line in block)
+        exec(compile(source, "<exported model>", "exec"), exported)
+        return exported
+
+    def _spend(self, value: object) -> object:
+        self.steps_left -= work_of(value)
+        if self.steps_left < 0:
+            raise RuntimeError("perhaps past a limit")
+        return value
+
+    def _interpret(self, cells: Cells) -> str | None:
+        self.model.check_cells(cells)
+        words = self.interpreter.ask(question_of(cells, self.model.split)).answer
+        return None if words is None else join_words(words, self.model.split)
 
 
 def _round_cost(model: Model, limits: Limits) -> Callable[[int], int]:

@@ -8,6 +8,7 @@ from cdlang.models.cd.instructions import Code, Word
 from cdlang.models.cd.program import CD, Answer, Node
 from cdlang.models.cd.recording import Recording
 from cdlang.models.model import Case
+from cdlang.models.rules.expressions import Expression, Rule
 from cdlang.models.words import Words
 
 Outcome = Literal["answered", "undefined", "conflict"]
@@ -17,7 +18,7 @@ Failure = Literal["off start", "off end", "no position", "unset", "no word", "un
 
 
 @dataclass(slots=True, eq=False)
-class Run:
+class CDRun:
     """One CD, run once."""
 
     code: Code = field(repr=False)
@@ -34,7 +35,7 @@ class Run:
     recording: Recording | None = field(repr=False)
 
     @property
-    def cd(self) -> CD:
+    def program(self) -> CD:
         return self.code.cd
 
     @property
@@ -47,13 +48,32 @@ class Run:
 
 
 @dataclass(slots=True, eq=False)
+class RuleRun:
+    """One rule, evaluated once."""
+
+    program: Rule = field(repr=False)
+    word: Word | None
+    """Its answer or, in a model that writes many words, the next word of it."""
+    answer: str | None
+    failed: Expression | None
+    """The innermost expression that has no value, where the rule has no answer."""
+    reason: str
+    steps: int = 1
+    subproblems: list["Trace"] = field(default_factory=list, repr=False)
+    """A rule asks none."""
+
+
+Run = CDRun | RuleRun
+
+
+@dataclass(slots=True, eq=False)
 class Verdict:
     """What one case said in one round."""
 
     case: Case
     word: Word | None
     decider: Run
-    """The run of the positive CD, or of the negative one that blocked it."""
+    """The run of the positive, or of the negative one that blocked it."""
 
     @property
     def blocked(self) -> bool:
@@ -67,7 +87,7 @@ class Round:
     verdicts: list[Verdict]
     """One for each case of the model, in its order."""
     runs: list[Run]
-    """In the order in which they ran. No CD runs twice in a round, and none runs unless needed."""
+    """In the order in which they ran. Nothing runs twice in a round, or unless it is needed."""
     outcome: Outcome
     word: Word | None
 

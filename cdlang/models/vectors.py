@@ -6,6 +6,7 @@ from cdlang.models.cd.instructions import Word
 from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.dataset import Example
 from cdlang.models.model import Model
+from cdlang.models.trace import RuleRun
 from cdlang.models.words import Split, Words, join_words, split_text
 
 
@@ -18,12 +19,17 @@ def marks(interpreter: Interpreter, example: Example) -> str:
     model = interpreter.model
     letters = ["U"] * len(model.cases)
     written: Words = ()
-    rest = example.answer
+    cut = example.in_words(model.split)
+    rest = cut.answer
     while True:
-        round_ = interpreter.round(example.question, written)
+        round_ = interpreter.round(cut.question, written)
         for index, verdict in enumerate(round_.verdicts):
             if verdict.word is not None and letters[index] != "W":
-                letters[index] = "R" if _is_right(verdict.word, rest, model) else "W"
+                if isinstance(verdict.decider, RuleRun):
+                    right = model.is_right(verdict.decider.answer, example.answer)
+                else:
+                    right = _is_right(verdict.word, rest, model)
+                letters[index] = "R" if right else "W"
         if not (model.many and rest):
             return "".join(letters)
         said = round_.word

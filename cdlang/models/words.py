@@ -1,12 +1,22 @@
-"""Cutting text into words, joining it back, and the kinds of word."""
+"""Cutting text into words, joining it back, and the kinds of word.
+
+Rules read a question's cells as they were written, and CDs read its words. Nearly always either
+can be had from the other. `Question` and `ListedWords` carry both where that is not so.
+"""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Literal
 
+Cells = tuple[str, ...]
+"""A question as text: a cell for each of its columns."""
 Words = tuple[str, ...]
 Split = Literal["words", "chars", "tokens"]
 Kind = Literal["digits", "letters", "space", "first", "last"]
+
+CELL_BREAK = "\t"
+"""The word that a CD sees between two cells."""
 
 LETTERS = re.compile(r"[^\W\d_]+(?:[\u0300-\u036f\u3099\u309a]+[^\W\d_]*)*")
 """With their accents, which some systems save as characters of their own."""
@@ -25,11 +35,57 @@ KINDS: dict[Kind, Callable[[str], bool]] = {
 """The kinds of word. The others, `first` and `last`, are about a word's position."""
 
 
+class ListedWords(str):
+    """Text that was given as a list of words, which are not those that it would be cut into."""
+
+    words: Words
+
+
+class Question(Words):
+    """Words that remember their cells, as joining them would not give those back."""
+
+    cells: Cells
+
+
+def composed(text: str) -> str:
+    """With every accent joined to its letter (NFC), so that text which looks alike is equal."""
+    return unicodedata.normalize("NFC", text)
+
+
 def split_text(text: str, split: Split) -> Words:
+    if isinstance(text, ListedWords):
+        return text.words
     if split == "words":
-        return tuple(text.split())
-    return tuple(text if split == "chars" else TOKEN.findall(text))
+        return tuple(composed(text).split())
+    return tuple(composed(text) if split == "chars" else TOKEN.findall(composed(text)))
 
 
 def join_words(words: Words, split: Split) -> str:
     return (" " if split == "words" else "").join(words)
+
+
+def text_of(words: Words, split: Split) -> str:
+    """Text that `split_text` cuts into exactly these words."""
+    words = tuple(map(composed, words))
+    text = composed(join_words(words, split))
+    if split_text(text, split) == words:
+        return text
+    listed = ListedWords(text)
+    listed.words = words
+    return listed
+
+
+def question_of(cells: Cells, split: Split) -> Words:
+    """The words of a question, from which `cells_of` gives the cells back."""
+    cut = (word for cell in cells for word in (CELL_BREAK, *split_text(cell, split)))
+    words = split_text(cells[0], split) if len(cells) == 1 else tuple(cut)[1:]
+    cells = tuple(map(composed, cells))
+    if cells == (join_words(words, split),):
+        return words
+    question = Question(words)
+    question.cells = cells
+    return question
+
+
+def cells_of(question: Words, split: Split) -> Cells:
+    return question.cells if isinstance(question, Question) else (join_words(question, split),)

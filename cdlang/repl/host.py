@@ -8,6 +8,7 @@ from cdlang.display.teaching import as_answer, as_typed
 from cdlang.display.terminal import TerminalHost
 from cdlang.display.text import answer_text
 from cdlang.models.model import Model
+from cdlang.models.words import Cells
 from cdlang.runtime.session import Session
 from cdlang.support.text import quoted
 
@@ -44,7 +45,7 @@ class PromptingHost(TerminalHost):
             return line.rstrip("\r\n")
         raise EOFError
 
-    def open_debugger(self, name: str, model: Model, question: str) -> bool:
+    def open_debugger(self, name: str, model: Model, question: Cells) -> bool:
         if self.has_screen:
             from cdlang.tui.app import run_debugger
 

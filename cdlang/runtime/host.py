@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from cdlang.language.syntax import Statement
 from cdlang.models.model import Model
+from cdlang.models.words import Cells
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 
@@ -38,7 +39,7 @@ class Host(Monitor):
             "there is nobody to ask", hint='run it in a terminal, or add `with oracle = "f.py:fn"`'
         )
 
-    def open_debugger(self, name: str, model: Model, question: str) -> bool:
+    def open_debugger(self, name: str, model: Model, question: Cells) -> bool:
         """Opens the debugger, or returns False if there is no screen for it."""
         return False
 

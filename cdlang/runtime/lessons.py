@@ -10,7 +10,7 @@ from cdlang.learning import learner
 from cdlang.learning.result import Learned
 from cdlang.learning.settings import Capacities, Settings
 from cdlang.models.dataset import Dataset
-from cdlang.models.model import Model
+from cdlang.models.model import Model, Program
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.model_results import ModelLearned
 from cdlang.runtime.scope import Lesson
@@ -32,11 +32,13 @@ def learn_model(
 ) -> Learned:
     capacities = Capacities(**options.only(*(option.key for option in CAPACITIES)))
     settings = Settings(capacities=capacities, **options.only(*(option.key for option in SEARCH)))
-    return named(learner.learn(dataset, settings, monitor, known), name, known)
+    return named(learner.learn(dataset.in_words(), settings, monitor, known), name, dataset, known)
 
 
-def named(learned: Learned, name: str, known: Model | None) -> Learned:
+def named(learned: Learned, name: str, dataset: Dataset, known: Model | None) -> Learned:
     """Names the new CDs after their model, so that saved models can be imported side by side."""
     new = [cd for cd in learned.model.cds if not known or cd not in known.cds]
-    names = {cd: f"{name}_{number}" for number, cd in enumerate(new, 1)}
-    return replace(learned, model=with_distinct_names(renamed(learned.model, names)))
+    names: dict[Program, str] = {cd: f"{name}_{number}" for number, cd in enumerate(new, 1)}
+    model = with_distinct_names(renamed(learned.model, names))
+    model = replace(model, columns=dataset.columns, answer_column=dataset.answer_column)
+    return replace(learned, model=model)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Model
 from cdlang.models.trace import Trace
-from cdlang.models.words import Split, join_words
+from cdlang.models.words import join_words
 from cdlang.runtime.results import Result
 from cdlang.runtime.scope import Lesson
 from cdlang.support.errors import Place
@@ -62,7 +62,9 @@ class Expected(Answered):
 
     @property
     def failed(self) -> bool:
-        return self.answer != self.wanted
+        if self.wanted is None:
+            return self.answer is not None
+        return not self.model.is_right(self.answer, self.wanted)
 
     def fields(self) -> Mapping[str, object]:
         return {"ok": not self.failed, "answer": self.answer, "expected": self.wanted}
@@ -76,7 +78,6 @@ class Miss:
 
 @dataclass(frozen=True)
 class Scored(Result):
-    split: Split
     rows: int
     misses: tuple[Miss, ...]
     held_out: bool

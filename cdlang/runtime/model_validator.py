@@ -1,10 +1,9 @@
-"""A CD model as a validator. Worker processes import this, so it imports little."""
+"""A model as a validator. Worker processes import this, so it imports little."""
 
 from dataclasses import dataclass
 
-from cdlang.models.bulk import answerer
+from cdlang.models.bulk import text_answerer
 from cdlang.models.model import Model
-from cdlang.models.words import join_words, split_text
 from cdlang.support.errors import LimitError
 from cdlang.support.text import quoted
 from cdlang.validity.validators import ACCEPTED, INVALID, TIMEOUT, Answer, Judge, Validator
@@ -23,19 +22,17 @@ class ModelValidator(Validator):
         return f"model {self.name} -> {quoted(self.answer)}"
 
     def open(self) -> Judge:
-        ask, split = answerer(self.model), self.model.split
-        wanted = join_words(split_text(self.answer, split), split)
+        ask = text_answerer(self.model)
 
         def judge(text: str) -> Answer:
             try:
-                words = ask(split_text(text, split))
+                answer = ask((text,))
             except LimitError as error:
                 return TIMEOUT, error.message
-            if words is None:
+            if answer is None:
                 return INVALID, "the model has no answer"
-            answer = join_words(words, split)
-            return (
-                ACCEPTED if answer == wanted else (INVALID, f"the model answers {quoted(answer)}")
-            )
+            if self.model.is_right(answer, self.answer):
+                return ACCEPTED
+            return INVALID, f"the model answers {quoted(answer)}"
 
         return judge

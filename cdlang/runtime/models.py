@@ -30,4 +30,6 @@ def define_model(statement: syntax.DefineModel, context: Context) -> None:
     for names in statement.cases:
         positive, *negatives = (context.scope.value(x, CDTemplate).build(split) for x in names)
         cases.append(Case(positive, tuple(negatives)))
-    context.define(statement, "model", Model(tuple(cases), statement.facts, split, many))
+    options = statement.options
+    origin = options["question"] or (), options["answer"], options["shapes"] or ()
+    context.define(statement, "model", Model(tuple(cases), statement.facts, split, many, *origin))

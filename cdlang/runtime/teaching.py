@@ -6,7 +6,7 @@ from dataclasses import replace
 from cdlang.language import syntax
 from cdlang.language.checker import not_learned
 from cdlang.learning import teaching
-from cdlang.models.words import Words, join_words, split_text
+from cdlang.models.words import Words, join_words, question_of, split_text
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.host import Host
 from cdlang.runtime.lessons import named
@@ -33,7 +33,7 @@ def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
     questions: tuple[Words, ...] = ()
     if statement.file:
         with blaming(statement.file.place):
-            usual = lesson.dataset.question_column
+            usual = next(iter(lesson.dataset.columns), None)
             questions = read_questions(
                 statement.file.path, split, options["question"], usual_question=usual
             )
@@ -52,9 +52,22 @@ def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
 
     settings, known = lesson.learned.settings, lesson.known
     taught = teaching.teach(
-        lesson.dataset, settings, context.host, ask, questions, known, most=options["limit"]
+        lesson.dataset.in_words(),
+        settings,
+        context.host,
+        ask,
+        questions,
+        known,
+        most=options["limit"],
     )
-    after = replace(lesson, dataset=taught.dataset, learned=named(taught.learned, name, known))
+    new = (row.as_text(split) for row in taught.dataset.train[len(lesson.dataset.train) :])
+    left = set(taught.dataset.unlabelled)
+    dataset = replace(
+        lesson.dataset,
+        train=(*lesson.dataset.train, *new),
+        unlabelled=tuple(x for x in lesson.dataset.unlabelled if question_of(x, split) in left),
+    )
+    after = replace(lesson, dataset=dataset, learned=named(taught.learned, name, dataset, known))
     added = len(after.dataset.train) - len(lesson.dataset.train)
     if added:
         _keep(name, lesson, after, context)

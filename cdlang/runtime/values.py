@@ -20,7 +20,7 @@ from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.files import replacing
 from cdlang.support.text import listed, quoted, shortened
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl")
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".xlsx")
 
 
 def show(statement: syntax.Show, context: Context) -> Result | None:
@@ -49,7 +49,7 @@ def show(statement: syntax.Show, context: Context) -> Result | None:
 
 def export(model: Model, name: str, format: str) -> str:
     from cdlang.models.exports.diagrams import to_dot, to_mermaid
-    from cdlang.models.exports.python import to_python
+    from cdlang.models.exports.standalone import to_python
 
     writers: dict[str, Callable[[Model, str], str]]
     writers = {"python": to_python, "dot": to_dot, "mermaid": to_mermaid}
@@ -59,7 +59,7 @@ def export(model: Model, name: str, format: str) -> str:
 def source_of(value: object, name: str) -> str:
     match value:
         case Model():
-            return printer.model_source(value, name)
+            return printer.model_source(value, name, shapes=True)
         case CDTemplate():
             return printer.template_source(value, name)
         case Dataset():

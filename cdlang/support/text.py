@@ -1,7 +1,7 @@
 """Users' text made safe to show, and the wording of counts."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def printable(text: str) -> str:
@@ -16,6 +16,12 @@ def printable(text: str) -> str:
 def quoted(text: str) -> str:
     """`text` as a .cd string, which is also safe to show."""
     return printable(json.dumps(text, ensure_ascii=False))
+
+
+def quoted_cells(cells: Sequence[str], most: int | None = None) -> str:
+    """A question as it is written in a script, with each cell cut to `most` characters."""
+    text = ", ".join(quoted(shortened(cell, most) if most else cell) for cell in cells)
+    return text if len(cells) == 1 else f"({text})"
 
 
 def shortened(text: str, most: int = 60) -> str:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
-from cdlang.models.bulk import answerer
+from cdlang.models.bulk import text_answerer
 from cdlang.models.model import Model
-from cdlang.models.words import Split, Words, join_words
+from cdlang.models.words import Split, Words
 from cdlang.support.errors import CdlangError, LimitError, Place
 from cdlang.support.files import replacing
 from cdlang.support.progress import Monitor, Progress
 from cdlang.tables.columns import Wanted, folded, taken_column
-from cdlang.tables.formats import FORMATS, format_of, open_table, words_of
+from cdlang.tables.formats import FORMATS, format_of, open_table, text_in, words_of
 from cdlang.tables.table import Table
 
 REPORT_EVERY = 2_000
@@ -60,7 +60,7 @@ def apply_model(
 
 def _copy(table: Table, copy: TextIO, model: Model, column: str, monitor: Monitor) -> Applied:
     applied = Applied(table.names[table.columns.question].strip())
-    answer, split, size = answerer(model), model.split, table.path.stat().st_size
+    answer, split, size = text_answerer(model), model.split, table.path.stat().st_size
     copy.write(table.heading(column))
     for row in table.rows():
         if monitor.stop_requested:
@@ -69,14 +69,14 @@ def _copy(table: Table, copy: TextIO, model: Model, column: str, monitor: Monito
             copy.write(row.raw)
             continue
         try:
-            words = answer(words_of(row.question, split))
+            text = answer((text_in(row.question, split),))
         except LimitError:
-            words = None
+            text = None
             applied.past_limit += 1
-        if words is None:
+        if text is None:
             applied.undefined += 1
             applied.first_undefined = applied.first_undefined or table.place(row.line, row.raw)
-        copy.write(table.extended(row, column, None if words is None else join_words(words, split)))
+        copy.write(table.extended(row, column, text))
         applied.rows += 1
         if applied.rows % REPORT_EVERY == 0:
             expected = max(applied.rows, applied.rows * size // table.characters)

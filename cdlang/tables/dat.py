@@ -46,5 +46,5 @@ def _rows(lines: Iterator[Place], heading: Place, kind: str) -> tuple[Example, .
     for _ in range(_number(COUNT, next_line(), f"the number of {kind} rows")):
         line = next_line()
         *question, answer = line.text.split()
-        examples.append(Example(tuple(question), (answer,), line))
+        examples.append(Example((" ".join(question),), answer, line))
     return tuple(examples)

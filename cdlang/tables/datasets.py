@@ -1,7 +1,6 @@
 """Reading a dataset from a file, and writing one back."""
 
 import json
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import blake2b
@@ -9,14 +8,14 @@ from pathlib import Path
 
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.limits import LIMITS
-from cdlang.models.words import Split, Words, join_words, split_text
+from cdlang.models.words import ListedWords, Split, Words, question_of
 from cdlang.support.errors import CdlangError, LimitError, Place
 from cdlang.support.files import reading, replacing
 from cdlang.support.text import counted, quoted, shortened
 from cdlang.tables.columns import ROLE, Wanted
 from cdlang.tables.dat import read_dat
 from cdlang.tables.delimited import Dialect
-from cdlang.tables.formats import USUAL_DELIMITERS, format_of, open_table, words_of
+from cdlang.tables.formats import USUAL_DELIMITERS, format_of, open_table, text_in, words_of
 from cdlang.tables.formulas import guarded
 from cdlang.tables.table import Cell, Table
 
@@ -25,7 +24,7 @@ MAX_ROWS = 500_000
 SAMPLE_HINT = "a sample of the rows is enough to learn from; `apply` takes a file of any size"
 ROLES = ("train", "test", "memory", "unlabelled")
 
-Entry = tuple[Words, Words | None, str]
+Entry = tuple[str, str | None, str]
 """A question, its answer and its role."""
 
 
@@ -59,7 +58,10 @@ def held_out(dataset: Dataset, share: float) -> Dataset:
     """Makes a share of the questions tests. Which they are does not depend on their order."""
     if not share:
         return dataset
-    questions = sorted({example.question for example in dataset.train}, key=_lot)
+    questions = sorted(
+        {example.question for example in dataset.train},
+        key=lambda x: _lot(question_of(x, dataset.split)),
+    )
     count = min(max(1, round(share * len(questions))), len(questions) - 1)
     held = set(questions[:count])
     return replace(
@@ -100,26 +102,27 @@ def _dataset_of(table: Table, split: Split) -> Dataset:
         if role not in ROLES:
             known = ", ".join(ROLES)
             raise CdlangError(f"{ROLE} is {quoted(shortened(role))}, and not one of {known}", place)
-        cells = (_words(cell or "", split, place) for cell in (row.question, row.answer))
-        examples[role].append(Example(next(cells), next(cells), place))
+        cells = (_text(cell or "", split, place) for cell in (row.question, row.answer))
+        examples[role].append(Example((next(cells),), next(cells), place))
     return Dataset(
         tuple(examples["train"]),
         tuple(examples["test"]),
-        tuple(each.question for each in examples["memory"]),
+        tuple(each.question[0] for each in examples["memory"]),
         split,
         tuple(each.question for each in examples["unlabelled"]),
-        table.names[table.columns.question],
+        (table.names[table.columns.question],),
+        None if table.columns.answer is None else table.names[table.columns.answer],
         tuple(name for at, name in enumerate(table.names) if name and at not in table.columns),
     )
 
 
-def _words(cell: Cell, split: Split, place: Place) -> Words:
-    words = words_of(cell, split)
+def _text(cell: Cell, split: Split, place: Place) -> str:
+    words = words_of(cell, split) if len(cell) > LIMITS.words else ()
     if len(words) > LIMITS.words:
         raise LimitError(
             f"a cell has {len(words):,} words, and the limit is {LIMITS.words:,}", place
         )
-    return tuple(map(sys.intern, words))  # a column repeats its words many times over
+    return text_in(cell, split)
 
 
 def write_dataset(dataset: Dataset, path: Path) -> None:
@@ -127,9 +130,9 @@ def write_dataset(dataset: Dataset, path: Path) -> None:
     format = format_of(path)
     entries: list[Entry] = [
         *((words, None, "memory") for words in dataset.memories),
-        *((each.question, each.answer, "train") for each in dataset.train),
-        *((each.question, each.answer, "test") for each in dataset.test),
-        *((words, None, "unlabelled") for words in dataset.unlabelled),
+        *((each.question[0], each.answer, "train") for each in dataset.train),
+        *((each.question[0], each.answer, "test") for each in dataset.test),
+        *((cells[0], None, "unlabelled") for cells in dataset.unlabelled),
     ]
     if format == "JSON Lines":
         lines = _json_lines(entries, dataset.split)
@@ -142,17 +145,11 @@ def write_dataset(dataset: Dataset, path: Path) -> None:
         raise CdlangError("a word is not valid Unicode", hint="save it as .jsonl") from error
 
 
-def _is_text(words: Words, split: Split) -> bool:
-    return split_text(join_words(words, split), split) == words
-
-
 def _json_lines(entries: list[Entry], split: Split) -> Iterator[str]:
-    def value(words: Words | None) -> str:
-        if words is None:
-            return "null"
-        if _is_text(words, split):
-            return quoted(join_words(words, split))
-        return f"[{', '.join(map(quoted, words))}]"
+    def value(text: str | None) -> str:
+        if isinstance(text, ListedWords):
+            return f"[{', '.join(map(quoted, text.words))}]"
+        return "null" if text is None else quoted(text)
 
     for question, answer, role in entries:
         more = f', "{ROLE}": "{role}"' if role in ("test", "memory") else ""
@@ -163,13 +160,13 @@ def _delimited_lines(entries: list[Entry], split: Split, dialect: Dialect) -> It
     rows = [("question", "answer", ROLE)]
     plain = True
     for question, answer, role in entries:
-        if not (_is_text(question, split) and _is_text(answer or (), split)):
+        if isinstance(question, ListedWords) or isinstance(answer, ListedWords):
             raise CdlangError(
-                f"the words of {quoted(shortened(join_words(question, split)))} would not be cut "
+                f"the words of {quoted(shortened(question))} would not be cut "
                 "in the same way when read again",
                 hint="save it as .jsonl or .cd",
             )
-        texts = join_words(question, split), join_words(answer or (), split)
+        texts = question, answer or ""
         cells = guarded(texts[0]), guarded(texts[1])
         shown = texts[1] if role == "train" else texts[0] if role == "unlabelled" else ""
         plain = plain and cells == texts != rows[0][:2] and bool(shown.strip())

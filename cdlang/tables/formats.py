@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from cdlang.models.words import Split, Words, split_text
+from cdlang.models.words import Split, Words, split_text, text_of
 from cdlang.support.errors import CdlangError
 from cdlang.support.files import reading
 from cdlang.tables.columns import Wanted
@@ -46,6 +46,10 @@ def open_table(path: Path, wanted: Wanted) -> Iterator[Table]:
             yield JsonLines(path, stream, wanted)
         else:
             yield Delimited(path, stream, wanted, USUAL_DELIMITERS[format])
+
+
+def text_in(cell: Cell, split: Split) -> str:
+    return cell if isinstance(cell, str) else text_of(cell, split)
 
 
 def words_of(cell: Cell, split: Split) -> Words:

@@ -8,7 +8,7 @@ from textual.app import App
 from textual.screen import Screen
 
 from cdlang.models.model import Model
-from cdlang.models.words import split_text
+from cdlang.models.words import Cells
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.theme import TERMINAL_COLOURS, THEME
 
@@ -45,8 +45,8 @@ class CdlangApp(App[None]):
         await self.run_action("leave", self.home)
 
 
-def run_debugger(name: str, model: Model, question: str) -> None:
-    CdlangApp(lambda: Debugger(name, model, split_text(question, model.split))).show()
+def run_debugger(name: str, model: Model, question: Cells) -> None:
+    CdlangApp(lambda: Debugger(name, model, question)).show()
 
 
 def run_workbench(path: Path | None) -> None:

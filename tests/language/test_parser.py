@@ -73,7 +73,7 @@ def test_a_line_goes_on_after_a_comma_and_inside_a_list():
 
 
 def test_marks_inside_strings_are_text():
-    assert only("""ask m "a; # ' {" """).question.value == "a; # ' {"
+    assert only("""ask m "a; # ' {" """).question.cells == ("a; # ' {",)
 
 
 def test_keywords_can_name_variables():

@@ -9,12 +9,12 @@ from cdlang.language.tokens import keywords, spellings
 from cdlang.models.cd.program import CD, Constant, Memory
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Case, Fact, Model
-from cdlang.models.words import split_text
+from cdlang.models.words import composed, text_of
 from cdlang.runtime.session import Session
 from tests.strategies import models
 
 SPLITS = st.sampled_from(["words", "chars", "tokens"])
-WORDS = st.lists(st.text(min_size=1, max_size=4), max_size=4).map(tuple)
+WORDS = st.lists(st.text(min_size=1, max_size=4).map(composed), max_size=4).map(tuple)
 
 
 def read_back(source, name="m"):
@@ -28,7 +28,7 @@ def test_a_printed_model_parses_back_to_itself(model):
     assert read_back(model_source(model, "m")) == model
 
 
-@given(SPLITS, st.text(), WORDS, WORDS, WORDS)
+@given(SPLITS, st.text().map(composed), WORDS, WORDS, WORDS)
 def test_any_words_survive_printing(split, constant, memory, question, answer):
     cd = CD("c", (), Constant(constant), (Memory("known", memory),))
     model = Model((Case(cd),), (Fact(question, answer),), split)
@@ -47,10 +47,11 @@ def test_keywords_can_name_cds_and_models(model, random):
 
 @given(SPLITS, st.dictionaries(st.text(max_size=8), st.text(max_size=8), min_size=1), WORDS)
 def test_a_printed_dataset_parses_back_to_itself(split, pairs, memory):
-    rows = {split_text(question, split): split_text(pairs[question], split) for question in pairs}
-    examples = tuple(Example(*row) for row in rows.items())
-    dataset = Dataset(examples[::2], examples[1::2], (memory,), split)
-    assert read_back(dataset_source(dataset, "m")) == dataset
+    examples = tuple(Example((question, "x"), answer) for question, answer in pairs.items())
+    memories = (text_of(memory, split),)
+    dataset = Dataset(examples[::2], examples[1::2], memories, split, (("a", "b"),))
+    again = read_back(dataset_source(dataset, "m"))
+    assert (again, again.in_words()) == (dataset, dataset.in_words())
 
 
 def test_two_cds_with_one_name_are_told_apart():

@@ -7,7 +7,7 @@ from cdlang.models.dataset import Example
 from cdlang.models.limits import Limits
 from cdlang.models.model import Case, Model
 from cdlang.models.vectors import characteristic_vectors
-from cdlang.models.words import join_words, split_text
+from cdlang.models.words import join_words, split_text, text_of
 from cdlang.support.errors import LimitError
 from tests.models.samples import model_of, nested
 
@@ -173,18 +173,18 @@ def test_the_recording_has_the_queue_and_the_pointers_of_every_step():
 
 def test_characteristic_vectors():
     rows = [
-        Example(("id", "1"), ("1",)),
-        Example(("id", "2"), ("3",)),
-        Example(("x",), ("unknown",)),
+        Example(("id 1",), "1"),
+        Example(("id 2",), "3"),
+        Example(("x",), "unknown"),
     ]
     assert characteristic_vectors(Interpreter(model_of("tagged")), rows) == ["RWU", "UUR"]
-    rows = [Example(("a", "b"), ("b", "a")), Example(("a", "b"), ("b",)), Example((), ())]
+    rows = [Example(("ab",), "ba"), Example(("ab",), "b"), Example(("",), "")]
     assert characteristic_vectors(Interpreter(model_of("reverse")), rows) == ["RWU", "RUR"]
 
 
 def test_a_case_is_right_if_its_pieces_join_to_the_answer():
     source = 'model m with split = "tokens", answers = "many" { mirror; done unless mirror }'
-    rows = [Example(("12", "345"), ("34512",)), Example(("12", "345"), ("34599",))]
+    rows = [Example((text_of(("12", "345"), "tokens"),), answer) for answer in ("34512", "34599")]
     assert characteristic_vectors(Interpreter(model_of("m", source)), rows) == ["RW", "RR"]
 
 
@@ -198,5 +198,5 @@ def test_one_constant_may_stand_for_several_words(split, answers):
         f'cd whole {{ {body}answer "a b" }}\n'
         f'model m with split = "{split}", answers = "{answers}" {{ whole{many} }}',
     )
-    rows = [Example((), split_text(text, split)) for text in ("a b", "a c", "a")]
+    rows = [Example(("",), text) for text in ("a b", "a c", "a")]
     assert characteristic_vectors(Interpreter(model), rows)[0] == "RWW"

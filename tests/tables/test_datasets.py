@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cdlang.models.dataset import Dataset, Example
-from cdlang.models.words import KINDS, join_words, split_text
+from cdlang.models.words import KINDS, text_of
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.tables import datasets
 from cdlang.tables.dat import read_dat
@@ -23,10 +23,7 @@ def read(tmp_path):
 
 
 def pairs(dataset):
-    return [
-        (join_words(row.question, dataset.split), join_words(row.answer, dataset.split))
-        for row in dataset.train
-    ]
+    return [(*row.question, row.answer) for row in dataset.train]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +53,7 @@ def test_rows_know_their_lines_and_those_without_an_answer_are_unlabelled(read):
     dataset = read('Title\nQuestion,Answer\n"a\nb",1\nc,\n\nd,2\ne\nf,#N/A\n')
     assert [(row.place.line, row.place.text) for row in dataset.train] == [(3, '"a'), (7, "d,2")]
     assert dataset.unlabelled == (("c",), ("e",), ("f",))
-    assert dataset.train[0].question == ("a", "\n", "b")
+    assert dataset.train[0].question == ("a\nb",)
 
 
 def test_naming_one_of_two_columns_is_enough(read):
@@ -73,8 +70,9 @@ def test_json_lines(read):
         '{"question": [1, "a b"], "answer": true}\n{"question": "x", "answer": null}',
         "rows.jsonl",
     )
-    assert dataset.train == (Example(("1.50",), ()), Example(("1", "a b"), ("true",)))
-    assert dataset.unlabelled == (("no", "answer", "yet"), ("x",))
+    assert pairs(dataset) == [("1.50", ""), ("1 a b", "true")]
+    assert dataset.in_words().train[1].question == ("1", "a b")
+    assert dataset.unlabelled == (("no answer yet",), ("x",))
     assert dataset.train[0].place.line == 3
 
 
@@ -158,8 +156,8 @@ def test_the_published_datasets(shared_data):
 
 TEXTS = st.one_of(
     st.text(" ab1,;\t\n\r\"'=-語", max_size=5), st.sampled_from(["#N/A", "question", "answer"])
-).map(lambda text: split_text(text, "tokens"))
-ROWS = st.lists(st.builds(Example, TEXTS, TEXTS, st.none()), max_size=3).map(tuple)
+)
+ROWS = st.lists(st.builds(Example, st.tuples(TEXTS), TEXTS, st.none()), max_size=3).map(tuple)
 FEW = st.lists(TEXTS, max_size=1).map(tuple)
 
 
@@ -167,21 +165,21 @@ FEW = st.lists(TEXTS, max_size=1).map(tuple)
 @given(ROWS.filter(bool), ROWS, FEW, FEW)
 def test_a_saved_dataset_reads_back(tmp_path_factory, suffix, train, test, memories, unlabelled):
     path = tmp_path_factory.getbasetemp() / f"saved{suffix}"
-    dataset = Dataset(train, test, memories, "tokens", unlabelled)
+    dataset = Dataset(train, test, memories, "tokens", tuple(zip(unlabelled)))
     write_dataset(dataset, path)
     assert read_dataset(path, split="tokens") == dataset
 
 
 def test_a_plain_dataset_is_saved_plainly_and_a_formula_as_text(tmp_path):
-    write_dataset(Dataset((Example(("a", "b,"), ("b",)),)), tmp_path / "a.csv")
+    write_dataset(Dataset((Example(("a b,",), "b"),)), tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_text() == 'question,answer\n"a b,",b\n'
-    write_dataset(Dataset((Example(("=1+1",), ("2",)),)), tmp_path / "a.csv")
+    write_dataset(Dataset((Example(("=1+1",), "2"),)), tmp_path / "a.csv")
     assert "\n'=1+1,2" in (tmp_path / "a.csv").read_text()
-    write_dataset(Dataset((Example(("a b",), ()),)), tmp_path / "a.jsonl")
+    write_dataset(Dataset((Example((text_of(("a b",), "words"),), ""),)), tmp_path / "a.jsonl")
     assert json.loads((tmp_path / "a.jsonl").read_text()) == {"question": ["a b"], "answer": ""}
 
 
 def test_an_accent_saved_as_its_own_character_stays_in_its_word(read):
-    (row,) = read("input,output\nmu\u0308nchen.de,de\n").train
-    assert row.question == ("mu\u0308nchen", ".", "de")
+    (row,) = read("input,output\nmu\u0308nchen.de,de\n").in_words().train
+    assert row.question == ("m\u00fcnchen", ".", "de")
     assert KINDS["letters"](row.question[0])

@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 
 from cdlang.models.cd.program import Push, Solve
-from cdlang.models.words import split_text
+from cdlang.models.words import cells_of, split_text
 from cdlang.tui.debugger.screen import Debugger
 from tests.models.samples import model_of, nested
 from tests.tui.driver import driving, learned
@@ -18,7 +18,7 @@ FOUR_DEEP = "^ ~ * | fresh snow | x * ~ y ^"
 @asynccontextmanager
 async def debugging(model, question, size=(80, 24)):
     words = split_text(question, model.split)
-    async with driving(lambda: Debugger("m", model, words), size) as user:
+    async with driving(lambda: Debugger("m", model, cells_of(words, model.split)), size) as user:
         await user.wait(lambda: user.screen.timeline or user.screen.has_class("-failed"))
         await user.pilot.pause()
         yield user, user.screen

@@ -5,6 +5,7 @@ length of a list and not of Python's stack.
 """
 
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from cdlang.models.cd.graph import NO_EDGE, Vertex
@@ -21,11 +22,16 @@ from cdlang.models.cd.instructions import (
     assemble,
 )
 from cdlang.models.cd.notation import node_text
+from cdlang.models.cd.program import End
 from cdlang.models.cd.recording import Recording
 from cdlang.models.limits import LIMITS, Limits, most_grown
 from cdlang.models.model import Model
-from cdlang.models.trace import Failure, Round, Run, Trace, Verdict
-from cdlang.models.words import Words
+from cdlang.models.rules.evaluation import Evaluator
+from cdlang.models.rules.expressions import Rule
+from cdlang.models.rules.rounds import next_word
+from cdlang.models.rules.values import Undefined
+from cdlang.models.trace import CDRun, Failure, Round, RuleRun, Run, Trace, Verdict
+from cdlang.models.words import Cells, Words, cells_of
 from cdlang.support.errors import LimitError
 
 T = TypeVar("T")
@@ -40,43 +46,53 @@ class Interpreter:
     def __init__(self, model: Model, limits: Limits = LIMITS) -> None:
         self.model = model
         self.limits = limits
-        self.facts = {fact.question: fact.answer for fact in model.facts}
-        codes = {cd: assemble(cd) for cd in model.cds}
+        self.facts, self.exact_facts = model.fact_tables()
+        codes = {x: x if isinstance(x, Rule) else assemble(x) for x in model.programs}
         self.cases = [
-            (case, codes[case.positive], [(codes[cd], wanted) for cd, wanted in case.checks])
+            (case, codes[case.positive], [(codes[each], wanted) for each, wanted in case.checks])
             for case in model.cases
         ]
 
     def ask(self, question: Words) -> Trace:
         """The answer, with its rounds, verdicts and subproblems but not their single steps."""
-        inquiry = _Inquiry(self, record=False)
-        return inquiry.drive(question, inquiry.answer(question))
+        return Inquiry(self).ask(question)
 
     def trace(self, question: Words) -> Trace:
         """As `ask`, and every run has the recording of its steps."""
-        inquiry = _Inquiry(self, record=True)
-        return inquiry.drive(question, inquiry.answer(question))
+        return Inquiry(self, record=True).ask(question)
+
+    def fact(self, question: Words) -> Words | None:
+        answer = self.facts.get(question)
+        if self.exact_facts:
+            return self.exact_facts.get(cells_of(question, self.model.split), answer)
+        return answer
 
     def round(self, question: Words, written: Words = ()) -> Round:
         """What the cases say once `written` is the answer so far, whatever fact there is."""
-        inquiry = _Inquiry(self, record=False)
+        inquiry = Inquiry(self)
         return inquiry.drive(question, inquiry.consult(question, written))
 
 
-class _Inquiry:
+class Inquiry:
     """The work on one question and its subproblems."""
 
-    def __init__(self, interpreter: Interpreter, record: bool) -> None:
+    def __init__(
+        self, interpreter: Interpreter, record: bool = False, steps: int | None = None
+    ) -> None:
         self.interpreter = interpreter
         self.limits = interpreter.limits
         self.record = record
-        self.steps_left = self.limits.steps
+        self.steps_left = self.limits.steps if steps is None else steps
         self.rounds_left = self.limits.rounds
         self.depth = self.question_words = 0
+        self.evaluated: dict[tuple[int, Cells], RuleRun] = {}
+
+    def ask(self, question: Words) -> Trace:
+        return self.drive(question, self.answer(question))
 
     def drive(self, question: Words, work: Asking[T]) -> T:
         """Finishes `work`, answering the subproblems that it and they ask."""
-        if len(question) > self.limits.words:
+        if len(question) > self.limits.words and self.interpreter.model.cds:
             raise LimitError(
                 f"the question has {len(question):,} words, and the limit is {self.limits.words:,}"
             )
@@ -102,8 +118,8 @@ class _Inquiry:
                 if circles == circles_before:  # or its answer depends on who is asking
                     solved[question] = reply
                 continue
-            if sub in self.interpreter.facts:
-                reply = self._fact(sub)
+            if fact := self._fact(sub):
+                reply = fact
             elif sub in in_progress:
                 circles += 1
                 reply = Trace(sub, None, "undefined", "circular")
@@ -116,8 +132,8 @@ class _Inquiry:
                 reply = None
 
     def answer(self, question: Words) -> Asking[Trace]:
-        if question in self.interpreter.facts:
-            return self._fact(question)
+        if fact := self._fact(question):
+            return fact
         rounds = []
         written: list[str] = []
         while True:
@@ -137,26 +153,50 @@ class _Inquiry:
         self.rounds_left -= 1
         if self.rounds_left < 0:
             raise self._runaway(f"{self.limits.rounds:,} rounds", written)
-        runs: dict[Code, Run] = {}
+        runs: dict[int, Run] = {}
         verdicts = []
         words = set()
         for case, positive, checks in self.interpreter.cases:
             for code, wanted in checks:
-                run = runs.get(code)
-                if run is None:
-                    run = runs[code] = yield from self.run(code, question, written)
+                run = runs.get(id(code))
+                if run is None and isinstance(code, Code):
+                    run = runs[id(code)] = yield from self.run(code, question, written)
+                elif run is None:
+                    run = runs[id(code)] = self.run_rule(code, question, written)
                 if (run.word is not None) != wanted:
                     verdicts.append(Verdict(case, None, run))
                     break
             else:
-                run = runs[positive]
+                run = runs[id(positive)]
                 verdicts.append(Verdict(case, run.word, run))
                 words.add(run.word)
         if len(words) == 1:
             return Round(verdicts, list(runs.values()), "answered", words.pop())
         return Round(verdicts, list(runs.values()), "conflict" if words else "undefined", None)
 
-    def run(self, code: Code, question: Words, written: Sequence[str]) -> Asking[Run]:
+    def run_rule(self, rule: Any, question: Words, written: Sequence[str]) -> RuleRun:
+        model = self.interpreter.model
+        key = id(rule), cells_of(question, model.split)
+        run = self.evaluated.get(key) or self.evaluated.setdefault(
+            key, self._evaluate(rule, key[1])
+        )
+        if not model.many:
+            return run
+        return replace(run, word=next_word(run.answer, written, model.split, End()))
+
+    def _evaluate(self, rule: Rule, cells: Cells) -> RuleRun:
+        if len(cells) != len(rule.parameters):
+            return RuleRun(rule, None, None, None, "the question has another number of cells")
+        evaluator = Evaluator(self.steps_left)
+        try:
+            answer = evaluator.value(rule.body, dict(zip(rule.parameters, cells, strict=True)))
+        except Undefined as undefined:
+            return RuleRun(rule, None, None, evaluator.failed, str(undefined))
+        finally:
+            self.steps_left = evaluator.steps_left
+        return RuleRun(rule, answer, answer, None, "")
+
+    def run(self, code: Code, question: Words, written: Sequence[str]) -> Asking[CDRun]:
         instructions = code.instructions
         tapes = (question, written, (), *code.memories)
         words: list[Any] = list(code.initial_words)
@@ -243,10 +283,11 @@ class _Inquiry:
                 break
             here = following
         self.steps_left = allowed - steps
-        return Run(code, word, failure, here, words, steps, subproblems, recording)
+        return CDRun(code, word, failure, here, words, steps, subproblems, recording)
 
-    def _fact(self, question: Words) -> Trace:
-        return Trace(question, self.interpreter.facts[question], "answered", "fact")
+    def _fact(self, question: Words) -> Trace | None:
+        answer = self.interpreter.fact(question)
+        return None if answer is None else Trace(question, answer, "answered", "fact")
 
     def _check_subproblem(self, question: Words, longest: int) -> None:
         if self.depth >= self.limits.depth:

@@ -18,8 +18,8 @@ from cdlang.models.cd.program import (
     Variable,
 )
 from cdlang.models.model import Case
-from cdlang.models.words import Split, Words, join_words
-from cdlang.support.text import quoted
+from cdlang.models.words import Split, Words, cells_of
+from cdlang.support.text import quoted, quoted_cells
 
 
 def operand_text(operand: Operand | Boundary | End) -> str:
@@ -62,9 +62,8 @@ def node_text(node: Node | Answer) -> str:
 
 
 def case_text(case: Case) -> str:
-    negatives = ", ".join(cd.name for cd in case.negatives)
-    return f"{case.positive.name} unless {negatives}" if negatives else case.positive.name
+    return case.source
 
 
 def words_text(words: Words, split: Split) -> str:
-    return quoted(join_words(words, split))
+    return quoted_cells(cells_of(words, split))

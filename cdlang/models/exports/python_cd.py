@@ -1,7 +1,5 @@
 """One CD as a Python function, in which a variable is an index into its words."""
 
-import keyword
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -31,6 +29,7 @@ from cdlang.models.cd.program import (
     operands,
     written,
 )
+from cdlang.models.exports.linking import Names
 from cdlang.models.words import Words
 from cdlang.support.errors import LimitError
 
@@ -40,8 +39,9 @@ MAX_NESTING = 18
 SOLVED = ""
 """Stands for the tape of a solved word, which has none."""
 
-BUILTINS_USED = ("len", "object", "range", "set", "tuple", "RecursionError", "RuntimeError")
-KIND_TESTS = {"digits": "{}.isdecimal()", "letters": "is_letters({})", "space": "{}.isspace()"}
+BUILTINS_USED = ("len", "object", "range", "set", "tuple", "type", "RecursionError", "RuntimeError")
+OUTER_NAMES = ("words", "out", "solve", "queue", "END", "MAX_TURNS", "only_letters", "_")
+KIND_TESTS = {"digits": "{}.isdecimal()", "letters": "only_letters({})", "space": "{}.isspace()"}
 UNDEFINED = "    return None"
 
 
@@ -56,20 +56,6 @@ def literals(words: Words) -> str:
 
 def indented(lines: Iterable[str]) -> Iterator[str]:
     return (f"    {line}" for line in lines)
-
-
-class Names:
-    """Turns users' names into Python names that hide nothing."""
-
-    def __init__(self, taken: Iterable[str]) -> None:
-        self._taken = {*taken, *keyword.kwlist, *BUILTINS_USED}
-
-    def fresh(self, wanted: str) -> str:
-        name = re.sub(r"\W|^(?=\d)|^$|^__", "_", wanted, flags=re.ASCII)
-        while name in self._taken:
-            name += "_"
-        self._taken.add(name)
-        return name
 
 
 def parameters(cd: CD) -> str:
@@ -91,7 +77,7 @@ class _Writer:
         """The next vertex to be written."""
         if max(vertex.depth for vertex in self.graph) > MAX_NESTING:
             raise LimitError(f"Python cannot nest more than {MAX_NESTING} cycles")
-        names = Names(["words", "out", "solve", "queue", "END", "MAX_TURNS", "is_letters", "_"])
+        names = Names([*BUILTINS_USED, *OUTER_NAMES])
         self.tape_names = {None: "words", OUT: "out"}
         self.tape_names |= {memory.name: names.fresh(memory.name) for memory in cd.memories}
         self.names: dict[Variable, str] = {}

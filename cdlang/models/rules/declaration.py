@@ -36,6 +36,12 @@ class Operator:
         return tuple(type_of_annotation(x.annotation) for x in self.signature.parameters.values())
 
     @cached_property
+    def whole_positions(self) -> tuple[int, ...]:
+        """The parameters that take only whole numbers. Others leave the call undefined."""
+        parameters = self.signature.parameters.values()
+        return tuple(at for at, each in enumerate(parameters) if each.annotation is int)
+
+    @cached_property
     def result(self) -> Type:
         return type_of_annotation(self.signature.return_annotation)
 

@@ -1,7 +1,7 @@
 """A rule and its expression, as a tree."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from cdlang.models.rules.declaration import DECLARED, Function, Operator
@@ -17,6 +17,20 @@ class Expression:
     @property
     def children(self) -> tuple["Expression", ...]:
         return ()
+
+    def with_children(self, *children: "Expression") -> "Expression":
+        match self:
+            case Call():
+                return replace(self, arguments=children)
+            case Ask():
+                return replace(self, cells=children)
+            case ListOf():
+                return ListOf(children)
+            case Lambda():
+                return Lambda(self.parameters, *children)
+            case If() | Fallback():
+                return type(self)(*children)
+        return self
 
     def walk(self) -> Iterator["Expression"]:
         yield self
@@ -121,6 +135,11 @@ class Rule:
     @property
     def size(self) -> int:
         return sum(1 for _ in self.body.walk())
+
+    @property
+    def is_deep(self) -> bool:
+        """A rule never asks its own model, as a deep CD does."""
+        return False
 
 
 def call(function: Function, *arguments: Expression | Value) -> Call:

@@ -19,3 +19,27 @@ class Lookup(dict[str, str]):
 
 Value = str | Number | bool | datetime | Lookup | tuple["Value", ...]
 """A list is a tuple."""
+
+LARGEST = 1_000_000
+"""The most characters of a text, items of a list, or digits of a number that a rule may make."""
+
+
+def bounded(size: int) -> int:
+    """An operator whose result can be far larger than its arguments asks this before it starts."""
+    if size > LARGEST:
+        raise Undefined(f"the result would be longer than {LARGEST:,}")
+    return size
+
+
+def whole(number: Number) -> int:
+    """The argument for a parameter that is annotated `int`."""
+    if isinstance(number, int):
+        return number
+    if number != number.to_integral_value():
+        raise Undefined(f"{number:f} is not a whole number")
+    return int(number)
+
+
+def work_of(value: object) -> int:
+    """The steps that it counts as to make this value, or to read it."""
+    return 4 + len(value) if isinstance(value, str | tuple) else 4

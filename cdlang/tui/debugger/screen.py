@@ -15,8 +15,8 @@ from cdlang.display.errors import render_error
 from cdlang.display.reasons import answer_text
 from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.model import Model
-from cdlang.models.trace import Run
-from cdlang.models.words import Words, join_words, split_text
+from cdlang.models.trace import CDRun
+from cdlang.models.words import Cells, Words, join_words, question_of, split_text
 from cdlang.support.errors import CdlangError
 from cdlang.tui.background import in_background
 from cdlang.tui.debugger.code import CodePane
@@ -67,8 +67,9 @@ class Debugger(Screen[None]):
         Binding("escape", "escape", show=False),
     ]
 
-    def __init__(self, name: str, model: Model, question: Words) -> None:
+    def __init__(self, name: str, model: Model, cells: Cells) -> None:
         super().__init__()
+        question = question_of(cells, model.split)
         self.model_name, self.model, self.first_question = name, model, question
         self.timeline: Timeline | None = None
         self.position = 0
@@ -242,12 +243,13 @@ class Debugger(Screen[None]):
             self._stop_at(self.moment.frame.round_starts[event.entry])
         elif event.rows is not self.cases:
             self._toggle_breakpoint(event.entry)
-        elif round_ := self.moment.round:
-            run = round_.verdicts[event.entry].decider
+        elif (round_ := self.moment.round) and isinstance(
+            run := round_.verdicts[event.entry].decider, CDRun
+        ):
             ending = self.moment._replace(run=run, step=run.steps - 1, phase="returned")
             self._lay_out(self.timeline.unfolded, {*self.timeline.opened, run}, ending)
 
-    def _lay_out(self, unfolded: bool, opened: set[Run], staying_at: Moment) -> None:
+    def _lay_out(self, unfolded: bool, opened: set[CDRun], staying_at: Moment) -> None:
         assert self.timeline is not None
         self.timeline = timeline = Timeline(self.timeline.trace, unfolded, opened)
         position = timeline.find(staying_at.run, staying_at.step, staying_at.phase)

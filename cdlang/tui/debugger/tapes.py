@@ -130,7 +130,7 @@ class Tapes(Lines):
     def view(self, moment: Moment) -> None:
         marks, width = _marks(moment), max(20, self.size.width - LABEL_WIDTH)
         names = {QUESTION: "question"} | ({ANSWER_SO_FAR: OUT} if self.model.many else {})
-        memories = enumerate(moment.run.cd.memories if moment.run else (), FIRST_MEMORY)
+        memories = enumerate(moment.run.program.memories if moment.run else (), FIRST_MEMORY)
         busiest = sorted(memories, key=lambda each: not any(x.active for x in marks[each[0]]))
         names |= {number: memory.name for number, memory in sorted(busiest[: self._memories])}
         tapes, lines = moment.tapes, []

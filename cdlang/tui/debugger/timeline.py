@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from cdlang.models.cd.graph import NO_EDGE
 from cdlang.models.cd.instructions import Code
 from cdlang.models.cd.recording import Recording
-from cdlang.models.trace import Round, Run, Trace
+from cdlang.models.trace import CDRun, Round, Trace
 from cdlang.models.words import Words
 
 Phase = Literal["done", "asking", "returned"]
@@ -34,7 +34,7 @@ class Stretch(NamedTuple):
 
     frame: Frame
     round_number: int = 0
-    run: Run | None = None
+    run: CDRun | None = None
     steps: range = range(1)
     resumes: bool = False
     asks: bool = False
@@ -43,7 +43,7 @@ class Stretch(NamedTuple):
 class Moment(NamedTuple):
     frame: Frame
     round_number: int
-    run: Run | None
+    run: CDRun | None
     step: int
     phase: Phase
 
@@ -89,7 +89,9 @@ class Breakpoints:
 class Timeline:
     """Runs that end undefined are folded away, unless `unfolded`, `opened` or nothing answers."""
 
-    def __init__(self, trace: Trace, unfolded: bool = False, opened: Collection[Run] = ()) -> None:
+    def __init__(
+        self, trace: Trace, unfolded: bool = False, opened: Collection[CDRun] = ()
+    ) -> None:
         self.trace, self.unfolded, self.opened = trace, unfolded, opened
         self.frames: list[Frame] = []
         self.length = 0
@@ -132,7 +134,7 @@ class Timeline:
                 blamed = frame if frame.first >= last_round and frame.trace.rounds else blamed
         return blamed.last
 
-    def find(self, run: Run | None, step: int, phase: Phase = "returned") -> int | None:
+    def find(self, run: CDRun | None, step: int, phase: Phase = "returned") -> int | None:
         """The position of a step, unless its run is folded."""
         found = [
             start + step - stretch.steps.start
@@ -175,13 +177,14 @@ class Timeline:
             self._add(Stretch(frame))
         frame.last = self.length - 1
 
-    def _shown(self, round_: Round) -> list[Run]:
+    def _shown(self, round_: Round) -> list[CDRun]:
         telling = {
             verdict.decider
             for verdict in round_.verdicts
             if verdict.word is not None or round_.outcome == "undefined"
         }
-        return [run for run in round_.runs if self.unfolded or run in telling or run in self.opened]
+        runs = [run for run in round_.runs if isinstance(run, CDRun)]
+        return [run for run in runs if self.unfolded or run in telling or run in self.opened]
 
     def _add(self, stretch: Stretch) -> None:
         self._stretches.append(stretch)

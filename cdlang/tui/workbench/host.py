@@ -13,7 +13,7 @@ from cdlang.display.teaching import as_answer, as_typed
 from cdlang.display.text import answer_text, lines
 from cdlang.language.syntax import Definition, Statement
 from cdlang.models.model import Model
-from cdlang.models.words import split_text
+from cdlang.models.words import Cells
 from cdlang.runtime.host import Host
 from cdlang.support.progress import Progress
 from cdlang.support.text import quoted, shortened
@@ -94,8 +94,8 @@ class WorkbenchHost(Host):
             raise EOFError
         return as_answer(typed)
 
-    def open_debugger(self, name: str, model: Model, question: str) -> bool:
-        self._wait_for(lambda: Debugger(name, model, split_text(question, model.split)))
+    def open_debugger(self, name: str, model: Model, question: Cells) -> bool:
+        self._wait_for(lambda: Debugger(name, model, question))
         return True
 
     def open_live(self, name: str) -> bool:

@@ -13,7 +13,7 @@ from cdlang.display.learned import ENDINGS
 from cdlang.display.models import model_summary
 from cdlang.display.text import first_few, source_text
 from cdlang.language import syntax
-from cdlang.language.printer import row_source, with_distinct_names
+from cdlang.language.printer import fact_source, with_distinct_names
 from cdlang.models.cd.notation import case_text
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
@@ -51,7 +51,7 @@ class ModelView(Rows):
             for number, case in enumerate(model.cases[:MOST_LISTED], 1)
         ]
         facts = [
-            source_text(shortened(f"fact {row_source(fact, model.split)}", width))
+            source_text(shortened(fact_source(fact, model.split), width))
             for fact in model.facts[:MOST_LISTED]
         ]
         above = lines_of(Group(*first_few(cases, len(model.cases))), width)
@@ -152,7 +152,7 @@ class Learning(Vertical):
     @on(Rows.Chosen, "#matrix")
     def debug(self) -> None:
         if model := self.model_view.model:
-            question = self.matrix.example(self.matrix.cursor).question if self.matrix.rows else ()
+            question = self.matrix.rows[self.matrix.cursor].question if self.matrix.rows else ("",)
             self.app.push_screen(Debugger(self.model_name, model, question))
         else:
             self.notify("Learn a model first, or pick one.")

@@ -7,15 +7,15 @@ from rich.text import Text
 from textual import work
 
 from cdlang.display.learned import MARK_STYLES
-from cdlang.display.reasons import answer_text, brief
+from cdlang.display.reasons import answer_text
 from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Model
 from cdlang.models.trace import Trace
 from cdlang.models.vectors import marks
-from cdlang.models.words import join_words
+from cdlang.models.words import join_words, question_of
 from cdlang.support.errors import LimitError
-from cdlang.support.text import counted
+from cdlang.support.text import counted, quoted, quoted_cells, shortened
 from cdlang.tui.background import in_background
 from cdlang.tui.rows import Rows
 
@@ -47,9 +47,6 @@ class Matrix(Rows):
         self.retitle(counted(len(self.rows), "row") + hint)
         self.show(len(self.rows) + 1, self._line, range(1, len(self.rows) + 1))
 
-    def example(self, row: int) -> Example:
-        return self.dataset.cut_as(self.model.split, self.rows[row])
-
     def text_at(self, y: int) -> Text:
         return super().text_at(y) if y else self._line(0)
 
@@ -61,7 +58,7 @@ class Matrix(Rows):
             return Text.assemble(
                 (numbers, "cyan"), ("    question → answer" * bool(self.rows), "dim")
             )
-        row, split = line - 1, self.dataset.split
+        row = line - 1
         example, marked = self.rows[row], self.marked.get(row)
         if marked is None and self._has_model:
             self._want(row)
@@ -70,12 +67,12 @@ class Matrix(Rows):
         sign, remark = self._verdict(row, marked)
         end = Text.assemble(
             (" → ", "dim"),
-            brief(example.answer, split, self.room // 3),
+            quoted(shortened(example.answer, self.room // 3)),
             remark,
             ("  test" * (row >= len(self.dataset.train)), "cyan"),
         )
         room = max(12, self.room - start.cell_len - end.cell_len - 4)
-        question = Text(brief(example.question, split, room))
+        question = Text(quoted_cells(example.question, room))
         question.truncate(room, overflow="ellipsis")
         return Text.assemble(start, "  ", sign, " ", question, end)
 
@@ -84,8 +81,8 @@ class Matrix(Rows):
             return Text(" "), Text()
         if marked.trace is None:
             return Text("✗", "red"), Text("  past a limit", "red")
-        answer, wanted, split = marked.trace.answer, self.example(row).answer, self.model.split
-        if answer is None or join_words(answer, split) != join_words(wanted, split):
+        answer, wanted, split = marked.trace.answer, self.rows[row].answer, self.model.split
+        if answer is None or not self.model.is_right(join_words(answer, split), wanted):
             found = answer_text(marked.trace, split, 16).plain
             return Text("✗", "red"), Text(f"  got {found}", "red")
         return Text("✓", "green"), Text("  fact" * (marked.trace.source == "fact"), "yellow")
@@ -99,7 +96,7 @@ class Matrix(Rows):
     async def _mark_wanted(self) -> None:
         interpreter, wanted, marked = Interpreter(self.model), self._wanted, self.marked
         while wanted:
-            examples = {row: self.example(row) for row in wanted}
+            examples = {row: self.rows[row] for row in wanted}
             marked |= await in_background(partial(_mark, interpreter, examples))
             wanted.difference_update(examples)
             self.refresh()
@@ -109,7 +106,10 @@ def _mark(interpreter: Interpreter, examples: dict[int, Example]) -> dict[int, M
     marked = {}
     for row, example in examples.items():
         try:
-            marked[row] = Marked(marks(interpreter, example), interpreter.ask(example.question))
+            marked[row] = Marked(
+                marks(interpreter, example),
+                interpreter.ask(question_of(example.question, interpreter.model.split)),
+            )
         except LimitError:
             marked[row] = Marked("?" * len(interpreter.cases), None)
     return marked
