@@ -10,8 +10,6 @@ from cdlang.models.model import Model
 from cdlang.models.words import cells_of
 from cdlang.runtime.model_results import (
     Answered,
-    Applied,
-    DatasetRead,
     Expected,
     Miss,
     Scored,
@@ -38,11 +36,6 @@ def dataset_summary(dataset: Dataset) -> str:
 def model_summary(model: Model) -> str:
     facts = f", {counted(len(model.facts), 'fact')}" if model.facts else ""
     return f"{counted(model.size, 'node')}, {counted(len(model.cases), 'case')}{facts}"
-
-
-@render.register
-def _dataset_read(result: DatasetRead) -> RenderableType:
-    return plain(f"{result.name}: {dataset_summary(result.dataset)}", "dim")
 
 
 @render.register
@@ -78,23 +71,6 @@ def _scored(result: Scored) -> RenderableType:
         headline.append(" (the dataset has no test rows, so all its rows were scored)", "dim")
     shown = [_miss(miss) for miss in result.misses[:MOST_MISSES]]
     return lines([headline, *first_few(shown, len(result.misses))])
-
-
-@render.register
-def _applied(result: Applied) -> RenderableType:
-    counts = result.counts
-    column = quoted(counts.question_column)
-    parts = [plain(f"wrote {counted(counts.rows, 'row')} to {result.path}, answering {column}")]
-    if counts.undefined:
-        first = counts.first_undefined
-        where = f", the first at {first.file}:{first.line}" if first else ""
-        parts.append(plain(f"  {counted(counts.undefined, 'row')} had no answer{where}", "yellow"))
-    if counts.past_limit:
-        parts.append(Text(f"  on {counts.past_limit:,} of them the model passed a limit", "yellow"))
-    if counts.guarded:
-        guarded = counted(counts.guarded, "answer")
-        parts.append(Text(f"  {guarded} got a leading ', lest a spreadsheet run a formula", "dim"))
-    return lines(parts)
 
 
 def _exchange(result: Answered) -> Text:

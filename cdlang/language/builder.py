@@ -44,10 +44,12 @@ _PLAIN: dict[str, type[syntax.Statement]] = {
     "test": syntax.Score,
     "teach": syntax.Teach,
     "apply": syntax.Apply,
+    "review": syntax.Review,
     "read_alphabet": syntax.ReadAlphabet,
     "train": syntax.Train,
     "check": syntax.Check,
     "prefix": syntax.Prefix,
+    "repair": syntax.Repair,
     "sample": syntax.UseNetwork,
     "evaluate": syntax.UseNetwork,
     "live": syntax.UseNetwork,
@@ -133,6 +135,8 @@ class _Builder:
     def _field(self, node: Node | None) -> Any:
         if node is None:
             return None
+        if node.data == "models":
+            return tuple(map(self._field, node.children))
         if node.data == "question":
             cells = tuple(literals.string(self.source, cell) for cell in literals.items(node))
             return syntax.Asked(cells, place_of(self.source, node))

@@ -43,6 +43,8 @@ class Program:
     """In the order of running; an `import` comes after the statements of its script."""
     imports: dict[Place, ScriptKey] = field(default_factory=dict)
     """What each `import` read. One of a file that the script itself saves has to read it later."""
+    scripts: set[Path] = field(default_factory=set)
+    """The files that its statements were read from."""
 
 
 def check(
@@ -103,6 +105,8 @@ class _Checker:
 
     def script(self, source: Source, depth: int) -> list[CdlangError]:
         parsed = parse(source)
+        if source.path:
+            self.program.scripts.add(source.path.resolve())
         own, of_imports = parsed.errors, []
         for statement in parsed.statements:
             if len(own) > MAX_ERRORS:
@@ -130,7 +134,7 @@ class _Checker:
         if saved := self.saved.get(realpath(statement.file.path)):
             self.symbols.update(saved)
             return []
-        source = Source.from_file(statement.file.path)
+        source = Source.from_file(statement.file.path, statement.options["encoding"])
         key = self.program.imports[statement.file.place] = _key(source)
         if key in self.imported:
             return []
@@ -183,9 +187,17 @@ class _Checker:
             case syntax.Teach(model=use) if defined := self._definition(use):
                 if not isinstance(defined, syntax.Learn | syntax.Damaged):
                     yield not_learned(use)
+            case syntax.Train(alphabet=None) if "examples" not in options.places:
+                hint = 'add `with examples = "valid.txt"`, or `over ALPHABET with length = 1..20`'
+                yield CdlangError(
+                    "`train` needs examples or an alphabet", statement.place, hint=hint
+                )
             case syntax.Train() if not {"length", "examples"} & options.places.keys():
                 hint = 'add `with length = 1..20`, or `with examples = "valid.txt"`'
                 yield CdlangError("`train` needs a length or examples", statement.place, hint=hint)
+            case syntax.Show(value=use) if options["format"] == "lark":
+                if (symbol := self.symbols.get(use.text)) and symbol.kind != "network":
+                    yield CdlangError("only a network has this format", options.places["format"])
             case syntax.Show(value=use) if options["format"] not in (None, "cd"):
                 if (symbol := self.symbols.get(use.text)) and not fits(symbol.kind, "model"):
                     yield CdlangError(

@@ -22,7 +22,7 @@ MOST_HIGHLIGHTED = 100_000
 DEFINING = ("dataset", "cd", "model", "learn", "alphabet", "validator", "train", "load")
 STATEMENTS = (
     *("ask", "expect", "test", "trace", "debug", "teach", "apply", "check", "prefix", "sample"),
-    *("evaluate", "live", "show", "save", "import", "names", "help"),
+    *("review", "repair", "evaluate", "live", "show", "save", "import", "names", "help"),
     *("memory", "unlabelled", "fact", "push", "require", "while", "loop", "until", "answer"),
 )
 LINKS = ("from", "with", "using", "on", "over", "to", "into", "unless", "is", "not", "solve")

@@ -4,20 +4,19 @@ from cdlang.language.declaration import Declaration, Form
 from cdlang.language.options import (
     BOOLEAN,
     DURATION,
-    FUNCTION,
     POSITIVE,
+    SPLITS,
     STRING,
     STRINGS,
     Option,
     choice,
-    number,
     whole,
 )
+from cdlang.language.table_statements import FILE_OPTIONS
 from cdlang.learning.settings import Capacities, Settings
 
 _SETTINGS, _MOST = Settings(), Capacities()
-_SPLITS = choice("words", "chars", "tokens")
-_SPLIT = Option("split", _SPLITS, "how text is cut into words", "words")
+_SPLIT = Option("split", SPLITS, "how text is cut into words", "words")
 
 _COLUMNS = (
     Option("question", STRINGS, "what files call the cells of a question"),
@@ -28,21 +27,6 @@ _ORIGIN = (
     Option("shapes", STRINGS, "the shapes of its examples, as `save` writes them"),
 )
 
-_FILE_OPTIONS = (
-    Option("split", _SPLITS, 'for a file: "tokens" for CSV and TSV, and else "words"'),
-    Option("question", STRING, "the column or key that holds the questions"),
-    Option("answer", STRING, "the column or key that holds the answers"),
-    Option(
-        "holdout",
-        number("a share from 0 up to, but not including, 1", lambda share: 0 <= share < 1),
-        "the share of the rows that become `test` rows",
-        0.0,
-    ),
-    Option("index", whole(0), "which dataset of a `.dat` file"),
-)
-
-_ASKED_COLUMN = Option("question", STRING, "the column to ask; else the one that it learned from")
-
 CAPACITIES = (
     Option("conditions", whole(0, 64), "the most conditionals in one CD", _MOST.conditions),
     Option("assignments", whole(0, 64), "the most assignments in one CD", _MOST.assignments),
@@ -52,6 +36,9 @@ CAPACITIES = (
     Option("negatives", whole(0, 64), "the most negatives in one case", _MOST.negatives),
     Option("memories", whole(0, 64), "the most memories in one CD", _MOST.memories),
     Option("backward", BOOLEAN, "whether variables may move to the left", _MOST.backward),
+)
+RULES = Option(
+    "rules", BOOLEAN, "whether the model may hold rules; with false it has only CDs", True
 )
 SEARCH = (
     Option("effort", POSITIVE, "scales the work that the search may do", _SETTINGS.effort),
@@ -89,7 +76,7 @@ MODEL_STATEMENTS = (
             Form(
                 "define_dataset", 'dataset NAME { "question" -> "answer" ... }', (_SPLIT, *_COLUMNS)
             ),
-            Form("read_dataset", 'dataset NAME from "file"', _FILE_OPTIONS),
+            Form("read_dataset", 'dataset NAME from "file"', FILE_OPTIONS),
         ),
         f"{_TAGS}\nshow tags",
     ),
@@ -125,7 +112,7 @@ MODEL_STATEMENTS = (
     Declaration(
         "learn",
         "learns a model from a dataset, `using` a known one if you name it",
-        (Form("learn", "learn NAME from DATASET [using MODEL]", SEARCH + CAPACITIES),),
+        (Form("learn", "learn NAME from DATASET [using MODEL]", (RULES, *SEARCH, *CAPACITIES)),),
         f'{_TAGS}\nlearn m from tags\nask m "the id 99 is new"',
         ("nodes", "cases", "facts", "pcds", "vcds", "gamma", "minimal", "seconds"),
         keeps_best=True,
@@ -163,41 +150,5 @@ MODEL_STATEMENTS = (
         "opens the stepping debugger; without a terminal it prints the trace",
         (Form("debug", 'debug MODEL "question"'),),
         f'{_BRACKETS}\ndebug peel "( a b . c"',
-    ),
-    Declaration(
-        "teach",
-        "asks what rival models disagree on most, and learns again",
-        (
-            Form(
-                "teach",
-                'teach MODEL [on "rows.csv"]',
-                (
-                    Option("oracle", FUNCTION, "answers in your place; None skips a question"),
-                    _ASKED_COLUMN,
-                    Option("limit", whole(1), "the most questions to ask", 50),
-                ),
-            ),
-        ),
-        'dataset d with split = "tokens" { "src/main" -> "main"; "doc/api" -> "api" }\n'
-        'learn m from d\nteach m with oracle = "posixpath:basename", limit = 2',
-        ("asked", "nodes"),
-        keeps_best=True,
-    ),
-    Declaration(
-        "apply",
-        "copies a file, adding a column of answers",
-        (
-            Form(
-                "apply",
-                'apply MODEL to "in.csv" into "out.csv"',
-                (
-                    _ASKED_COLUMN,
-                    Option("column", STRING, "the name of the new column", "answer"),
-                ),
-            ),
-        ),
-        f'{_TAGS}\nsave tags to "tags.csv"\n{LAST}\n'
-        'apply last to "tags.csv" into "out.csv" with column = "last"',
-        ("rows", "undefined"),
     ),
 )

@@ -93,6 +93,7 @@ def _function(value: Written) -> str | None:
 
 STRING = Type("a string", lambda value: value if isinstance(value, str) else None)
 STRINGS = Type("a string, or a list of strings", _strings)
+SPLITS = choice("words", "chars", "tokens")
 BOOLEAN = Type("true or false", lambda v: v if isinstance(v, bool) else None, ("true", "false"))
 POSITIVE = number("a number above 0", lambda value: value > 0)
 DURATION = Type("a duration, such as 30s or 5m", _duration)
@@ -118,6 +119,9 @@ class Option:
         if isinstance(self.default, float):
             return f"{self.default:g}{'s' if self.type is DURATION else ''}"
         return json.dumps(self.default)
+
+
+ENCODING = Option("encoding", STRING, 'that of a file which is not UTF-8, such as "cp1252"')
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The text of a script, and the places within it."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from cdlang.support.errors import CdlangError, LimitError, Place
-from cdlang.support.files import ENCODING, reading
+from cdlang.support.files import TextFile, open_text, reading
 
 MAX_SCRIPT_BYTES = 16 * 2**20
 
@@ -39,14 +40,18 @@ class Source:
         object.__setattr__(self, "text", unified)
 
     @classmethod
-    def from_file(cls, path: Path) -> "Source":
-        with reading(path), path.open("rb") as stream:
-            return cls(_decoded(stream, str(path)), str(path), path.parent, path)
+    def from_file(cls, path: Path, encoding: str | None = None) -> "Source":
+        with open_text(path, encoding) as pieces:
+            return cls(_joined(pieces, str(path)), str(path), path.parent, path)
 
     @classmethod
-    def from_stream(cls, stream: BinaryIO, name: str) -> "Source":
+    def from_stream(cls, stream: BinaryIO, name: str, encoding: str | None = None) -> "Source":
         with reading(Path(name)):
-            return cls(_decoded(stream, name), name)
+            data = stream.read(MAX_SCRIPT_BYTES + 1)
+        if len(data) > MAX_SCRIPT_BYTES:
+            raise _too_large(name)
+        pieces = TextFile(Path(name), io.BufferedReader(io.BytesIO(data)), encoding)
+        return cls(_joined(pieces, name), name)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -58,13 +63,13 @@ class Source:
         return Place(self.name, line, column, min(length, len(text) - column + 1), text)
 
 
-def _decoded(stream: BinaryIO, name: str) -> str:
-    data = stream.read(MAX_SCRIPT_BYTES + 1)
-    if len(data) > MAX_SCRIPT_BYTES:
-        raise _too_large(name)
-    if b"\0" in data:
-        raise CdlangError(f"{name} is not UTF-8 text", hint="save it as UTF-8")
-    return data.decode(ENCODING)
+def _joined(pieces: TextFile, name: str) -> str:
+    found = []
+    for piece in pieces:
+        if pieces.bytes_read > MAX_SCRIPT_BYTES:
+            raise _too_large(name)
+        found.append(piece)
+    return "".join(found)
 
 
 def _too_large(name: str) -> LimitError:

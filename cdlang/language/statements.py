@@ -2,13 +2,15 @@
 
 from cdlang.language.declaration import Declaration, Form
 from cdlang.language.model_statements import LAST, MODEL_STATEMENTS
-from cdlang.language.options import Option, choice
+from cdlang.language.options import ENCODING, Option, choice
+from cdlang.language.table_statements import TABLE_STATEMENTS
 from cdlang.language.validity_statements import VALIDITY_STATEMENTS
 
 _FORMAT = Option(
     "format",
-    choice("cd", "graph", "dot", "mermaid", "python"),
-    'for a CD or a model; unless given, "graph" in a terminal and "cd" elsewhere',
+    choice("cd", "graph", "dot", "mermaid", "python", "lark"),
+    '"lark" is for a network, and the others for a model; else "graph" in a terminal, and "cd" '
+    "elsewhere",
 )
 
 GENERAL_STATEMENTS = (
@@ -27,13 +29,13 @@ GENERAL_STATEMENTS = (
     Declaration(
         "load",
         "reads a saved value, running no code; `on` names a validator",
-        (Form("load", 'load NAME from "file" [on VALIDATOR]'),),
+        (Form("load", 'load NAME from "file" [on VALIDATOR]', (ENCODING,)),),
         f'{LAST}\nsave last to "last.cd"\nload again from "last.cd"\nask again "a b"',
     ),
     Declaration(
         "import",
         "runs another script, once",
-        (Form("import_script", 'import "other.cd"'),),
+        (Form("import_script", 'import "other.cd"', (ENCODING,)),),
         f'{LAST}\nsave last to "library.cd"\nimport "library.cd"\nask last "a b"',
     ),
     Declaration("names", "lists what is defined", (Form("names", "names"),), f"{LAST}\nnames"),
@@ -47,6 +49,7 @@ GENERAL_STATEMENTS = (
 
 GROUPS = {
     "Datasets and models": MODEL_STATEMENTS,
+    "Tables": TABLE_STATEMENTS,
     "Validity": VALIDITY_STATEMENTS,
     "Any value": GENERAL_STATEMENTS,
 }

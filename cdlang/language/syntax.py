@@ -133,8 +133,14 @@ class Teach(Statement):
 
 
 @dataclass(frozen=True)
-class Apply(Statement):
+class Review(Statement):
     model: Reference
+    file: File
+
+
+@dataclass(frozen=True)
+class Apply(Statement):
+    models: tuple[Reference, ...]
     file: File
     into: File
 
@@ -163,7 +169,7 @@ class DefineValidator(Definition):
 @dataclass(frozen=True)
 class Train(Definition):
     validator: Reference
-    alphabet: Reference
+    alphabet: Reference | None
 
 
 @dataclass(frozen=True)
@@ -181,6 +187,11 @@ class UseNetwork(Statement):
 
 @dataclass(frozen=True)
 class Prefix(UseNetwork):
+    text: Text
+
+
+@dataclass(frozen=True)
+class Repair(UseNetwork):
     text: Text
 
 

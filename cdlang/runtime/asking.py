@@ -8,7 +8,7 @@ from cdlang.models.trace import Trace
 from cdlang.models.words import question_of
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.host import Stopped
-from cdlang.runtime.model_results import Answered, Applied, Expected, Miss, Scored, Traced
+from cdlang.runtime.model_results import Answered, Expected, Miss, Scored, Traced
 from cdlang.support.progress import Progress
 
 REPORT_EVERY = 256
@@ -53,15 +53,6 @@ def test(statement: syntax.Score, context: Context) -> Scored:
         if not model.is_right(found, row.answer):
             misses.append(Miss(row, found))
     return Scored(len(rows), tuple(misses), held_out=bool(dataset.test))
-
-
-def apply(statement: syntax.Apply, context: Context) -> Applied:
-    from cdlang.tables.apply import apply_model
-
-    model, source, target = context.scope.model(statement.model), statement.file, statement.into
-    options = {"usual_question": next(iter(model.columns), None), **statement.options.given}
-    applied = apply_model(model, source.path, target.path, monitor=context.host, **options)
-    return Applied(target.path, applied)
 
 
 def _put(statement: syntax.Question, context: Context, steps: bool = False) -> tuple[Model, Trace]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from cdlang.language.syntax import Definition, Kind
 from cdlang.runtime.host import Host
@@ -16,6 +17,13 @@ class Context:
     scope: Scope = field(default_factory=Scope)
     cleanup: ExitStack = field(default_factory=ExitStack)
     """Closed with the session. Whatever keeps processes between statements registers here."""
+    scripts: set[Path] = field(default_factory=set)
+    """Those that have been run or imported, with their links resolved."""
+
+    def spare_scripts(self, path: Path) -> None:
+        """Refuses to write over a script."""
+        if path.resolve() in self.scripts:
+            raise CdlangError(f"this would overwrite the script {path}", hint="give a new name")
 
     def define(
         self,

@@ -3,25 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.dataset import Example
 from cdlang.models.model import Model
 from cdlang.models.trace import Trace
 from cdlang.models.words import join_words
 from cdlang.runtime.results import Result
 from cdlang.runtime.scope import Lesson
 from cdlang.support.errors import Place
-
-if TYPE_CHECKING:
-    from cdlang.tables import apply
-
-
-@dataclass(frozen=True)
-class DatasetRead(Result):
-    name: str
-    dataset: Dataset
 
 
 @dataclass(frozen=True)
@@ -98,15 +87,6 @@ class Scored(Result):
     def fields(self) -> Mapping[str, object]:
         counts = {"right": self.right, "wrong": self.wrong, "undefined": self.undefined}
         return counts | {"held_out": self.held_out}
-
-
-@dataclass(frozen=True)
-class Applied(Result):
-    path: Path
-    counts: "apply.Applied"
-
-    def fields(self) -> Mapping[str, object]:
-        return {"rows": self.counts.rows, "undefined": self.counts.undefined}
 
 
 @dataclass(frozen=True)

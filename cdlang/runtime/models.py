@@ -3,21 +3,11 @@
 from cdlang.language import syntax
 from cdlang.language.template import CDTemplate
 from cdlang.models.model import Case, Model
-from cdlang.runtime.context import Context, blaming
-from cdlang.runtime.model_results import DatasetRead
+from cdlang.runtime.context import Context
 
 
 def define_dataset(statement: syntax.DefineDataset, context: Context) -> None:
     context.define(statement, "dataset", statement.dataset)
-
-
-def read_dataset(statement: syntax.ReadDataset, context: Context) -> DatasetRead:
-    from cdlang.tables import datasets
-
-    with blaming(statement.file.place):
-        dataset = datasets.read_dataset(statement.file.path, **statement.options.given)
-    context.define(statement, "dataset", dataset)
-    return DatasetRead(statement.name.text, dataset)
 
 
 def define_cd(statement: syntax.DefineCD, context: Context) -> None:

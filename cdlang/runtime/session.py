@@ -22,12 +22,13 @@ from cdlang.support.errors import CdlangError, LimitError, Place
 Handler = Callable[[Any, Context], Result | None]
 
 HANDLERS = {
-    "models": ("define_dataset", "read_dataset", "define_cd", "define_model"),
-    "asking": ("ask", "expect", "test", "trace", "debug", "apply"),
+    "models": ("define_dataset", "define_cd", "define_model"),
+    "asking": ("ask", "expect", "test", "trace", "debug"),
+    "tables": ("read_dataset", "apply", "review"),
     "lessons": ("learn",),
     "teaching": ("teach",),
     "validators": ("define_alphabet", "read_alphabet", "define_validator", "check"),
-    "networks": ("train", "train_more", "prefix", "sample", "evaluate"),
+    "networks": ("train", "train_more", "prefix", "repair", "sample", "evaluate"),
     "values": ("show", "save", "load", "live", "names", "help"),
 }
 """The modules of this package, each with a function for each of these rules of the grammar.
@@ -65,6 +66,7 @@ class Session:
     def execute(self, program: Program) -> Iterator[Record]:
         """Ends with `CdlangError` at the first error, and with `Stopped` after a stop."""
         self.host.stop_requested = False
+        self.context.scripts |= program.scripts
         check_paths(program.statements)
         for statement in program.statements:
             result = None
@@ -74,7 +76,8 @@ class Session:
                 self._imported.add(key)
             else:
                 with blaming(statement.file.place):
-                    yield from self.run(Source.from_file(statement.file.path))
+                    encoding = statement.options["encoding"]
+                    yield from self.run(Source.from_file(statement.file.path, encoding))
             self.host.completed(statement)
             if result:
                 yield Record(statement, result)

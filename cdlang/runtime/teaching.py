@@ -35,7 +35,7 @@ def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
         with blaming(statement.file.place):
             usual = next(iter(lesson.dataset.columns), None)
             questions = read_questions(
-                statement.file.path, split, options["question"], usual_question=usual
+                statement.file.path, split, (options["question"] or [None])[0], usual_question=usual
             )
     failures: list[CdlangError] = []
 

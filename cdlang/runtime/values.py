@@ -120,18 +120,18 @@ def load(statement: syntax.Load, context: Context) -> None:
 
             load_network(statement, context)
             return
-        _, binding = read_value(statement.file.path)
+        _, binding = read_value(statement.file.path, statement.options["encoding"])
     context.define(statement, binding.kind, binding.value)
 
 
-def read_value(path: Path) -> tuple[str, Binding]:
+def read_value(path: Path, encoding: str | None = None) -> tuple[str, Binding]:
     """The last value that a file defines. A file that would do more than define is refused."""
     if path.suffix.lower() in (*TABLE_SUFFIXES, ".dat"):
         raise CdlangError(
             f"`load` reads .cd and {syntax.NETWORK_SUFFIX} files",
             hint=f"read rows with `dataset NAME from {quoted(path.name)}`",
         )
-    statements = check(Source.from_file(path)).statements
+    statements = check(Source.from_file(path, encoding)).statements
     scratch = Context(Host())
     for statement in statements:
         if isinstance(statement, syntax.DefineAlphabet):
