@@ -1,5 +1,6 @@
 """Training a validity network on any Python callable, and using it."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -8,15 +9,25 @@ from typing import TypedDict, Unpack
 from cdlang.api.arguments import AnyPath, checked, texts, watching
 from cdlang.language.syntax import NETWORK_SUFFIX
 from cdlang.support.errors import CdlangError
-from cdlang.validity import evaluation, network, sampling, storage, training, validators
+from cdlang.support.text import quoted
+from cdlang.validity import checkpoint, evaluation, network, sampling, storage, training
 from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.findings import Incidents
+from cdlang.validity.functions import ExceptionType, Parses, Predicate
+from cdlang.validity.keys import Key
 from cdlang.validity.mask import Mask
 from cdlang.validity.reader import Reader
 from cdlang.validity.reading import Reading
 from cdlang.validity.settings import DEFAULT_SEED, SampleSettings, Strategy, TrainSettings
 from cdlang.validity.strings import Sourced
+from cdlang.validity.validators import Validator
 
 Checker = Callable[[str], object]
+Raises = ExceptionType | str | Iterable[ExceptionType | str]
+
+
+class CheckerWarning(UserWarning):
+    """The checker failed on some string, or does not seem to check anything."""
 
 
 class TrainOptions(TypedDict, total=False):
@@ -45,7 +56,9 @@ class Network:
     def __init__(self, engine: network.Network) -> None:
         self.engine = engine
         self.training: training.Training | None = None
-        """What the last spell of training did, skipped examples and failures included."""
+        """What the last spell of training did, skipped examples and findings included."""
+        self.sampling: sampling.Sampling | None = None
+        """Likewise for the last call of `sample`."""
         self._reader: Reader | None = None
 
     @property
@@ -82,9 +95,10 @@ class Network:
         settings = SampleSettings(lengths=given.pop("length", None), **given)
         found: list[str] = []
         with watching(progress) as host:
-            sampling.sample(
-                self.engine, settings, found.extend, host, validators.Key(key) if key else None
+            self.sampling = sampling.sample(
+                self.engine, settings, found.extend, host, Key(key) if key else None
             )
+        _warn(self.sampling, stacklevel=3)
         return found
 
     def evaluate(
@@ -105,6 +119,7 @@ class Network:
     def _train(self, settings: TrainSettings, examples: list[Sourced], progress: bool) -> None:
         with watching(progress) as host:
             self.training = training.train(self.engine, settings, examples, host)
+        _warn(self.training, self.training.warning, stacklevel=4)
 
     def __repr__(self) -> str:
         return repr(self.engine)
@@ -117,6 +132,8 @@ def train(
     length: int | range | None = None,
     examples: Iterable[str] = (),
     parses: bool = False,
+    raises: Raises | None = None,
+    in_process: bool = False,
     strategy: Strategy = "frontier",
     seed: int = DEFAULT_SEED,
     progress: bool = False,
@@ -124,6 +141,7 @@ def train(
 ) -> Network:
     """A string is valid if `validator` returns something true or, with `parses`, does not raise.
 
+    `raises` are the exceptions that mean "invalid"; any other is a finding.
     The alphabet and the lengths are those of the examples, unless given.
     """
     fixed = checked("train", {"length": length, "strategy": strategy, "seed": seed})
@@ -133,26 +151,47 @@ def train(
         raise CdlangError("without examples, `train` needs an alphabet and a length")
     symbols = Alphabet.of_texts(x.text for x in strings) if alphabet is None else Alphabet(alphabet)
     engine = training.new_network(
-        _validator(validator, parses),
+        _validator(validator, parses, raises, in_process),
         symbols,
         fixed["length"],
         strings,
         strategy=strategy,
         seed=seed,
     )
-    if kept := training.unfinished(settings.checkpoint, engine):
+    if kept := checkpoint.unfinished(settings.checkpoint, engine):
         engine, settings = kept, replace(settings, budget=max(0, settings.budget - kept.calls))
     trained = Network(engine)
     trained._train(settings, strings, progress)
     return trained
 
 
-def load_network(path: Path, validator: Checker | None, parses: bool) -> Network:
-    return Network(storage.load_network(path, _validator(validator, parses) if validator else None))
+def load_network(
+    path: Path,
+    validator: Checker | None,
+    parses: bool = False,
+    raises: Raises | None = None,
+    in_process: bool = False,
+) -> Network:
+    attached = _validator(validator, parses, raises, in_process) if validator else None
+    return Network(storage.load_network(path, attached))
 
 
-def _validator(function: Checker, parses: bool) -> validators.Validator:
-    return validators.Parses(function) if parses else validators.Predicate(function)
+def _validator(
+    function: Checker, parses: bool, raises: Raises | None, in_process: bool
+) -> Validator:
+    if raises is not None:
+        raises = (raises,) if isinstance(raises, str | type) else tuple(raises)
+    return (Parses if parses else Predicate)(function, raises=raises, in_process=in_process)
+
+
+def _warn(incidents: Incidents, warning: str | None = None, *, stacklevel: int) -> None:
+    messages = [
+        f"the checker fails on {quoted(finding.text)}: {finding.reason}"
+        + (f", at {finding.place}" if finding.place else "")
+        for finding in incidents.findings
+    ]
+    for message in filter(None, [warning, *messages]):
+        warnings.warn(message, CheckerWarning, stacklevel)
 
 
 def _sourced(examples: Iterable[str]) -> list[Sourced]:

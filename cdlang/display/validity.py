@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
@@ -11,6 +10,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from cdlang.display.curve import Curve
+from cdlang.display.findings import incident_lines
 from cdlang.display.levels import Level, level_of, levels, status
 from cdlang.display.render import render
 from cdlang.display.text import first_few, lines, plain
@@ -30,8 +30,6 @@ from cdlang.validity.verdict import Verdict
 
 if TYPE_CHECKING:
     from cdlang.validity.examples import Skipped
-    from cdlang.validity.sampling import Sampling
-    from cdlang.validity.training import Training
 
 MOST_RANKED = 8
 MOST_LISTED = 40
@@ -63,7 +61,10 @@ def coloured(reading: Reading) -> Text:
 def _checked(result: TextChecked) -> RenderableType:
     valid = result.verdict is Verdict.VALID
     verdict = Text("valid", "green") if valid else Text("invalid", "red")
-    return verdict + plain(f": {result.reason}") if result.reason else verdict
+    if result.verdict >= Verdict.TIMEOUT:
+        verdict.append(", and a finding", "yellow")
+    where = f", at {result.place}" if result.place else ""
+    return verdict + plain(f": {result.reason}{where}") if result.reason else verdict
 
 
 @render.register
@@ -80,10 +81,10 @@ def _trained(result: Trained) -> RenderableType:
         report.append(plain(f"{counted(result.total_calls, 'call')} in all"))
     if spell.ending in TRAINING_ENDINGS:
         report.append(plain(TRAINING_ENDINGS[spell.ending]))
-    if not result.total_valid:
-        advice = "no valid string was found: give it `examples`, or a larger `budget`"
-        report.append(plain(advice, "yellow"))
-    report += [*_skipped(spell.skipped), *_failures(spell, result.settings.failures)]
+    if spell.warning:
+        report.append(plain(spell.warning, "yellow"))
+    report += _skipped(spell.skipped)
+    report += incident_lines(spell, result.settings.failures, result.unsorted)
     return _with_curve(report, result.history if result.total_valid else ())
 
 
@@ -179,7 +180,7 @@ def _sampled(result: Sampled) -> RenderableType:
     if sampling.ending in SAMPLING_ENDINGS:
         why = SAMPLING_ENDINGS[sampling.ending]
         report.append(plain(f"fewer than the {settings.count:,} asked for: {why}", "yellow"))
-    return lines([*report, *_failures(sampling, settings.failures)])
+    return lines([*report, *incident_lines(sampling, settings.failures, result.unsorted)])
 
 
 @render.register
@@ -231,13 +232,3 @@ def _skipped(skipped: Sequence["Skipped"]) -> list[Text]:
         ]
         report += first_few(shown, len(skips))
     return report
-
-
-def _failures(run: "Training | Sampling", folder: Path | None) -> list[Text]:
-    if not run.failures:
-        return []
-    counts = f"{counted(run.timeouts, 'timeout')} and {counted(run.crashes, 'crash', 'crashes')}"
-    kept = f"kept in {folder}" if folder else 'keep them with `failures = "folder"`'
-    shown = [plain(f"  {quoted(failure.text)}  {failure.reason}") for failure in run.failures]
-    heading = plain(f"{counts} of the checker, counted as invalid; {kept}", "yellow")
-    return [heading, *first_few(shown, run.timeouts + run.crashes)]

@@ -11,28 +11,43 @@ from cdlang.language.options import (
     STRING,
     SYMBOLS,
     Option,
+    Type,
+    Written,
     choice,
     whole,
 )
 from cdlang.validity import settings
+
+
+def _exception_names(value: Written) -> tuple[object, ...] | None:
+    names = value if isinstance(value, tuple) else (value,)
+    return names if all(isinstance(name, str) and name for name in names) else None
+
 
 _TRAIN, _SAMPLE = settings.TrainSettings(), settings.SampleSettings()
 
 _CALL_TIMEOUT = Option(
     "timeout", DURATION, "a call that takes longer makes its string invalid", settings.CALL_TIMEOUT
 )
+_RAISES = Option(
+    "raises",
+    Type('names of exceptions, such as ["ValueError", "sqlite3.Error"]', _exception_names),
+    'the exceptions that mean "invalid"; any other is a finding',
+)
+_ENCODING = Option("encoding", STRING, "that of the file of strings, if it is not UTF-8")
 _SEED = Option("seed", whole(0), "the same seed gives the same result", settings.DEFAULT_SEED)
 _SCHEDULER = Option("scheduler", STRING, "the address of a Dask scheduler that runs the validator")
-_FAILURES = Option("failures", PATH, "a folder for the strings that hang or crash the validator")
+_FAILURES = Option("failures", PATH, "a folder for the strings on which the checker fails")
 _EXAMPLES = Option("examples", PATH, "valid strings: lines, `.jsonl`, or a folder of files")
 
 _TRAINING = (
     Option("budget", whole(1), "the most calls of the validator", _TRAIN.budget),
     _EXAMPLES,
+    _ENCODING,
     Option("timeout", DURATION, "ends training then, keeping the network"),
     Option("checkpoint", PATH, "a file kept up to date, from which a killed run goes on"),
     _FAILURES,
-    Option("device", STRING, 'a torch device; CUDA if there is one, else "cpu"'),
+    Option("device", STRING, "the torch device for gradient steps; only the CPU is tested", "cpu"),
     _SCHEDULER,
 )
 _NEW_NETWORK = (
@@ -63,7 +78,7 @@ VALIDITY_STATEMENTS = (
             Form(
                 "read_alphabet",
                 'alphabet NAME from "file"',
-                (Option("extra", SYMBOLS, "symbols to add to the file's characters"),),
+                (Option("extra", SYMBOLS, "symbols to add to the file's characters"), _ENCODING),
             ),
         ),
         'alphabet atoms = ["C", "Cl", "O", "(", ")", "="]\nshow atoms',
@@ -75,8 +90,8 @@ VALIDITY_STATEMENTS = (
             Form("python_expression", "validator NAME = python_expression"),
             Form("regex", "validator NAME = regex 'pattern'", (_CALL_TIMEOUT,)),
             Form("grammar", 'validator NAME = grammar "file.lark"', (_CALL_TIMEOUT,)),
-            Form("python", 'validator NAME = python "module:function"', (_CALL_TIMEOUT,)),
-            Form("parses", 'validator NAME = parses "module:function"', (_CALL_TIMEOUT,)),
+            Form("python", 'validator NAME = python "module:function"', (_CALL_TIMEOUT, _RAISES)),
+            Form("parses", 'validator NAME = parses "module:function"', (_CALL_TIMEOUT, _RAISES)),
             Form(
                 "command",
                 'validator NAME = command ["program", "{}"]',
@@ -94,7 +109,7 @@ VALIDITY_STATEMENTS = (
             Form("train_more", "train NETWORK", _TRAINING),
         ),
         _NET,
-        ("calls", "valid", "timeouts", "crashes", "seconds", "history"),
+        ("calls", "valid", "timeouts", "crashes", "exceptions", "findings", "seconds", "history"),
         keeps_best=True,
     ),
     Declaration(
@@ -134,13 +149,13 @@ VALIDITY_STATEMENTS = (
             ),
         ),
         f'{_NET}\nsample net with count = 5, prefix = "42"',
-        ("strings", "drawn", "entropy", "seconds"),
+        ("strings", "drawn", "entropy", "exceptions", "findings", "seconds"),
         keeps_best=True,
     ),
     Declaration(
         "evaluate",
         "scores a network on strings that it never saw",
-        (Form("evaluate", "evaluate NETWORK", (_EXAMPLES, _SEED)),),
+        (Form("evaluate", "evaluate NETWORK", (_EXAMPLES, _ENCODING, _SEED)),),
         f"{_NET}\nevaluate net",
         ("auc", "coverage", "rejection", "validity", "entropy"),
     ),

@@ -9,13 +9,21 @@ from cdlang.runtime.validators import validator_named
 from cdlang.runtime.validity_results import Evaluated, NetworkShown, PrefixRead, Sampled, Trained
 from cdlang.support.errors import CdlangError
 from cdlang.support.text import counted
-from cdlang.validity import evaluation, sampling, storage, training
+from cdlang.validity import checkpoint, evaluation, sampling, storage, training
 from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.checking.start import check
+from cdlang.validity.functions import Parses
+from cdlang.validity.keys import Key
 from cdlang.validity.network import Network
 from cdlang.validity.reader import Reader
 from cdlang.validity.settings import SampleSettings, TrainSettings
-from cdlang.validity.strings import Sourced, read_strings, writing_strings
-from cdlang.validity.validators import Key
+from cdlang.validity.strings import (
+    Sourced,
+    read_strings,
+    without_editors_line_breaks,
+    writing_strings,
+)
+from cdlang.validity.validators import Validator
 
 KEPT_BESIDE_A_FILE = 10_000
 """With `into`, memory must not grow with the count, so the result holds only the first strings."""
@@ -23,18 +31,20 @@ KEPT_BESIDE_A_FILE = 10_000
 
 def train(statement: syntax.Train, context: Context) -> Trained:
     options, name = statement.options, statement.name.text
-    examples = _examples(statement)
+    validator = validator_named(statement.validator, context)
+    alphabet = context.scope.value(statement.alphabet, Alphabet)
+    examples = _examples(statement, validator, alphabet)
     with blaming(options.places.get("length") or options.places.get("examples")):
         network = training.new_network(
-            validator_named(statement.validator, context),
-            context.scope.value(statement.alphabet, Alphabet),
+            validator,
+            alphabet,
             options["length"],
             examples,
             **options.only("strategy", "seed", "width"),
         )
     budget = options["budget"]
     with blaming(options.places.get("checkpoint")):
-        if kept := training.unfinished(options["checkpoint"], network):
+        if kept := checkpoint.unfinished(options["checkpoint"], network):
             network, budget = kept, max(0, budget - kept.calls)
             context.host.notify(
                 f"going on from the checkpoint, after {counted(kept.calls, 'call')}"
@@ -42,7 +52,9 @@ def train(statement: syntax.Train, context: Context) -> Trained:
     try:
         result = _train(name, network, budget, examples, statement, context)
     except CdlangError:
-        if network.steps and name not in context.scope:  # what was learned outlives the error
+        if (
+            network.steps and network.valid and name not in context.scope
+        ):  # what was learned outlives the error
             context.define(statement, "network", network, unsaved=True)
         raise
     context.define(statement, "network", network, unsaved=True)
@@ -51,8 +63,7 @@ def train(statement: syntax.Train, context: Context) -> Trained:
 
 def train_more(statement: syntax.UseNetwork, context: Context) -> Trained:
     name, network = statement.network.text, context.scope.value(statement.network, Network)
-    examples = _examples(statement)
-    network.require_validator("train")
+    examples = _examples(statement, network.require_validator("train"), network.alphabet)
     context.scope[name].unsaved = True
     return _train(name, network, statement.options["budget"], examples, statement, context)
 
@@ -69,7 +80,7 @@ def _train(
     settings = TrainSettings(budget, **given)
     spell = training.train(network, settings, examples, context.host)
     history = tuple(network.history)
-    return Trained(name, spell, settings, history, network.calls, network.valid)
+    return Trained(name, spell, settings, history, network.calls, network.valid, _unsorted(network))
 
 
 def prefix(statement: syntax.Prefix, context: Context) -> PrefixRead:
@@ -88,7 +99,7 @@ def sample(statement: syntax.UseNetwork, context: Context) -> Sampled:
     key = options["key"] and Key(options["key"], statement.folder.absolute())
     into = options["into"]
     kept: list[str] = []
-    with writing_strings(into, network.alphabet) if into else nullcontext() as write:
+    with writing_strings(into) if into else nullcontext() as write:
 
         def deliver(texts: Sequence[str]) -> None:
             kept.extend(texts[: KEPT_BESIDE_A_FILE - len(kept)] if write else texts)
@@ -96,13 +107,14 @@ def sample(statement: syntax.UseNetwork, context: Context) -> Sampled:
                 write(texts)
 
         outcome = sampling.sample(network, settings, deliver, context.host, key)
-    return Sampled(tuple(kept), outcome, settings, into)
+    return Sampled(tuple(kept), outcome, settings, into, _unsorted(network))
 
 
 def evaluate(statement: syntax.UseNetwork, context: Context) -> Evaluated:
     network = context.scope.value(statement.network, Network)
     seed = statement.options["seed"]
-    return Evaluated(evaluation.evaluate(network, _examples(statement), seed, context.host))
+    examples = _examples(statement, network.validator, network.alphabet)
+    return Evaluated(evaluation.evaluate(network, examples, seed, context.host))
 
 
 def save_network(statement: syntax.Save, context: Context) -> None:
@@ -118,7 +130,18 @@ def show_network(statement: syntax.Show, context: Context) -> NetworkShown:
     return NetworkShown(statement.value.text, context.scope.value(statement.value, Network))
 
 
-def _examples(statement: syntax.Statement) -> list[Sourced]:
+def _examples(
+    statement: syntax.Statement, validator: Validator | None, alphabet: Alphabet | None
+) -> list[Sourced]:
+    def accepts(text: str) -> bool:
+        is_spelled = alphabet is None or alphabet.encode(text) is not None
+        return is_spelled and (validator is None or check(validator, text).valid)
+
     path = statement.options["examples"]
     with blaming(statement.options.places.get("examples")):
-        return read_strings(path) if path else []
+        strings = read_strings(path, statement.options["encoding"]) if path else []
+    return without_editors_line_breaks(strings, accepts) if path and path.is_dir() else strings
+
+
+def _unsorted(network: Network) -> bool:
+    return isinstance(network.validator, Parses) and network.validator.raises is None

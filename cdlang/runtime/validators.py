@@ -8,7 +8,7 @@ from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.model_validator import ModelValidator
 from cdlang.runtime.results import Code
 from cdlang.runtime.validity_results import TextChecked
-from cdlang.validity import validators
+from cdlang.validity import functions, validators
 from cdlang.validity.alphabet import Alphabet
 from cdlang.validity.checking import start
 from cdlang.validity.strings import read_strings
@@ -24,7 +24,8 @@ def define_alphabet(statement: syntax.DefineAlphabet, context: Context) -> None:
 
 def read_alphabet(statement: syntax.ReadAlphabet, context: Context) -> None:
     with blaming(statement.file.place):
-        texts = (example.text for example in read_strings(statement.file.path))
+        strings = read_strings(statement.file.path, statement.options["encoding"])
+        texts = (example.text for example in strings)
         alphabet = Alphabet.of_texts(texts, statement.options["extra"] or ())
     context.define(statement, "alphabet", alphabet)
 
@@ -38,7 +39,10 @@ def define_validator(statement: syntax.DefineValidator, context: Context) -> Non
 
 
 def _validator(statement: syntax.DefineValidator, context: Context) -> Validator:
-    options, folder = statement.options.only("timeout", "suffix"), statement.folder.absolute()
+    options, folder = (
+        statement.options.only("timeout", "suffix", "raises"),
+        statement.folder.absolute(),
+    )
     text = statement.text.value if statement.text else ""
     if statement.model:
         return ModelValidator(statement.model.text, context.scope.model(statement.model), text)
@@ -48,9 +52,9 @@ def _validator(statement: syntax.DefineValidator, context: Context) -> Validator
         case "regex":
             return validators.Regex(text, **options)
         case "python":
-            return validators.Predicate(text, folder, **options)
+            return functions.Predicate(text, folder, **options)
         case "parses":
-            return validators.Parses(text, folder, **options)
+            return functions.Parses(text, folder, **options)
         case "command":
             return validators.Command(statement.command, folder, **options)
     return validators.PythonExpression()
@@ -67,7 +71,7 @@ def check(statement: syntax.Check, context: Context) -> TextChecked:
     with blaming(statement.validator.place):
         validator = validator_named(statement.validator, context)
         checked = _LISTENERS[context.cleanup].check(validator, text, context.host)
-    return TextChecked(text, checked.verdict, checked.reason)
+    return TextChecked(text, checked.verdict, checked.reason, checked.place)
 
 
 def show_alphabet(statement: syntax.Show, context: Context) -> Code:

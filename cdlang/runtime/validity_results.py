@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cdlang.runtime.results import Result
+from cdlang.validity.findings import Incidents
 from cdlang.validity.history import Moment
 from cdlang.validity.reading import Reading
 from cdlang.validity.settings import SampleSettings, TrainSettings
@@ -23,6 +24,7 @@ class TextChecked(Result):
     text: str
     verdict: Verdict
     reason: str
+    place: str
 
     def fields(self) -> Mapping[str, object]:
         return {"valid": self.verdict is Verdict.VALID, "reason": self.reason or None}
@@ -37,11 +39,14 @@ class Trained(Result):
     """This, and the totals, cover earlier training too."""
     total_calls: int
     total_valid: int
+    unsorted: bool
+    """Whether every exception was taken to mean "invalid"."""
 
     def fields(self) -> Mapping[str, object]:
         spell = self.spell
         return {
-            **_attributes(spell, "calls", "valid", "timeouts", "crashes", "seconds", "ending"),
+            **_attributes(spell, "calls", "valid", "seconds", "ending", "warning"),
+            **_incidents(spell),
             "total_calls": self.total_calls,
             "examples": spell.examples,
             "skipped": len(spell.skipped),
@@ -79,12 +84,13 @@ class Sampled(Result):
     sampling: "Sampling"
     settings: SampleSettings
     into: Path | None
+    unsorted: bool
 
     def fields(self) -> Mapping[str, object]:
         return {
             "strings": list(self.strings),
             **_attributes(self.sampling, "drawn", "entropy", "seconds", "found", "ending"),
-            **_attributes(self.sampling, "timeouts", "crashes"),
+            **_incidents(self.sampling),
         }
 
 
@@ -105,6 +111,23 @@ class Evaluated(Result):
 class NetworkShown(Result):
     name: str
     network: "Network"
+
+
+def _incidents(incidents: Incidents) -> dict[str, object]:
+    return {
+        **_attributes(incidents, "timeouts", "crashes"),
+        "exceptions": {name: asdict(raised) for name, raised in incidents.exceptions.items()},
+        "findings": [
+            {
+                "kind": finding.verdict.name.lower(),
+                "type": finding.raised or None,
+                "place": finding.place or None,
+                "example": finding.text,
+                **_attributes(finding, "reason", "count", "first_call"),
+            }
+            for finding in incidents.findings
+        ],
+    }
 
 
 def _attributes(source: object, *names: str) -> dict[str, object]:

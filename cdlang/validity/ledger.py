@@ -55,6 +55,10 @@ class Ledger:
             run = np.sort(np.concatenate([self._runs.pop(), run]), kind="stable")
         self._runs.append(run)
 
+    def forget(self, keys: Keys) -> None:
+        runs = (run[~np.isin(run & ~ONE, keys)] for run in self._runs)
+        self._runs = [run for run in runs if len(run)]
+
     def unseen(self, keys: Keys) -> NDArray[np.intp]:
         """The index of the first of each key that is not here yet, in order."""
         first = np.sort(np.unique(keys, return_index=True)[1])

@@ -16,13 +16,15 @@ from cdlang.validity.checking.checker import Checker
 from cdlang.validity.checking.start import start_checker
 from cdlang.validity.cursor import Cursor
 from cdlang.validity.drawing import CAUTION, draw, reachable_lengths
+from cdlang.validity.findings import Incidents
+from cdlang.validity.keys import Key
 from cdlang.validity.ledger import Ledger, keys_of
 from cdlang.validity.lstm import one_thread
 from cdlang.validity.network import Network
-from cdlang.validity.oracle import Failure, Oracle, Tally
+from cdlang.validity.oracle import Oracle, Tally
 from cdlang.validity.settings import SampleSettings, describe_lengths
 from cdlang.validity.space import Ints
-from cdlang.validity.validators import VALID, Key
+from cdlang.validity.verdict import VALID
 
 Ending = Literal["count", "dry", "timeout", "interrupted"]
 
@@ -35,16 +37,13 @@ FUTILE_CALLS = 1_000
 
 
 @dataclass(frozen=True, slots=True)
-class Sampling:
+class Sampling(Incidents):
     ending: Ending
     found: int
     drawn: int
     entropy: float | None
     """Of the raw draws, in nats a string."""
     seconds: float
-    timeouts: int
-    crashes: int
-    failures: tuple[Failure, ...]
 
 
 def sample(
@@ -146,14 +145,14 @@ class _Sampler:
         while self.missing and not self.halted:
             count = min(self.missing, self.batch)
             self._hand_over(self.source.draw(count, self.rng, self.settings.temperature))
-        return self._result()
+        return self._result(Incidents((), {}))
 
     def confirmed(self, checker: Checker, keyer: Checker | None) -> Sampling:
         network, settings = self.network, self.settings
         oracle = Oracle(
             checker,
             network.alphabet,
-            Ledger() if network.loaded else network.ledger.copy(),
+            Ledger(),  # a sample is confirmed by the checker as it is now
             self.monitor,
             timeout=settings.timeout,
             failures=settings.failures,
@@ -177,7 +176,7 @@ class _Sampler:
             allowed = set(self.source.allowed.tolist())
             known = [s for s in network.known_valid if len(s) in allowed]
             self._confirm([s for s in known if s.startswith(self.source.prefix)], oracle, keyer)
-        return self._result()
+        return self._result(oracle.conclude())
 
     def _confirm(self, drawn: list[Coded], oracle: Oracle, keyer: Checker | None) -> int:
         """Asks about no more strings than are missing, since the validator may be slow."""
@@ -191,9 +190,9 @@ class _Sampler:
             asked, rows = np.split(rows, [self.missing])
             self.met.add(keys[asked])
             verdicts = oracle.ask([strings[row] for row in asked.tolist()])
-            self._hand_over(
-                self._distinct([strings[r] for r in asked[verdicts == 1].tolist()], keyer)
-            )
+            valid = self._distinct([strings[r] for r in asked[verdicts == 1].tolist()], keyer)
+            oracle.checker.vouch_for(list(map(self.network.alphabet.decode, valid)))
+            self._hand_over(valid)
         return self.found - before
 
     def _distinct(self, strings: list[Coded], keyer: Checker | None) -> list[Coded]:
@@ -205,7 +204,8 @@ class _Sampler:
             return []
         # A string on which the key hangs or crashes can only be told apart by its text.
         keys = keys_of(
-            k if v == VALID else text for (v, k), text in zip(answers, texts, strict=True)
+            answer.reason if answer.verdict == VALID else text
+            for answer, text in zip(answers, texts, strict=True)
         )
         rows = self.keys.unseen(keys)
         self.keys.add(keys[rows])
@@ -220,18 +220,17 @@ class _Sampler:
         details = {"drawn": f"{self.source.drawn:,}"}
         self.monitor.report(Progress("sample", self.found, self.settings.count, "strings", details))
 
-    def _result(self) -> Sampling:
+    def _result(self, incidents: Incidents) -> Sampling:
         ending: Ending = "count"
         if self.missing:
             ending = "timeout" if self.halted else "dry"
             ending = "interrupted" if self.monitor.stop_requested else ending
         return Sampling(
+            incidents.findings,
+            incidents.exceptions,
             ending,
             self.found,
             self.source.drawn,
             self.source.entropy,
             time.monotonic() - self.began,
-            self.tally.timeouts,
-            self.tally.crashes,
-            tuple(self.tally.failures),
         )

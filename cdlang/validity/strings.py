@@ -9,9 +9,9 @@ from pathlib import Path
 
 from cdlang.support.errors import CdlangError, LimitError, Place
 from cdlang.support.files import read_text, reading, replacing
-from cdlang.validity.alphabet import Alphabet
 
 MAX_FILE_BYTES = 200_000_000
+LINES_TRIED = 3
 JSON_LINES = (".jsonl", ".ndjson")
 
 
@@ -22,35 +22,41 @@ class Sourced:
     """Where the user can find it, as `file:line`."""
 
 
-def read_strings(path: Path) -> list[Sourced]:
+def read_strings(path: Path, encoding: str | None = None) -> list[Sourced]:
     with reading(path):
-        strings = list(_from_folder(path) if path.is_dir() else _from_lines(path))
+        strings = list((_from_folder if path.is_dir() else _from_lines)(path, encoding))
     if not strings:
         raise CdlangError(f"{path} holds no strings")
     return strings
 
 
-def _read(path: Path) -> str:
+def _read(path: Path, encoding: str | None, newline: str | None = None) -> str:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise LimitError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
-    text = read_text(path)
-    if "\0" in text:
-        raise CdlangError(f"{path} is not UTF-8 text", hint="save it as UTF-8")
-    return text
+    return read_text(path, encoding, newline)
 
 
-def _from_folder(folder: Path) -> Iterator[Sourced]:
+def _from_folder(folder: Path, encoding: str | None) -> Iterator[Sourced]:
     for path in sorted(folder.iterdir()):
         if path.is_file() and not path.name.startswith("."):
-            text = _read(path)
-            # Editors end a file with a line break; in a file of one line it is not content.
-            line = text.rstrip("\n")
-            yield Sourced(text if "\n" in line else line, f"{folder.name}/{path.name}")
+            yield Sourced(_read(path, encoding, newline=""), f"{folder.name}/{path.name}")
 
 
-def _from_lines(path: Path) -> Iterator[Sourced]:
+def without_editors_line_breaks(
+    strings: Sequence[Sourced], accepts: Callable[[str], bool]
+) -> list[Sourced]:
+    """Editors end a file of one line with a line break. It is content only if it is accepted."""
+    bare = {each: each.text.rstrip("\r\n") for each in strings}
+    lines = [each for each, text in bare.items() if text != each.text and "\n" not in text]
+    if any(accepts(each.text) for each in lines[:LINES_TRIED]):
+        return list(strings)
+    trimmed = {each: Sourced(bare[each], each.origin) for each in lines}
+    return [trimmed.get(each, each) for each in strings]
+
+
+def _from_lines(path: Path, encoding: str | None) -> Iterator[Sourced]:
     kind = path.suffix.lower()
-    for number, line in enumerate(_read(path).split("\n"), start=1):
+    for number, line in enumerate(_read(path, encoding).split("\n"), start=1):
         if not line.strip() or (kind == ".smi" and line.startswith("#")):
             continue
         if kind in JSON_LINES:
@@ -75,7 +81,7 @@ def _json_string(line: str, place: Place) -> str:
 
 
 @contextmanager
-def writing_strings(path: Path, alphabet: Alphabet) -> Iterator[Callable[[Sequence[str]], None]]:
+def writing_strings(path: Path) -> Iterator[Callable[[Sequence[str]], None]]:
     """Yields a function that takes strings as they come. A name with no suffix is a folder."""
     kind = path.suffix.lower()
     if path.is_dir() or not (kind or path.exists()):
@@ -90,11 +96,16 @@ def writing_strings(path: Path, alphabet: Alphabet) -> Iterator[Callable[[Sequen
     hint = "write a .jsonl file, or a folder"
     if kind in (".csv", ".tsv"):
         raise CdlangError("a spreadsheet would misread these strings as cells", hint=hint)
-    if kind not in JSON_LINES and {"\n", "\r"}.intersection("".join(alphabet.symbols)):
-        raise CdlangError("these strings may hold line breaks, so they cannot be lines", hint=hint)
-    spell: Callable[[str], str] = json.dumps if kind in JSON_LINES else str
+
+    def as_line(text: str) -> str:
+        if kind in JSON_LINES:
+            return json.dumps(text)
+        if "\n" in text or "\r" in text:
+            raise CdlangError("these strings hold line breaks, so they cannot be lines", hint=hint)
+        return text
+
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        yield lambda texts: file.writelines([f"{spell(text)}\n" for text in texts])
+        yield lambda texts: file.writelines([f"{as_line(text)}\n" for text in texts])
 
 
 def make_folder(folder: Path) -> None:
@@ -106,7 +117,7 @@ def make_folder(folder: Path) -> None:
 
 def write_into_folder(folder: Path, text: str, label: str = "") -> None:
     """Named for its content, so that it never replaces another string."""
-    data = text.encode()
+    data = text.encode(errors="surrogatepass")
     path = folder / f"{label}{hashlib.sha256(data).hexdigest()[:20]}"
     try:
         path.write_bytes(data)

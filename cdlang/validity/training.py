@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -15,18 +14,20 @@ from cdlang.support.text import quoted, shortened
 from cdlang.validity.alphabet import Alphabet
 from cdlang.validity.checking.checker import Checker
 from cdlang.validity.checking.start import start_checker
+from cdlang.validity.checkpoint import Checkpoint
+from cdlang.validity.diagnosis import accepts_everything, fruitless, last_word
 from cdlang.validity.examples import REJECTED, UNCHECKED, Skipped, range_of_examples, spell_examples
+from cdlang.validity.findings import Incidents
 from cdlang.validity.frontier.strategy import Frontier, default_width
 from cdlang.validity.history import Moment
 from cdlang.validity.ledger import UNKNOWN
 from cdlang.validity.lstm import one_thread
-from cdlang.validity.network import EXAMPLES_HINT, Network
-from cdlang.validity.oracle import Failure, Oracle
+from cdlang.validity.network import Network
+from cdlang.validity.oracle import Oracle
 from cdlang.validity.paper.model import WIDTH
 from cdlang.validity.paper.strategies import Active, Balanced, Vanilla
 from cdlang.validity.settings import DEFAULT_SEED, FRUITLESS_CALLS, Strategy, TrainSettings
 from cdlang.validity.space import Space, lengths_of
-from cdlang.validity.storage import load_network, save_network
 from cdlang.validity.strings import Sourced
 from cdlang.validity.teacher import Teacher
 from cdlang.validity.validators import Validator
@@ -43,23 +44,20 @@ IDLE_ROUNDS = 200
 """After this many rounds with no new string to ask about, the space counts as exhausted."""
 MOMENTS = 50
 """Points on the learning curve for each budget, beside closer ones at the start."""
-CHECKPOINT_SECONDS = 2.0
 
 
 @dataclass(frozen=True, slots=True)
-class Training:
+class Training(Incidents):
     """What one spell of training did."""
 
     ending: Ending
     calls: int
     valid: int
-    timeouts: int
-    crashes: int
     seconds: float
-    failures: tuple[Failure, ...]
-    """The first few."""
     examples: int
     skipped: tuple[Skipped, ...]
+    warning: str | None
+    """Why the validator may not be what was meant."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,22 +85,6 @@ def new_network(
     return Network.untrained(space, validator, strategy, seed, width)
 
 
-def unfinished(checkpoint: Path | None, fresh: Network) -> Network | None:
-    """The network that a killed run of the same training left behind, with calls still `owed`."""
-    if checkpoint is None or not checkpoint.exists():
-        return None
-    kept = load_network(checkpoint, fresh.validator)
-    if not kept.owed:
-        return None
-    same = (kept.space, kept.strategy, kept.seed) == (fresh.space, fresh.strategy, fresh.seed)
-    if not same or kept.trained_by != fresh.require_validator("train").description:
-        raise CdlangError(
-            f"{checkpoint} holds other training, which was never finished",
-            hint="`load` it, delete it, or choose another checkpoint",
-        )
-    return kept
-
-
 def train(
     network: Network,
     settings: TrainSettings,
@@ -112,9 +94,6 @@ def train(
     """Trains in place. However it ends, even by an error, the network keeps what it learned."""
     monitor = monitor or Monitor()
     validator = network.require_validator("train")
-    if network.trained_by not in ("", validator.description):
-        monitor.notify(f"earlier verdicts, from {network.trained_by}, are taken to hold still")
-    network.trained_by = validator.description
     with one_thread(), start_checker(validator, monitor, settings.scheduler) as checker:
         return _Spell(network, settings, checker, monitor).run(examples)
 
@@ -129,7 +108,8 @@ class _Spell:
         self.began = time.monotonic()
         self.before = network.calls, network.valid, network.seconds
         self.marked = network.calls, network.valid
-        self.next_checkpoint = self.began
+        self.checkpoint = settings.checkpoint and Checkpoint(settings.checkpoint, network)
+        self.validator = checker.validator
         self.oracle = Oracle(
             checker,
             network.alphabet,
@@ -144,34 +124,51 @@ class _Spell:
         self.teacher = TEACHERS[network.strategy](network, self.oracle, _device(settings.device))
 
     def run(self, examples: Sequence[Sourced]) -> Training:
-        self._checkpoint()  # a path that cannot be written should fail before the work, not after
+        self._recall()
         taken, skipped = self._take(examples)
         idle = 0
         while not self.oracle.spent and idle < IDLE_ROUNDS:
             calls = self.tally.calls
             if not self.network.valid and self.network.calls >= FRUITLESS_CALLS:
-                raise self._fruitless(skipped)
+                break
             self.teacher.round()
             idle = 0 if self.tally.calls > calls else idle + 1
             if self.teacher.exhausted:
                 break
             self._take_stock()
-        if not self.network.valid and self.network.calls >= FRUITLESS_CALLS:
-            raise self._fruitless(skipped)
+        ending = self._ending()
+        incidents = self.oracle.conclude()
+        self._take_stock()
+        if not self.network.valid and not self.monitor.stop_requested:
+            raise fruitless(self.network.calls, self.tally, incidents, skipped)
         self.teacher.finish()
         self._take_stock(last=True)
-        tally = self.tally
+        warning = accepts_everything(self.validator, self.tally, taken)
+        if self.checkpoint and not self.monitor.stop_requested:
+            self.checkpoint.finish(suspect=bool(warning))
         return Training(
-            self._ending(),
-            tally.calls,
-            tally.valid,
-            tally.timeouts,
-            tally.crashes,
+            incidents.findings,
+            incidents.exceptions,
+            self._ending() if self.oracle.halted else ending,
+            self.tally.calls,
+            self.tally.valid,
             time.monotonic() - self.began,
-            tuple(tally.failures),
             taken,
             tuple(skipped),
+            warning,
         )
+
+    def _recall(self) -> None:
+        """Earlier verdicts are built on only if the validator still gives them."""
+        network, validator = self.network, self.validator
+        is_unchanged = validator.steady and network.trained_by == validator.description
+        if network.calls and not is_unchanged:
+            remedy = "undo the change to the checker, or train a new network"
+            if network.owed:
+                file = self.checkpoint.working if self.checkpoint else "its checkpoint"
+                remedy += f" after deleting {file}"
+            self.oracle.recall(network.replay.strings, remedy)
+        network.trained_by = validator.description
 
     def _take(self, examples: Sequence[Sourced]) -> tuple[int, list[Skipped]]:
         network = self.network
@@ -182,8 +179,10 @@ class _Spell:
             why = UNCHECKED if verdicts[row] == UNKNOWN else REJECTED
             skipped.append(Skipped(spelled[strings[row]], why))
         valid = [strings[row] for row in np.flatnonzero(verdicts == 1).tolist()]
-        if self.tally.calls and not valid:
-            self.monitor.notify(f"the validator accepts none of the examples; {self._last_word()}")
+        if self.tally.calls > self.tally.rechecks and not valid:
+            self.monitor.notify(
+                f"the validator accepts none of the examples; {last_word(self.tally)}"
+            )
         network.replay.add_examples(valid)
         network.note_valid(lengths_of(valid))
         self.teacher.take_examples(valid)
@@ -201,24 +200,15 @@ class _Spell:
             means = self.teacher.loss, self.teacher.coverage, self.teacher.rejection
             counts = network.calls, network.trained_on, network.seconds, valid / calls
             network.history.append(Moment(*counts, *(mean.take() for mean in means)))
-        if last or time.monotonic() >= self.next_checkpoint:
-            self._checkpoint(finished=last and not self.monitor.stop_requested)
+        if self.checkpoint and (last or (self.checkpoint.due and self.oracle.trusted)):
+            self.checkpoint.save(owed=self.settings.budget - self.tally.calls)
         self._report()
-
-    def _checkpoint(self, finished: bool = False) -> None:
-        if self.settings.checkpoint:
-            began = time.monotonic()
-            # A run that is killed in its last steps still owes them, though it owes no call.
-            owed = 0 if finished else max(1, self.settings.budget - self.tally.calls)
-            save_network(self.network, self.settings.checkpoint, owed if self.network.steps else 0)
-            pause = max(CHECKPOINT_SECONDS, 30 * (time.monotonic() - began))
-            self.next_checkpoint = began + (pause if self.network.steps else 0.2)
 
     def _report(self) -> None:
         tally = self.tally
         details = {"valid": f"{tally.valid / max(1, tally.calls):.1%}"}
-        counts = {"timeouts": tally.timeouts, "crashes": tally.crashes}
-        details |= {label: f"{count:,}" for label, count in counts.items() if count}
+        if self.oracle.log.findings:
+            details["findings"] = f"{len(self.oracle.log.findings):,}"
         snapshot = Snapshot(self.network, tuple(self.network.history))
         self.monitor.report(
             Progress("train", tally.calls, self.settings.budget, "calls", details, snapshot)
@@ -228,23 +218,6 @@ class _Spell:
         if self.oracle.halted:
             return "interrupted" if self.monitor.stop_requested else "timeout"
         return "budget" if self.oracle.spent else "exhausted"
-
-    def _last_word(self) -> str:
-        """A checker that rejects everything may be broken, and its reason would show that."""
-        text, reason = self.tally.last
-        return f"{quoted(shortened(text))} got: {shortened(reason, 120)}"
-
-    def _fruitless(self, skipped: Sequence[Skipped]) -> CdlangError:
-        message = f"no valid string was found in {self.network.calls:,} calls"
-        if failed := self.tally.timeouts + self.tally.crashes:
-            message += f"; {failed:,} of them failed ({self.tally.failures[0].reason})"
-        elif self.tally.calls:
-            message += f" ({self._last_word()})"
-        if skipped:
-            first = skipped[0]
-            text = quoted(shortened(first.example.text))
-            message += f", and all the examples were skipped, such as {text}: {first.why}"
-        return CdlangError(message, hint=EXAMPLES_HINT)
 
 
 def _device(name: str) -> torch.device:

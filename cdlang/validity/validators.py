@@ -7,39 +7,32 @@ import shutil
 import signal
 import subprocess
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import ClassVar
 
 from cdlang.support.errors import CdlangError
 from cdlang.support.files import read_text
-from cdlang.support.functions import (
-    describe_exception,
-    find_file,
-    load_function,
-    require_one_argument,
-    split_reference,
-)
 from cdlang.validity import expression
 from cdlang.validity.settings import CALL_TIMEOUT
-from cdlang.validity.verdict import Verdict
+from cdlang.validity.verdict import ACCEPTED, CRASH, INVALID, Answer, Judge
+from cdlang.validity.verdict import TIMEOUT as TIMEOUT
 
 SCRIPT_NAME = re.compile(r"[\w./-]+\.(py|sh|js|mjs|rb|pl|lua|php|jar|awk|R)")
 CRASH_SIGNALS = (signal.SIGILL, signal.SIGABRT, signal.SIGFPE, signal.SIGSEGV, signal.SIGBUS)
-
-
-Answer = tuple[int, str]
-"""A verdict, and the reason for it."""
-Judge = Callable[[str], Answer]
-INVALID, VALID, TIMEOUT, CRASH = map(int, Verdict)
-ACCEPTED: Answer = (VALID, "")
 
 
 @dataclass(frozen=True)
 class Validator(ABC):
     timeout: float = field(default=CALL_TIMEOUT, kw_only=True)
     """Seconds for one string."""
+
+    steady: ClassVar[bool] = False
+    """Whether its verdicts cannot change, so that no string needs asking twice."""
+    must_return: ClassVar[bool] = False
+    """Whether raising is never its way of saying "invalid", unless `raises` says so."""
+    one_process: ClassVar[bool] = False
+    if_all_are_valid: ClassVar[str] = "see whether it can reject a string at all"
 
     @property
     @abstractmethod
@@ -56,6 +49,8 @@ class Validator(ABC):
 
 @dataclass(frozen=True)
 class PythonExpression(Validator):
+    steady = True
+
     @property
     def description(self) -> str:
         return "python_expression"
@@ -63,7 +58,7 @@ class PythonExpression(Validator):
     def open(self) -> Judge:
         def judge(text: str) -> Answer:
             reason = expression.reason_against(text)
-            return ACCEPTED if reason is None else (INVALID, reason)
+            return Answer(INVALID, reason, reason.partition(":")[0]) if reason else ACCEPTED
 
         return judge
 
@@ -71,6 +66,8 @@ class PythonExpression(Validator):
 @dataclass(frozen=True)
 class Regex(Validator):
     pattern: str
+
+    steady = True
 
     def __post_init__(self) -> None:
         try:
@@ -84,7 +81,8 @@ class Regex(Validator):
 
     def open(self) -> Judge:
         matches = re.compile(self.pattern).fullmatch
-        return lambda text: ACCEPTED if matches(text) else (INVALID, "the pattern does not match")
+        rejected = Answer(INVALID, "the pattern does not match")
+        return lambda text: ACCEPTED if matches(text) else rejected
 
 
 @dataclass(frozen=True)
@@ -103,10 +101,8 @@ class Grammar(Validator):
 
         source = read_text(self.path)
         try:
-            # Earley with the complete lexer accepts exactly the grammar's language.
-            parser = lark.Lark(
-                source, lexer="dynamic_complete", ambiguity="forest", source_path=str(self.path)
-            )
+            # Lark's own defaults, so that the verdict is that of `lark.Lark(source).parse`.
+            parser = lark.Lark(source, ambiguity="forest", source_path=str(self.path))
         except (lark.LarkError, OSError, re.error) as error:
             raise CdlangError(f"{self.path} is not a Lark grammar: {error}".strip()) from error
 
@@ -114,98 +110,8 @@ class Grammar(Validator):
             try:
                 parser.parse(text)
             except lark.UnexpectedInput as error:
-                return INVALID, str(error).strip()
+                return Answer(INVALID, str(error).strip())
             return ACCEPTED
-
-        return judge
-
-
-@dataclass(frozen=True)
-class FunctionValidator(Validator):
-    function: str | Callable[[str], Any]
-    """A callable, or its name as "module:fn" or "file.py:fn"."""
-    folder: Path = Path()
-
-    @property
-    def label(self) -> str:
-        if isinstance(self.function, str):
-            return self.function
-        return str(getattr(self.function, "__qualname__", type(self.function).__name__))
-
-    def require_files(self) -> None:
-        if isinstance(self.function, str):
-            find_file(split_reference(self.function)[0], self.folder)
-
-    def load(self) -> Callable[[str], Any]:
-        if isinstance(self.function, str):
-            return load_function(self.function, self.folder)
-        require_one_argument(self.function, self.label)
-        return self.function
-
-    def broken_by(self, error: Exception, text: str, hint: str | None = None) -> CdlangError:
-        return CdlangError(
-            f"`{self.label}` raised {describe_exception(error)} on {text!r}", hint=hint
-        )
-
-
-class Predicate(FunctionValidator):
-    """Valid if the result is true."""
-
-    @property
-    def description(self) -> str:
-        return f'python "{self.label}"'
-
-    def open(self) -> Judge:
-        function = self.load()
-
-        def judge(text: str) -> Answer:
-            try:
-                result = function(text)
-                return ACCEPTED if result else (INVALID, f"returned {result!r}")
-            except Exception as error:
-                hint = "if raising means invalid, declare it with `parses`"
-                raise self.broken_by(error, text, hint) from error
-
-        return judge
-
-
-class Parses(FunctionValidator):
-    """Valid unless it raises."""
-
-    @property
-    def description(self) -> str:
-        return f'parses "{self.label}"'
-
-    def open(self) -> Judge:
-        function = self.load()
-
-        def judge(text: str) -> Answer:
-            try:
-                function(text)
-            except (Exception, SystemExit) as error:
-                if isinstance(error, ModuleNotFoundError) and str(error.name) not in text:
-                    raise self.broken_by(error, text) from error  # no string could pass
-                return INVALID, describe_exception(error)
-            return ACCEPTED
-
-        return judge
-
-
-class Key(FunctionValidator):
-    """Says which samples count as the same. The key comes back in place of a reason."""
-
-    @property
-    def description(self) -> str:
-        return f'key "{self.label}"'
-
-    def open(self) -> Judge:
-        function = self.load()
-
-        def judge(text: str) -> Answer:
-            try:
-                return VALID, repr(function(text))
-            except Exception as error:
-                raise self.broken_by(error, text) from error
 
         return judge
 
@@ -217,6 +123,8 @@ class Command(Validator):
     arguments: tuple[str, ...]
     folder: Path = Path()
     suffix: str = ""
+
+    if_all_are_valid = "the program must exit with a status other than 0 for an invalid string"
 
     def __post_init__(self) -> None:
         if not self.arguments or not self.arguments[0]:
@@ -242,8 +150,8 @@ class Command(Validator):
             except OSError as error:
                 raise CdlangError(f"cannot run `{arguments[0]}`: {error.strerror}") from error
             if status < 0 or status - 128 in CRASH_SIGNALS:  # a shell reports 128 + the signal
-                return CRASH, describe_exit(status if status < 0 else 128 - status)
-            return (INVALID, describe_exit(status)) if status else ACCEPTED
+                return Answer(CRASH, describe_exit(status if status < 0 else 128 - status))
+            return Answer(INVALID, describe_exit(status)) if status else ACCEPTED
 
         return judge
 
@@ -255,6 +163,10 @@ class Command(Validator):
             raise CdlangError(f"cannot run `{program}`: not found, or not executable", hint=hint)
         if rest and SCRIPT_NAME.fullmatch(rest[0]) and not (self.folder / rest[0]).exists():
             raise CdlangError(f"cannot find {self.folder / rest[0]}")
+
+
+def describe_place(file: str, line: int | str, function: str) -> str:
+    return f"{Path(file).name}:{line} in {function}"
 
 
 def describe_exit(status: int) -> str:

@@ -3,9 +3,10 @@ import pytest
 from cdlang.support.progress import Monitor
 from cdlang.validity import training
 from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.functions import Predicate
 from cdlang.validity.settings import TrainSettings
 from cdlang.validity.strings import Sourced
-from cdlang.validity.validators import Predicate, Regex
+from cdlang.validity.validators import Regex
 
 
 @pytest.fixture(scope="session")

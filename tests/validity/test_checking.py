@@ -13,7 +13,8 @@ from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 from cdlang.validity.checking import pool, start
 from cdlang.validity.checking.start import check, start_checker
-from cdlang.validity.validators import Command, Grammar, Parses, Predicate, Regex
+from cdlang.validity.functions import Parses, Predicate
+from cdlang.validity.validators import Command, Grammar, Regex
 from cdlang.validity.verdict import Verdict
 
 MOODY = """
@@ -25,7 +26,7 @@ def check(text):
         print(text, os.getpid(), file=log)
     print("said", text)
     if text == "hang":
-        child = subprocess.Popen(["sleep", "600"])
+        child = subprocess.Popen(["sleep", "600"], start_new_session=True)
         with open(__file__ + ".pids", "w") as pids:
             print(os.getppid(), os.getpid(), child.pid, file=pids)
         time.sleep(600)
@@ -45,7 +46,7 @@ def moody(tmp_path):
 
 def verdicts(validator, texts):
     with start_checker(validator, Monitor()) as checker:
-        return [Verdict(verdict).name for verdict, _ in checker.check(texts)]
+        return [Verdict(answer.verdict).name for answer in checker.check(texts)]
 
 
 def eventually(condition):
@@ -79,7 +80,7 @@ def test_hangs_and_crashes_cost_only_their_own_string(moody, tmp_path, capfd):
 
 def test_nothing_outlives_a_parent_that_is_killed(moody, tmp_path):
     script = (
-        "from pathlib import Path; from cdlang.validity import validators as v;"
+        "from pathlib import Path; from cdlang.validity import functions as v;"
         "from cdlang.validity.checking.start import check;"
         "check(v.Predicate('moody.py:check', Path(), timeout=600), 'hang')"
     )
@@ -93,7 +94,7 @@ def test_a_stop_does_not_wait_for_a_hang(moody, tmp_path):
     patient = Predicate(moody.function, tmp_path, timeout=600)
     with start_checker(patient, Monitor()) as checker:
         assert checker.check(["hang"], (tmp_path / "moody.py.pids").exists) == []
-        assert checker.check(["good"]) == [(Verdict.VALID, "")]
+        assert checker.check(["good"]) == [(Verdict.VALID, "", "", "")]
 
 
 def test_work_is_shared_between_cores(moody, tmp_path, monkeypatch):
@@ -125,9 +126,10 @@ def test_a_regex_matches_the_whole_string_and_may_hang():
     assert verdicts(Regex("(a+)+", timeout=0.2), texts) == ["VALID", "INVALID", "TIMEOUT"]
 
 
-def test_a_grammar_accepts_its_whole_language(tmp_path):
-    (tmp_path / "words.lark").write_text('start: WORD "x" | "(" start ")"\nWORD: /[a-z]+/\n')
-    found = verdicts(Grammar(tmp_path / "words.lark"), ["(abx)", "(abx", "x", ""])
+def test_a_grammar_accepts_what_larks_own_parser_does(tmp_path):
+    grammar = 'start: NAME NAME | "(" start ")"\nNAME: /[a-z]+/\n%ignore " "\n'
+    (tmp_path / "names.lark").write_text(grammar)
+    found = verdicts(Grammar(tmp_path / "names.lark"), ["(a b)", "(a b", "ab", ""])
     assert found == ["VALID", "INVALID", "INVALID", "INVALID"]
 
 

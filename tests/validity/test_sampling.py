@@ -9,11 +9,12 @@ import pytest
 from cdlang.support.errors import CdlangError
 from cdlang.validity.evaluation import evaluate
 from cdlang.validity.examples import REJECTED, TRAINED_ON
+from cdlang.validity.keys import Key
 from cdlang.validity.metrics import auc
 from cdlang.validity.sampling import sample
 from cdlang.validity.settings import SampleSettings
 from cdlang.validity.strings import Sourced
-from cdlang.validity.validators import Key, Regex
+from cdlang.validity.validators import Regex
 
 CODE = "ID-[0-9]{6}"
 

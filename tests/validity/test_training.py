@@ -7,10 +7,10 @@ from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 from cdlang.validity.evaluation import evaluate
 from cdlang.validity.examples import REJECTED, TOO_LONG, UNCHECKED, UNSPELLABLE
+from cdlang.validity.functions import Predicate
 from cdlang.validity.reader import Reader
 from cdlang.validity.settings import TrainSettings
 from cdlang.validity.training import train
-from cdlang.validity.validators import Predicate
 
 ONE_C = "[ab]*c[ab]*", "abc", range(8, 9)
 
@@ -20,7 +20,7 @@ def weights(network):
 
 
 @pytest.mark.parametrize("strategy", ["frontier", "active", "balanced", "vanilla"])
-def test_no_string_is_asked_twice_and_the_budget_caps_every_call(
+def test_few_strings_are_asked_twice_and_the_budget_caps_every_call(
     strategy, trained, hasty, tmp_path
 ):
     log = tmp_path / "log"
@@ -37,9 +37,10 @@ def test_no_string_is_asked_twice_and_the_budget_caps_every_call(
     more = train(network, TrainSettings(200))
     asked = log.read_text().split()
     assert (spell.calls, more.calls, network.calls) == (500, 200, 700)
-    assert len(asked) == len(set(asked)) == 700
+    assert len(asked) == 700
+    assert len(set(asked)) > 660  # the others see whether its verdicts still hold
     assert {len(network.alphabet.split(text)) for text in asked} == set(range(2, 8))
-    assert network.valid == sum(text.count("Cl") == 1 for text in asked)
+    assert network.valid == sum(text.count("Cl") == 1 for text in set(asked))
     assert network.history[-1].calls == 700
 
 

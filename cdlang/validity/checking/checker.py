@@ -6,23 +6,30 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from typing import Self
 
-from cdlang.validity.validators import Answer, Validator
+from cdlang.validity.validators import Validator
+from cdlang.validity.verdict import Answer
 
 Stream = Generator[tuple[int, list[Answer]], None, None]
 """Runs of answers in any order, each with the index of its first text. An empty run is a
 heartbeat, which lets the caller report progress, or stop by closing the stream."""
 
+Stop = Callable[[], bool]
+
 HEARTBEAT = 0.05
 
 
 class Checker(ABC):
+    validator: Validator
+    """What it runs; `start_checker` sets it."""
+    calls_per_recheck = 1
+
     @abstractmethod
     def stream(self, texts: Sequence[str]) -> Stream: ...
 
     def close(self) -> None:  # noqa: B027 (some have nothing to release)
         """Ends every process that was started."""
 
-    def check(self, texts: Sequence[str], stop: Callable[[], bool] = lambda: False) -> list[Answer]:
+    def check(self, texts: Sequence[str], stop: Stop = lambda: False) -> list[Answer]:
         """An answer for each text, in order; or none at all, if told to stop."""
         runs = []
         with closing(self.stream(texts)) as stream:
@@ -31,6 +38,13 @@ class Checker(ABC):
                     return []
                 runs.append(run)
         return [answer for _, answers in sorted(runs) for answer in answers]
+
+    def recheck(self, texts: Sequence[str], stop: Stop) -> list[Answer]:
+        """Like `check`, for texts that are known to neither hang nor crash."""
+        return self.check(texts, stop)
+
+    def vouch_for(self, texts: Sequence[str]) -> None:  # noqa: B027 (most are the last word)
+        """Raises if texts that it found valid, and that the user is about to get, are not."""
 
     def __enter__(self) -> Self:
         return self
@@ -43,6 +57,7 @@ class InProcess(Checker):
     """With no guard against hangs and crashes."""
 
     def __init__(self, validator: Validator) -> None:
+        self.validator = validator
         self.judge = validator.open()
         self.pace = Pace(HEARTBEAT)
 

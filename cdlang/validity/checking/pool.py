@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection, Pipe, wait
 
 from cdlang.support.errors import CdlangError
 from cdlang.validity.checking.checker import HEARTBEAT, Checker, Pace, Stream
-from cdlang.validity.validators import Answer
+from cdlang.validity.verdict import Answer
 
 # Not multiprocessing: that would import the user's main script again in every worker.
 BOOTSTRAP = (
@@ -73,9 +73,9 @@ class Pool(Checker):
         reply = worker.recv()
         if isinstance(reply, CdlangError):
             raise reply
-        answers: list[Answer] = reply[0]
-        self.output = reply[1].decode(errors="replace")
-        return answers
+        answers, printed = reply
+        self.output = printed.decode(errors="replace")
+        return list(map(Answer._make, answers))
 
     def _start(self) -> Connection:
         ours, theirs = Pipe()

@@ -1,7 +1,6 @@
 """Choosing where a validator runs."""
 
 import contextlib
-import pickle
 import time
 from dataclasses import dataclass
 
@@ -10,6 +9,8 @@ from cdlang.support.progress import Monitor
 from cdlang.validity.checking.checker import Checker, InProcess
 from cdlang.validity.checking.cluster import Cluster
 from cdlang.validity.checking.pool import Pool
+from cdlang.validity.checking.stand_in import StandIn
+from cdlang.validity.functions import FunctionValidator
 from cdlang.validity.validators import PythonExpression, Validator
 from cdlang.validity.verdict import Verdict
 
@@ -20,6 +21,7 @@ FRESH_SECONDS = 0.1
 class Checked:
     verdict: Verdict
     reason: str
+    place: str = ""
 
     @property
     def valid(self) -> bool:
@@ -35,15 +37,29 @@ def start_checker(
 ) -> Checker:
     if isinstance(validator, PythonExpression) and not scheduler:
         return InProcess(validator)  # ours, and it neither hangs nor prints
+    function = validator if isinstance(validator, FunctionValidator) else None
+    if function and function.in_process and not scheduler:
+        return InProcess(validator)
     pickled = _pickle(validator)
     if pickled is None:
         if scheduler:
             raise CdlangError("the checker cannot be pickled, so it cannot go to a cluster")
         monitor.notify("the checker cannot be pickled, so it runs in this process, unguarded")
         return InProcess(validator)
+    checker: Checker
     if scheduler:
-        return Cluster(pickled, validator.timeout, scheduler, monitor)
-    return Pool(pickled, validator.timeout, listening=listening)
+        checker = Cluster(pickled, validator.timeout, scheduler, monitor)
+    else:
+        checker = Pool(
+            pickled,
+            validator.timeout,
+            size=1 if validator.one_process else None,
+            listening=listening,
+        )
+    checker.validator = validator
+    return (
+        StandIn(checker) if function and callable(function.function) and not listening else checker
+    )
 
 
 class Listener:
@@ -65,9 +81,16 @@ class Listener:
         if not answers:
             raise KeyboardInterrupt
         self._stale_at = time.monotonic() + FRESH_SECONDS
-        [(verdict, reason)] = answers
+        [answer] = answers
+        if answer.verdict == Verdict.EXCEPTION and validator.must_return:
+            raise CdlangError(
+                f"the checker raised {answer.reason} on {text!r}"
+                + (f", at {answer.place}" if answer.place else ""),
+                hint="if raising means invalid, declare it with `parses`, or list it in `raises`",
+            )
         printed = checker.output.strip() if isinstance(checker, Pool) else ""
-        return Checked(Verdict(verdict), "\n".join(filter(None, [printed, reason])))
+        reason = "\n".join(filter(None, [printed, answer.reason]))
+        return Checked(Verdict(answer.verdict), reason, answer.place)
 
     def close(self) -> None:
         if self._kept:
@@ -83,6 +106,6 @@ def check(validator: Validator, text: str, monitor: Monitor | None = None) -> Ch
 def _pickle(validator: Validator) -> bytes | None:
     import cloudpickle  # type: ignore[import-untyped]
 
-    with contextlib.suppress(pickle.PicklingError, TypeError, AttributeError, ValueError):
+    with contextlib.suppress(Exception):  # each kind of object refuses in its own way
         return bytes(cloudpickle.dumps(validator))
     return None

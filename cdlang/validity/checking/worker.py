@@ -1,6 +1,6 @@
 """A worker process: it keeps watch over a child, the runner, which alone runs the user's code.
 
-The runner has a process group of its own, so a hang is ended together with all that it started.
+A hang is ended together with all that the runner started.
 The worker never blocks on anything but its connection, so it also cleans up after a parent that
 was killed outright.
 """
@@ -10,26 +10,35 @@ import faulthandler
 import marshal
 import os
 import pickle
+import re
 import signal
 import sys
 import tempfile
 import time
 from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from cdlang.support.errors import CdlangError
 from cdlang.support.functions import describe_exception
-from cdlang.validity.validators import CRASH, TIMEOUT, Answer, Validator, describe_exit
+from cdlang.validity.checking import orphans
+from cdlang.validity.validators import Validator, describe_exit, describe_place
+from cdlang.validity.verdict import CRASH, TIMEOUT, Answer
 
 GLANCE = 0.02
 """Seconds between looks at how far the runner is."""
 LONGEST_REASON = 4_000
+INNERMOST_FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
+"""As `faulthandler` writes it."""
+
+Plain = tuple[Any, ...]
+"""An `Answer` as a plain tuple, which is quicker to send."""
 
 
 def main(descriptor: int) -> None:
     parent = Connection(descriptor)
     os.set_inheritable(descriptor, False)
+    orphans.adopt()
     with tempfile.TemporaryDirectory(prefix="cdlang-") as scratch:
         os.environ["CDLANG_SCRATCH"] = scratch
         with contextlib.suppress(EOFError, ConnectionError):
@@ -43,23 +52,25 @@ class Worker:
         # Answers go to a file, where they outlive a crash and wake nobody.
         self.answers = (scratch / "answers").open("ab+", buffering=0)
         self.output = (scratch / "output" if listening else Path(os.devnull)).open("ab+", 0)
+        self.last_words = scratch / "last-words"
         self.runner: tuple[int, Connection] | None = None
 
     def serve(self) -> None:
         try:
             while True:
                 texts = self.parent.recv()
-                answers: list[Answer] = []
+                answers: list[Plain] = []
                 while len(answers) < len(texts):
                     answers += self._run(texts[len(answers) :])
                 self.parent.send((answers, self._take_output()))
+                orphans.bury(but=self.runner[0] if self.runner else None)
         except CdlangError as error:
             self.parent.send(CdlangError(error.message, hint=error.hint))
             self.parent.recv()
         finally:
             self._end_runner()
 
-    def _run(self, texts: list[str]) -> list[Answer]:
+    def _run(self, texts: list[str]) -> list[Plain]:
         """Answers for all the texts, or for those up to one that hangs or crashes."""
         pid, runner = self.runner or self._start_runner()
         self.answers.truncate(0)
@@ -71,11 +82,13 @@ class Worker:
                 written, since = size, time.monotonic()
             elif time.monotonic() - since > self.timeout:
                 self._end_runner()
-                failure = TIMEOUT, f"no answer within {self.timeout:g} s"
+                failure = Answer(TIMEOUT, f"no answer within {self.timeout:g} s")
                 return [*self._read_answers(), failure][: len(texts)]
         if _is_ready(runner):
             return self._read_answers()
-        failure = CRASH, f"the checker crashed: {describe_exit(self._end_runner())}"
+        reason = f"the checker crashed: {describe_exit(self._end_runner())}"
+        frame = INNERMOST_FRAME.search(self.last_words.read_text(errors="replace"))
+        failure = Answer(CRASH, reason, place=describe_place(*frame.groups()) if frame else "")
         return [*self._read_answers(), failure][: len(texts)]
 
     def _hears(self, runner: Connection, seconds: float | None) -> bool:
@@ -84,7 +97,7 @@ class Worker:
             raise EOFError
         return bool(ready)
 
-    def _read_answers(self) -> list[Answer]:
+    def _read_answers(self) -> list[Plain]:
         answers = []
         with Path(self.answers.name).open("rb") as file, contextlib.suppress(EOFError):
             while True:
@@ -124,12 +137,14 @@ class Worker:
         with contextlib.suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
         connection.close()
-        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        status = os.waitpid(pid, 0)[1]
+        orphans.end_all()
+        return os.waitstatus_to_exitcode(status)
 
     def _be_runner(self, worker: Connection) -> NoReturn:
         status = 1
         try:
-            faulthandler.disable()
+            faulthandler.enable(self.last_words.open("w"), all_threads=False)
             for stream in (1, 2):
                 os.dup2(self.output.fileno(), stream)
             judge = self._unpickle().open()
@@ -137,7 +152,7 @@ class Worker:
                 sys.stdout.flush()
                 worker.send(None)
                 for text in worker.recv():
-                    self.answers.write(marshal.dumps(judge(text)))
+                    self.answers.write(marshal.dumps(tuple(Answer(*judge(text)))))
         except CdlangError as error:
             worker.send(CdlangError(error.message, hint=error.hint))
         except SystemExit as leaving:
