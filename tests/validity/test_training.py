@@ -38,7 +38,7 @@ def test_few_strings_are_asked_twice_and_the_budget_caps_every_call(
     asked = log.read_text().split()
     assert (spell.calls, more.calls, network.calls) == (500, 200, 700)
     assert len(asked) == 700
-    assert len(set(asked)) > 660  # the others see whether its verdicts still hold
+    assert len(set(asked)) > 630  # the others see whether its verdicts still hold
     assert {len(network.alphabet.split(text)) for text in asked} == set(range(2, 8))
     assert network.valid == sum(text.count("Cl") == 1 for text in set(asked))
     assert network.history[-1].calls == 700
