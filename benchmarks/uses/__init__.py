@@ -1,0 +1,1 @@
+"""Networks at work: finding bugs, steering a language model, and repairing text."""
