@@ -25,6 +25,7 @@ from cdlang.support.text import counted, listed, quoted
 DEFINES: dict[str, syntax.Kind | None] = {
     "dataset": "dataset",
     "cd": "cd",
+    "rule": "model",
     "model": "model",
     "learn": "model",
     "alphabet": "alphabet",
@@ -124,6 +125,8 @@ class _Builder:
             case "define_cd":
                 template = CDBuilder(self.source, self.errors).build(parts[0].children[0], rest)
                 return syntax.DefineCD(name, template, **common)
+            case "define_rule":
+                return self._rule(name, rest[0], rest[1], common)
             case "define_model":
                 cases = [tuple(map(self._field, x.children)) for x in rest if x.data == "case"]
                 facts = self._facts([x for x in rest if x.data == "fact"], options)
@@ -132,6 +135,19 @@ class _Builder:
                 return syntax.DefineAlphabet(name, self._symbols(name, rest[0]), **common)
         return syntax.DefineValidator(name, **self._checker(rest[0]), **common)
 
+    def _rule(
+        self, name: syntax.Name, parameters: Node | None, body: Node, common: dict[str, Any]
+    ) -> syntax.DefineRule:
+        from cdlang.language.rule_builder import RuleBuilder  # it loads every operator
+
+        builder, options = RuleBuilder(self.source), common["options"]
+        rule = builder.build(name.text, parameters, body)
+        if len(options["question"] or rule.parameters) != len(rule.parameters):
+            cells = counted(len(rule.parameters), "cell")
+            message = f"the rule reads {cells}, and `question` has to name a column for each"
+            raise CdlangError(message, options.places["question"])
+        return syntax.DefineRule(name, rule, tuple(builder.asked), **common)
+
     def _field(self, node: Node | None) -> Any:
         if node is None:
             return None
@@ -139,7 +155,7 @@ class _Builder:
             return tuple(map(self._field, node.children))
         if node.data == "question":
             cells = tuple(literals.string(self.source, cell) for cell in literals.items(node))
-            return syntax.Asked(cells, place_of(self.source, node))
+            return syntax.QuestionText(cells, place_of(self.source, node))
         token = node.children[0]
         place = place_of(self.source, token)
         if node.data == "text":

@@ -12,6 +12,7 @@ from cdlang.language.source import ScriptErrors, Source
 from cdlang.language.statements import STATEMENTS
 from cdlang.language.syntax import NETWORK_SUFFIX, Kind, Reference, Statement
 from cdlang.support.errors import CdlangError, LimitError, Note, Place, did_you_mean
+from cdlang.support.text import counted
 
 MAX_IMPORT_DEPTH = 50
 
@@ -35,6 +36,11 @@ class Symbol:
     kind: Kind | None
     """None for what a file will turn out to hold."""
     statement: Statement
+
+    def fits(self, wanted: Kind | None) -> bool:
+        """A rule is a model that can also stand where a CD can. `learn` may give one."""
+        may_be_a_rule = isinstance(self.statement, syntax.DefineRule | syntax.Learn)
+        return fits(self.kind, wanted) or (wanted == "cd" and may_be_a_rule)
 
 
 @dataclass
@@ -161,15 +167,17 @@ class _Checker:
             symbol = self.symbols.get(use.text)
             if symbol is None and not self.names_are_missing:
                 yield self._unknown(use, statement)
-            elif symbol and not _is_damaged(symbol) and not fits(symbol.kind, use.kind):
+            elif symbol and not _is_damaged(symbol) and not symbol.fits(use.kind):
                 yield _wrong_kind(use, symbol)
 
     def _unknown(self, use: Reference, statement: Statement) -> CdlangError:
-        fitting = [name for name, symbol in self.symbols.items() if fits(symbol.kind, use.kind)]
+        fitting = [name for name, symbol in self.symbols.items() if symbol.fits(use.kind)]
         hint = did_you_mean(use.text, fitting)
         if statement.rule == "train_more":
             hint = hint or f"a new one needs `train {use.text} on VALIDATOR over ALPHABET`"
-        what = "CD" if use.kind == "cd" else use.kind or "name"
+        if isinstance(use, syntax.Asking) and isinstance(statement, syntax.DefineRule):
+            hint = _for_asking(use, statement) or hint
+        what = "CD or rule" if use.kind == "cd" else use.kind or "name"
         hint = hint or "a name must be defined above the line that uses it"
         return CdlangError(f"unknown {what} `{use.text}`", use.place, hint=hint)
 
@@ -184,6 +192,11 @@ class _Checker:
                         message = f"`{use.text}` uses `out` or `answer end`"
                         hint = 'give the model `with answers = "many"`'
                         yield CdlangError(message, use.place, hint=hint)
+            case syntax.DefineRule(asked=asked):
+                for each in asked:
+                    defined = self._definition(each)
+                    if isinstance(defined, syntax.DefineRule):
+                        yield from _wrong_cells(each, defined.definition.parameters)
             case syntax.Teach(model=use) if defined := self._definition(use):
                 if not isinstance(defined, syntax.Learn | syntax.Damaged):
                     yield not_learned(use)
@@ -205,7 +218,8 @@ class _Checker:
                     )
             case syntax.Save(value=use, file=file):
                 kind = symbol.kind if (symbol := self.symbols.get(use.text)) else None
-                if kind and (kind == "network") != (file.path.suffix.lower() == NETWORK_SUFFIX):
+                suffix = file.path.suffix.lower()
+                if kind and (kind == "network") != (suffix in (NETWORK_SUFFIX, ".lark")):
                     message = f"a network, and nothing else, is saved as `{NETWORK_SUFFIX}`"
                     yield CdlangError(message, file.place)
             case syntax.Help(topic=syntax.Name(text, place)) if text not in STATEMENTS:
@@ -217,6 +231,20 @@ class _Checker:
         return symbol.statement if symbol else None
 
 
+def _for_asking(use: syntax.Asking, statement: syntax.DefineRule) -> str | None:
+    from cdlang.models.rules.catalogue import BY_NAME
+
+    if use.text in BY_NAME:
+        return f"an operator follows its value: `input.{use.text}(...)`"
+    return "a rule cannot ask itself" if use.text == statement.name.text else None
+
+
+def _wrong_cells(use: syntax.Asking, parameters: tuple[str, ...]) -> Iterator[CdlangError]:
+    if use.cells != len(parameters):
+        message = f"`{use.text}` reads {counted(len(parameters), 'cell')}, not {use.cells}"
+        yield CdlangError(message, use.place, hint=f"it is `{use.text}({', '.join(parameters)})`")
+
+
 def _is_damaged(symbol: Symbol) -> bool:
     return isinstance(symbol.statement, syntax.Damaged)
 
@@ -224,8 +252,9 @@ def _is_damaged(symbol: Symbol) -> bool:
 def _wrong_kind(use: Reference, symbol: Symbol) -> CdlangError:
     assert use.kind is not None
     found = KIND_NAMES[symbol.kind] if symbol.kind else f"not from a `{NETWORK_SUFFIX}` file"
+    wanted = "a CD or a rule" if use.kind == "cd" else KIND_NAMES[use.kind]
     return CdlangError(
-        f"expected {KIND_NAMES[use.kind]}, but `{use.text}` is {found}",
+        f"expected {wanted}, but `{use.text}` is {found}",
         use.place,
         notes=[Note(f"`{use.text}` is defined here", symbol.statement.place)],
     )

@@ -19,13 +19,14 @@ from pygments.token import (
 MOST_HIGHLIGHTED = 100_000
 """Front ends leave longer source plain, as colouring it would take seconds."""
 
-DEFINING = ("dataset", "cd", "model", "learn", "alphabet", "validator", "train", "load")
+DEFINING = ("dataset", "cd", "rule", "model", "learn", "alphabet", "validator", "train", "load")
 STATEMENTS = (
     *("ask", "expect", "test", "trace", "debug", "teach", "apply", "check", "prefix", "sample"),
     *("review", "repair", "evaluate", "live", "show", "save", "import", "names", "help"),
     *("memory", "unlabelled", "fact", "push", "require", "while", "loop", "until", "answer"),
 )
 LINKS = ("from", "with", "using", "on", "over", "to", "into", "unless", "is", "not", "solve")
+LINKS_IN_RULES = ("if", "else", "and", "or")
 CONSTANTS = ("true", "false", "undefined", "end", "S", "E")
 KINDS = ("digits", "letters", "space", "first", "last")
 CHECKERS = ("python_expression", "regex", "grammar", "python", "parses", "command", "model")
@@ -58,15 +59,16 @@ class CdLexer(RegexLexer):
             (r"\n|[^\S\n]+", Whitespace),
             (r"#.*", Comment.Single),
             (r""""(\\.|[^"\\\n])*"?|'[^'\n]*'?""", String),
+            (rf"(\.)({_NAME})(?=\()", bygroups(Punctuation, Name.Function)),
             (rf"(is(?: +not)?)( +){_any(KINDS)}", bygroups(Keyword, Whitespace, Name.Builtin)),
-            (rf"(=)( *){_any(CHECKERS)}", bygroups(Operator, Whitespace, Name.Builtin)),
-            (rf"{_NAME}(?= *=(?!=))", Name.Variable),
-            (words(LINKS, suffix=r"\b"), Keyword),
+            (rf"(=)( *){_any(CHECKERS)}(?![.(])", bygroups(Operator, Whitespace, Name.Builtin)),
+            (rf"{_NAME}(?= *=(?![=>]))", Name.Variable),
+            (words(LINKS + LINKS_IN_RULES, suffix=r"\b"), Keyword),
             (words(CONSTANTS, suffix=r"\b"), Keyword.Constant),
             (_NAME, Name),
             (r"\d[\d_]*(\.\d+)?\w*", Number),
-            (r"->|[-+=!]=?|\.\.", Operator),
-            (r"[{}\[\],;.]", Punctuation),
+            (r"->|=>|[-+=!<>]=?|[*/%]|\.\.", Operator),
+            (r"[{}\[\](),;.:]", Punctuation),
             (r".", Text),
         ]
     }

@@ -88,12 +88,19 @@ MODEL_STATEMENTS = (
         '    answer b\n}\nask after_id "x id 41 z"',
     ),
     Declaration(
+        "rule",
+        "names an expression that makes an answer from the text of a question",
+        (Form("define_rule", "rule NAME[(CELL, ...)] = EXPRESSION", _ORIGIN),),
+        'rule domain = input.after("@").lower()\nask domain "Ida@Example.org"\n'
+        'rule login(first, last) = (first.first(1) + last).lower()\nask login ("Ida", "Moss")',
+    ),
+    Declaration(
         "model",
-        "names a set of cases that must agree, and facts that come first",
+        "names CDs and rules that must agree, and facts that come first",
         (
             Form(
                 "define_model",
-                'model NAME { CD [unless CD, ...]; fact "question" -> "answer" }',
+                'model NAME { CASE [unless CASE, ...]; fact "question" -> "answer" }',
                 (
                     _SPLIT,
                     Option(

@@ -97,7 +97,7 @@ class _StatementReader:
         if self.skipping_at == depth > 0 and token.type in (END, "RBRACE"):
             self.skipping_at = None
             self._feed(token)
-        if token.type == "LBRACE":
+        if token.type == "LBRACE" and self.head[0] != "rule":  # there it opens a table
             self.open_blocks.append(token)
         elif token.type == "RBRACE" and self.open_blocks:
             self.open_blocks.pop()

@@ -10,7 +10,7 @@ from cdlang.models.cd.notation import condition_text, node_text
 from cdlang.models.cd.program import CD
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Case, Fact, Model, Program
-from cdlang.models.rules.expressions import INPUT, Ask, Expression, Rule
+from cdlang.models.rules.expressions import INPUT, RESERVED, Ask, Expression, Rule
 from cdlang.models.rules.notation import expression_text
 from cdlang.models.words import Cells, ListedWords, Split, text_of
 from cdlang.support.text import quoted
@@ -65,6 +65,8 @@ class _ModelPrinter:
         self.blocks: list[str] = []
         self.asked: dict[Model, str] = {}
         self.taken: set[str] = set()
+        self.waiting: dict[Rule, bool] = {}
+        """The rules that are cases, and whether each is still to be printed."""
 
     def source(self, model: Model, name: str) -> str:
         self.taken.add(name)
@@ -80,18 +82,26 @@ class _ModelPrinter:
         columns = () if rules and model.columns == rules[0].parameters else model.columns
         options = _column_options(columns, model.answer_column)
         options += [f"shapes = {list_source(model.shapes)}"] * bool(shapes and model.shapes)
-        if is_one_rule(model):
-            self.blocks.append(self._rule(replace(rules[0], name=name)) + _with(options))
+        if rule := model.only_rule:
+            self.blocks.append(self._rule(replace(rule, name=name)) + _with(options))
             return
         model = with_distinct_names(model, self.taken - {name})
         self.taken.update(each.name for each in model.programs)
+        self.waiting |= dict.fromkeys(model.rules, True)
         for each in model.programs:
-            source = self._rule(each) if isinstance(each, Rule) else cd_source(each, model.split)
-            self.blocks.append(source)
+            if isinstance(each, Rule):
+                self._case_rule(each)
+            else:
+                self.blocks.append(cd_source(each, model.split))
         options[:0] = _split_option(model.split) + ['answers = "many"'] * model.many
         lines = [case.source for case in model.cases]
         lines += [fact_source(fact, model.split) for fact in model.facts]
         self.blocks.append(_block(f"model {name}{_with(options)}", lines))
+
+    def _case_rule(self, rule: Rule) -> None:
+        if self.waiting[rule]:
+            self.waiting[rule] = False
+            self.blocks.append(self._rule(rule))
 
     def _rule(self, rule: Rule) -> str:
         return rule_source(replace(rule, body=self._asking(rule.body)))
@@ -101,19 +111,15 @@ class _ModelPrinter:
         expression = expression.with_children(*map(self._asking, expression.children))
         if not isinstance(expression, Ask):
             return expression
+        rule = expression.model.only_rule
+        if rule in self.waiting and rule and rule.name not in RESERVED:
+            self._case_rule(rule)
+            return replace(expression, name=rule.name)
         if expression.model not in self.asked:
-            name = self.asked[expression.model] = _unused(expression.name, self.taken)
+            name = self.asked[expression.model] = _unused(expression.name, self.taken | RESERVED)
             self.taken.add(name)
             self._model(expression.model, name)
         return replace(expression, name=self.asked[expression.model])
-
-
-def is_one_rule(model: Model) -> bool:
-    return (
-        len(model.cases) == 1
-        and model.cases[0].programs == model.rules
-        and not (model.facts or model.many or model.cases[0].negatives)
-    )
 
 
 def rule_source(rule: Rule) -> str:

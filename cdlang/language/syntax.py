@@ -8,6 +8,7 @@ from cdlang.language.options import Options
 from cdlang.language.template import CDTemplate
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Fact
+from cdlang.models.rules.expressions import Rule
 from cdlang.support.errors import Place
 
 Kind = Literal["dataset", "cd", "model", "alphabet", "validator", "network"]
@@ -32,13 +33,20 @@ class Reference(Name):
 
 
 @dataclass(frozen=True)
+class Asking(Reference):
+    """A model that a rule asks."""
+
+    cells: int
+
+
+@dataclass(frozen=True)
 class Text:
     value: str
     place: Place
 
 
 @dataclass(frozen=True)
-class Asked:
+class QuestionText:
     cells: tuple[str, ...]
     place: Place
 
@@ -92,9 +100,16 @@ class DefineCD(Definition):
 
 
 @dataclass(frozen=True)
+class DefineRule(Definition):
+    definition: Rule
+    """The models that it asks are only named so far."""
+    asked: tuple[Asking, ...]
+
+
+@dataclass(frozen=True)
 class DefineModel(Definition):
     cases: tuple[tuple[Reference, ...], ...]
-    """Each case is its positive CD, then its negatives."""
+    """Each case is its positive CD or rule, then its negatives."""
     facts: tuple[Fact, ...]
 
 
@@ -109,7 +124,7 @@ class Question(Statement):
     """`ask`, `trace` or `debug`."""
 
     model: Reference
-    question: Asked
+    question: QuestionText
 
 
 @dataclass(frozen=True)

@@ -13,14 +13,15 @@ _BY_RULE = {
     "_statement": "a statement",
     "_row": 'a row such as `"question" -> "answer"`',
     "_step": "an assignment, `while`, `loop`, `until`, `require`, `push` or `answer`",
-    "_member": "the name of a CD, or `fact`",
+    "_member": "the name of a CD or a rule, or `fact`",
+    "atom": "a value, such as `input`, a string or a number",
     "range": "a value",
     "key": "an option",
     "file": "a path in quotes",
     "words": "a string",
     "question": "a string",
     "dataset": "the name of a dataset",
-    "cd": "the name of a CD",
+    "cd": "the name of a CD or a rule",
     "model": "the name of a model",
     "alphabet": "the name of an alphabet",
     "validator": "the name of a validator",
@@ -33,6 +34,16 @@ _BY_TERMINAL = {
     "DURATION": "a duration",
     END: "the end of the line",
 }
+_CALL_HINT = "an operator always has its round brackets, as in `.upper()`"
+_RULE_HINTS = {
+    "=": "values are compared with `==`",
+    "[": "take a piece with `.chars(1, 3)`, `.word(1)` or `.item(1)`",
+    "&": "texts are joined by `+`, and tests by `and`",
+    "|": "tests are joined by `or`",
+    "?": "write `A if TEST else B`",
+    "in": 'write `text.contains("...")`',
+    "=>": "a function is an argument, as in `.map(x => ...)`, and one name needs no brackets",
+}
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb"
 
 
@@ -42,7 +53,8 @@ def unexpected(source: Source, token: Token | None, last: Token, parser: Parser)
     expected = _expected(parser, accepted)
     if token is None or token.type == END:
         after = source.place(last.line or 1, (last.column or 1) + len(last), 0)
-        return CdlangError(f"expected {expected}, found the end of the line", after)
+        hint = _CALL_HINT if accepted == {"LPAR"} else None
+        return CdlangError(f"expected {expected}, found the end of the line", after, hint=hint)
     place = place_of(source, token)
     if token.type == "OPEN_STRING":
         return CdlangError("this string is never closed", place, hint=f"end it with {token[0]}")
@@ -69,6 +81,10 @@ def _expected(parser: Parser, accepted: set[str]) -> str:
         if rule in parser.choices:
             return description
     known = spellings()
+    if _terminal("*") in accepted:  # after a value in a rule, where any sign may follow
+        accepted = accepted & {END, "RPAR", "RSQB", "COMMA"}
+        marks = sorted(f"`{known[terminal]}`" for terminal in accepted - {END})
+        return listed(["`.`", "a sign", *marks, *[_BY_TERMINAL[END]] * (END in accepted)])
     marks = sorted(f"`{known[terminal]}`" for terminal in accepted if terminal in known)
     return listed(marks + [text for terminal, text in _BY_TERMINAL.items() if terminal in accepted])
 
@@ -76,11 +92,15 @@ def _expected(parser: Parser, accepted: set[str]) -> str:
 def _hint(token: Token, last: Token, accepted: set[str]) -> str | None:
     if token in _CURLY_QUOTES:
         return 'strings take straight quotes: "..."'
+    if accepted == {"LPAR"}:
+        return _CALL_HINT
+    if _terminal("*") in accepted:
+        return _RULE_HINTS.get(token)
     if token == "=" and last.isidentifier() and accepted & {_terminal("==")}:
         return "words are compared with `==`"
     if _terminal("->") in accepted:
         return "`->` goes between a question and its answer"
-    if last in ("if", "else"):
+    if last in ("if", "else") and _terminal("+=") in accepted:
         return "a CD has no branches: use `require`, and another CD for the other case"
     if token == "," and END in accepted:
         return "part them with `;` or a new line"

@@ -1,6 +1,6 @@
 """Loads the grammar, and cuts text into the tokens that the parser is fed."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Generator, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import chain, pairwise
@@ -11,6 +11,8 @@ from lark import Lark, Token
 from lark.lark import PostLex
 from platformdirs import user_cache_path
 
+from cdlang.models.rules.notation import BETWEEN
+
 GRAMMAR = Path(__file__).with_name("cd.lark")
 
 END = "_END"
@@ -18,28 +20,66 @@ RESERVED = frozenset({"S", "E", "end", "solve"})
 """The keywords that cannot name a variable. Any keyword can name anything else."""
 
 _FOLLOWS_A_NAME = frozenset({"=", "+=", "-=", "."})
+_JOINERS = frozenset({*BETWEEN, ".", "if", "else"})
+"""A rule goes on over a line end that stands before or after one of these."""
 _IN_A_LIST = frozenset({"STRING", "OPEN_STRING", "NUMBER", "COMMA", "RSQB"})
 
 
 class _JoinLines(PostLex):
-    """Drops the line ends after a comma and inside a list."""
+    """Drops the line ends after a comma, inside a list, and within a rule that goes on."""
 
     always_accept = ("OPEN_STRING", "STRAY")
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        previous, in_list, held = "", False, None
+        previous, in_list, held, blocks = END, False, None, 0
         for token in stream:
             if token == "\n" and (in_list or previous == "COMMA"):
                 held = held or token
                 continue
             if held and in_list and token.type not in _IN_A_LIST:
                 # The list was never closed, and must not swallow the rest of the script.
-                in_list = False
+                in_list, previous = False, END
                 yield held
+            while token.type == "RULE" and previous == END and not blocks:
+                following = yield from _rule_tokens(token, stream)
+                if following is None:
+                    return
+                token = following
             if token.type in ("LSQB", "RSQB", END):
                 in_list = token.type == "LSQB"
+            blocks = max(0, blocks + (token.type == "LBRACE") - (token.type == "RBRACE"))
             previous, held = token.type, None
             yield token
+
+
+def _rule_tokens(first: Token, stream: Iterator[Token]) -> Generator[Token, None, Token | None]:
+    """Those of one `rule`, with its end. Returns the token that follows."""
+    last, held, depth = first, None, 0
+    yield first
+    for token in stream:
+        if token == "\n":
+            held = held or token
+            continue
+        if held and token not in _JOINERS:
+            is_statement = token.isidentifier() and (token.column or 1) <= (first.column or 1)
+            if is_statement or not (depth or cannot_end_a_rule(last)):
+                yield held
+                return token
+        yield token
+        if token == ";":
+            return next(stream, None)
+        last, held, depth = token, None, max(0, depth + bracket_change(token))
+    if held and not (depth or cannot_end_a_rule(last)):
+        yield held
+    return None
+
+
+def bracket_change(token: Token) -> int:
+    return (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+
+
+def cannot_end_a_rule(token: Token) -> bool:
+    return token in _JOINERS or token in ("=", "=>", ",", "not")
 
 
 @cache
@@ -120,6 +160,8 @@ def as_meant(token: Token, following: Token | None, expected: Container[str]) ->
             "LSQB",
             "LPAR",
         )
+    elif "atom" in expected:
+        is_name = token.type not in expected
     else:
         is_name = token.type not in expected or following in _FOLLOWS_A_NAME
     return token.update(type="NAME") if is_name else token

@@ -10,7 +10,14 @@ from lark import Token, UnexpectedToken
 from cdlang.language.declaration import Form
 from cdlang.language.literals import string_value
 from cdlang.language.statements import STATEMENTS
-from cdlang.language.tokens import END, Parser, as_meant, tokens_of
+from cdlang.language.tokens import (
+    END,
+    Parser,
+    as_meant,
+    bracket_change,
+    cannot_end_a_rule,
+    tokens_of,
+)
 
 _STRINGS = ("STRING", "OPEN_STRING")
 _CHARACTER = re.compile(r"(?i:\\ud[89ab]..\\ud[c-f]..)|\\u.{0,4}|\\.?|.")
@@ -26,13 +33,17 @@ def statements_of(text: str) -> Iterator[list[Token]]:
             tokens, depth = [], 0
         else:
             tokens.append(token)
-            depth += (token.type == "LBRACE") - (token.type == "RBRACE")
+            if tokens[0] != "rule":
+                depth += (token.type == "LBRACE") - (token.type == "RBRACE")
     yield tokens
 
 
 def wanted_depth(text: str) -> int:
     """How deep to indent the next line; 0 if the text is whole and no line has to follow."""
     *_, tokens = statements_of(text)
+    if tokens[:1] == ["rule"]:
+        is_open = sum(map(bracket_change, tokens)) > 0 or cannot_end_a_rule(tokens[-1])
+        return int(is_open and tokens[-1].type != "OPEN_STRING")
     depth = tokens.count("{") - tokens.count("}")  # type: ignore[arg-type]
     marks = [token.type for token in tokens if token.type in ("LSQB", "RSQB", END)]
     goes_on = marks[-1:] == ["LSQB"] or tokens[-1:] == [","]

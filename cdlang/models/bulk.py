@@ -7,6 +7,7 @@ question that might be near a limit goes to the interpreter, which has the last 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from typing import Any, Literal
 
 from cdlang.models.cd.interpreter import Interpreter
@@ -17,8 +18,8 @@ from cdlang.models.exports.python import OWN_NAMES, ModelWriter, reads_words
 from cdlang.models.exports.python_cd import BUILTINS_USED
 from cdlang.models.limits import LIMITS, Limits
 from cdlang.models.model import Model
+from cdlang.models.rules.evaluation import steps_to_make, steps_to_read
 from cdlang.models.rules.expressions import Ask, Lambda
-from cdlang.models.rules.values import work_of
 from cdlang.models.words import Cells, Words, composed, join_words, question_of, split_text
 from cdlang.support.errors import LimitError
 
@@ -144,18 +145,24 @@ class _Compiled:
 
         try:
             blocks = ModelWriter(self.model, "answer", self.limits, linker, asker, True).blocks()
-        except LimitError:
+            code = compile("\n".join(chain(*blocks)), "<exported model>", "exec")
+        except (LimitError, SyntaxError):  # it nests too deeply for Python
             return None
-        exported = linker.namespace | {"spend": self._spend}
-        source = "\n".join(line for block in blocks for line in block)
-        exec(compile(source, "<exported model>", "exec"), exported)
+        exported = linker.namespace | {
+            "count_made": self._meter(steps_to_make),
+            "count_read": self._meter(steps_to_read),
+        }
+        exec(code, exported)
         return exported
 
-    def _spend(self, value: object) -> object:
-        self.steps_left -= work_of(value)
-        if self.steps_left < 0:
-            raise RuntimeError("perhaps past a limit")
-        return value
+    def _meter(self, steps: Callable[[object], int]) -> Callable[[object], object]:
+        def count(value: object) -> object:
+            self.steps_left -= steps(value)
+            if self.steps_left < 0:
+                raise RuntimeError("perhaps past a limit")
+            return value
+
+        return count
 
     def _interpret(self, cells: Cells) -> str | None:
         self.model.check_cells(cells)

@@ -110,6 +110,14 @@ class Model:
         return any(isinstance(each, Rule) for case in self.cases for each in case.programs)
 
     @property
+    def only_rule(self) -> Rule | None:
+        """Its rule, if it is nothing more than one rule."""
+        match self:
+            case Model(cases=[Case(Rule() as rule, ())], facts=(), many=False):
+                return rule
+        return None
+
+    @property
     def is_deep(self) -> bool:
         return any(program.is_deep for program in self.programs)
 

@@ -22,7 +22,7 @@ from cdlang.support.errors import CdlangError, LimitError, Place
 Handler = Callable[[Any, Context], Result | None]
 
 HANDLERS = {
-    "models": ("define_dataset", "define_cd", "define_model"),
+    "models": ("define_dataset", "define_cd", "define_rule", "define_model"),
     "asking": ("ask", "expect", "test", "trace", "debug"),
     "tables": ("read_dataset", "apply", "review"),
     "lessons": ("learn",),

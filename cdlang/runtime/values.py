@@ -20,7 +20,22 @@ from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.files import replacing
 from cdlang.support.text import listed, quoted, shortened
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".xlsx")
+TABLE_SUFFIXES: tuple[str, ...] = (".csv", ".tsv", ".jsonl", ".xlsx")
+EXPORT_SUFFIXES = {".py": "python", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid"}
+EXPORT_SUFFIXES |= {".mermaid": "mermaid"}
+FOREIGN_SUFFIXES: tuple[str, ...] = (
+    ".json",
+    ".xls",
+    ".ods",
+    ".parquet",
+    ".pkl",
+    ".pickle",
+    ".pt",
+    ".onnx",
+    ".png",
+)
+FOREIGN_SUFFIXES += (".svg", ".pdf", ".html", ".js", ".sql", ".xml", ".yaml", ".yml", ".ipynb")
+"""A file of .cd text under such a name would not be what its name says."""
 
 
 def show(statement: syntax.Show, context: Context) -> Result | None:
@@ -84,6 +99,8 @@ def save(statement: syntax.Save, context: Context) -> Result:
         else:
             _spare_the_source(binding, path)
             write_value(binding.value, name, path)
+    if path.suffix.lower() in (*EXPORT_SUFFIXES, ".lark"):  # `load` cannot read these back
+        return Remark(f"exported {name} to {path}")
     binding.unsaved = False
     return Remark(f"saved {name} to {path}")
 
@@ -106,8 +123,19 @@ def write_value(value: object, name: str, path: Path) -> None:
         return
     if path.suffix.lower() == syntax.NETWORK_SUFFIX:
         raise CdlangError(f"only a network can be saved as {path.suffix}", hint="use .cd")
-    data = f"{source_of(value, name)}\n".encode()
-    if len(data) > MAX_SCRIPT_BYTES:
+    format = EXPORT_SUFFIXES.get(suffix := path.suffix.lower())
+    if suffix in FOREIGN_SUFFIXES or (format and not isinstance(value, Model | CDTemplate)):
+        kinds = TABLE_SUFFIXES if isinstance(value, Dataset) else ()
+        kinds = (".py", ".dot", ".mmd") if isinstance(value, Model | CDTemplate) else kinds
+        raise CdlangError(
+            f"`{name}` cannot be saved as {suffix}", hint=f"use {listed(['.cd', *kinds])}"
+        )
+    if format and isinstance(value, Model | CDTemplate):
+        text = export(value if isinstance(value, Model) else value.as_model(), name, format)
+    else:
+        text = source_of(value, name)
+    data = f"{text}\n".encode()
+    if len(data) > MAX_SCRIPT_BYTES and not format:
         raise LimitError(f"`{name}` is too large to load again as .cd", hint="use .csv or .jsonl")
     with replacing(path) as draft:
         draft.write_bytes(data)
@@ -138,7 +166,7 @@ def read_value(path: Path, encoding: str | None = None) -> tuple[str, Binding]:
             from cdlang.runtime.validators import define_alphabet
 
             define_alphabet(statement, scratch)
-        elif isinstance(statement, syntax.DefineDataset | syntax.DefineCD | syntax.DefineModel):
+        elif statement.rule in models.DEFINITIONS:
             getattr(models, statement.rule)(statement, scratch)
         else:
             raise CdlangError(

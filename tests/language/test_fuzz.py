@@ -24,6 +24,7 @@ SEEDS = [declared.example for declared in STATEMENTS.values()] + [
 ODDITIES = ['"', "'", "\\", '""', "[]", "\n", ";", "\0", "\x1b[2J", "語", "1e999", "-1", "\u2028"]
 PIECES = [*sorted(spellings().values()), *ODDITIES]
 HARMLESS = {"define_dataset", "define_cd", "define_model", "ask", "expect", "test", "show", "trace"}
+HARMLESS |= {"define_rule"}
 
 
 def damaged(chance):

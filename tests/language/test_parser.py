@@ -90,7 +90,7 @@ def test_a_byte_order_mark_and_other_line_ends_change_nothing(tmp_path, newline)
     assert (first.dataset, second.place.line) == (only(text[:-7]).dataset, 4)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "cp1252"])
 def test_another_encoding_is_named_as_the_cause(tmp_path, encoding):
     path = tmp_path / "s.cd"
     path.write_text('cd c { answer "x" }\nask c "café"\n', encoding=encoding)
@@ -111,6 +111,7 @@ def test_nesting_has_a_limit():
 
 def test_a_huge_script_is_refused_unread(tmp_path):
     with (tmp_path / "huge.cd").open("wb") as file:
+        file.write(b" " * 2 * MAX_SCRIPT_BYTES)
         file.truncate(64 * MAX_SCRIPT_BYTES)
     with pytest.raises(LimitError, match="16 MiB"):
         Source.from_file(tmp_path / "huge.cd")

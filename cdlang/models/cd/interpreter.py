@@ -191,7 +191,7 @@ class Inquiry:
         try:
             answer = evaluator.value(rule.body, dict(zip(rule.parameters, cells, strict=True)))
         except Undefined as undefined:
-            return RuleRun(rule, None, None, evaluator.failed, str(undefined))
+            return RuleRun(rule, None, None, undefined.origin, str(undefined))
         finally:
             self.steps_left = evaluator.steps_left
         return RuleRun(rule, answer, answer, None, "")

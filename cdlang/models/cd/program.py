@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from cdlang.models.words import KINDS, Kind, Words
@@ -133,20 +134,31 @@ class Memory:
     words: Words
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CD:
     name: str
     body: tuple[Statement, ...]
     answer: Operand | End
     memories: tuple[Memory, ...] = ()
 
-    @property
+    @cached_property
     def size(self) -> int:
         return FIXED_NODES + sum(1 for _ in nodes(self.body))
 
-    @property
+    @cached_property
     def is_deep(self) -> bool:
         return any(isinstance(node, Solve) for node in nodes(self.body))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Leaves out what is cached, since a hash holds only in its own process."""
+        return CD, (self.name, self.body, self.answer, self.memories)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.name, self.body, self.answer, self.memories))
 
 
 def nodes(body: tuple[Statement, ...]) -> Iterator[Node]:

@@ -15,8 +15,8 @@ from cdlang.models.rules.expressions import Rule
 from cdlang.models.rules.rounds import next_word
 from cdlang.models.words import cells_of, is_letters, join_words, question_of, split_text
 
-OWN_NAMES = """answer_words ask decide solve words out word said text result limit cells spend
-only_letters sys END FACTS TEXT_FACTS MAX_DEPTH MAX_TURNS MAX_WORDS""".split()  # noqa: SIM905
+OWN_NAMES = """answer_words ask decide solve words out word said text result limit cells
+count_made count_read only_letters sys END FACTS TEXT_FACTS MAX_DEPTH MAX_TURNS MAX_WORDS""".split()  # noqa: SIM905
 
 ONE_ROUND = """\
 word = decide({arguments})
@@ -88,7 +88,7 @@ class ModelWriter:
     ) -> None:
         self.model, self.name, self.limits = model, name, limits
         self.link, self.names = linker.link, linker.names
-        self.rules = RuleWriter(linker, asker, "spend" * metered)
+        self.rules = RuleWriter(linker, asker, metered)
         self.functions = {
             each: self.names.fresh(f"{'rule' if isinstance(each, Rule) else 'cd'}_{each.name}")
             for each in model.programs

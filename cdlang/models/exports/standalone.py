@@ -33,8 +33,11 @@ def to_python(model: Model, name: str, limits: Limits = LIMITS) -> str:
         """Another model is built inside a function, so that its constants are its own."""
         if other not in asked:
             own = asked[other] = names.fresh(wanted + "_" * hasattr(builtins, wanted))
-            maker = names.fresh(f"make_{wanted}")
             blocks = ModelWriter(other, own, limits, linker, asker).blocks()
+            if other.only_rule:  # it has none
+                helpers.extend(blocks)
+                return own
+            maker = names.fresh(f"make_{wanted}")
             body = [line for block in blocks for line in (*indented(block), "")]
             helpers.extend(
                 [[f"def {maker}():", *body, f"    return {own}"], [f"{own} = {maker}()"]]
@@ -79,11 +82,13 @@ class _SourceLinker(Linker):
                 self._copied[module, name] = self._name_of("builtins", name)
             case (str(origin), str(there)):
                 self._copied[module, name] = self._name_of(origin, there)
-            case ast.stmt() as written:
-                own = self._copied[module, name] = self.names.fresh(name)
+            case ast.Module(body=[first, *_]) as written:
+                defined = _assigned(first.targets[0]) if isinstance(first, ast.Assign) else [name]
+                for each in defined:
+                    self._copied[module, each] = self.names.fresh(each)
                 definition = _Stripped().visit(deepcopy(written))
                 used = _globals(symtable(ast.unparse(definition), module, "exec"))
-                new = {each: self._name_of(module, each) for each in used} | {name: own}
+                new = {each: self._name_of(module, each) for each in (*defined, *used)}
                 self.definitions.append([ast.unparse(_renamed(definition, new))])
 
     def _import(self, module: str, name: str) -> None:
@@ -100,23 +105,28 @@ class _SourceLinker(Linker):
 
 
 @cache
-def _definitions(module: str) -> dict[str, ast.stmt | tuple[str, str]]:
-    """For each name of a module, the statement that defines it, or where it is imported from."""
-    found: dict[str, ast.stmt | tuple[str, str]] = {}
+def _definitions(module: str) -> dict[str, ast.Module | tuple[str, str]]:
+    """For each name of a module, the statements that define it, or where it is imported from."""
+    found: dict[str, ast.Module | tuple[str, str]] = {}
     for statement in ast.parse(inspect.getsource(import_module(module))).body:
         match statement:
             case ast.Import(names=names):
                 found |= {each.asname or each.name: ("", each.name) for each in names}
             case ast.ImportFrom(module=str(origin), names=names):
                 found |= {each.asname or each.name: (origin, each.name) for each in names}
-            case (
-                ast.FunctionDef(name=name)
-                | ast.ClassDef(name=name)
-                | ast.Assign(targets=[ast.Name(id=name)])
-                | ast.AnnAssign(target=ast.Name(id=name))
-            ):
-                found[name] = statement
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+                found[name] = ast.Module([statement], [])
+            case ast.AugAssign(target=ast.Name(id=name)):
+                earlier = found[name]
+                assert isinstance(earlier, ast.Module)
+                earlier.body.append(statement)
+            case ast.Assign(targets=[target]) | ast.AnnAssign(target=target):
+                found |= {name: ast.Module([statement], []) for name in _assigned(target)}
     return found
+
+
+def _assigned(target: ast.expr) -> list[str]:
+    return [node.id for node in ast.walk(target) if isinstance(node, ast.Name)]
 
 
 def _globals(table: SymbolTable) -> Iterator[str]:
@@ -127,14 +137,14 @@ def _globals(table: SymbolTable) -> Iterator[str]:
         yield from _globals(inner)
 
 
-def _renamed(definition: ast.AST, names: dict[str, str]) -> ast.AST:
+def _renamed(definition: ast.Module, names: dict[str, str]) -> ast.AST:
     for node in ast.walk(definition):
         if isinstance(node, ast.Name):
             node.id = names.get(node.id, node.id)
         elif isinstance(node, ast.arg):
             node.arg = names.get(node.arg, node.arg)
-    if isinstance(definition, ast.FunctionDef | ast.ClassDef):
-        definition.name = names[definition.name]
+    if isinstance(first := definition.body[0], ast.FunctionDef | ast.ClassDef):
+        first.name = names[first.name]
     return definition
 
 

@@ -35,6 +35,14 @@ class Operator:
         """The last may have defaults, or stand for any number of arguments: see `signature`."""
         return tuple(type_of_annotation(x.annotation) for x in self.signature.parameters.values())
 
+    def parameters_for(self, count: int) -> tuple[Type, ...]:
+        """The types of so many arguments, or none if it cannot take that many."""
+        try:
+            self.signature.bind(*range(count))
+        except TypeError:
+            return ()
+        return (self.parameters + self.parameters[-1:] * count)[:count]
+
     @cached_property
     def whole_positions(self) -> tuple[int, ...]:
         """The parameters that take only whole numbers. Others leave the call undefined."""

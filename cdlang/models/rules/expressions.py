@@ -122,6 +122,10 @@ class Ask(Expression):
 
 
 INPUT = Variable("input")
+RESERVED = frozenset({"if", "else", "and", "or", "not", "true", "false", "with"})
+"""The words that cannot name a parameter."""
+MAX_DEPTH = 100
+"""Of a rule with the rules that it asks, so that recursion over it stays within Python's stack."""
 
 
 @dataclass(frozen=True, slots=True)

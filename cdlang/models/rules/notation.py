@@ -14,6 +14,7 @@ from cdlang.models.rules.expressions import (
     Literal,
     Variable,
 )
+from cdlang.models.rules.hoisting import Once
 from cdlang.models.rules.values import Lookup, Value
 from cdlang.support.text import quoted
 
@@ -24,7 +25,7 @@ BETWEEN = {
     "and": AND,
     **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), COMPARISON),
     **dict.fromkeys(("+", "-"), SUM),
-    **dict.fromkeys(("*", "/", "%"), PRODUCT),
+    **dict.fromkeys(("*", "/", "//", "%"), PRODUCT),
 }
 BEFORE = {"not": NOT, "-": MINUS}
 
@@ -57,6 +58,8 @@ def _written(expression: Expression) -> tuple[str, int]:
             return text, MINUS if text.startswith("-") else METHOD
         case Variable(name):
             return name, METHOD
+        case Once(part):
+            return _written(part)
         case Call():
             return _call(expression)
         case ListOf(items):

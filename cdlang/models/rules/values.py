@@ -2,12 +2,16 @@
 
 from datetime import datetime
 from decimal import Decimal
+from typing import Any
 
 Number = int | Decimal
 
 
 class Undefined(Exception):
     """An operator has no value for these arguments. The message says why."""
+
+    origin: Any = None
+    """The expression in which it arose, once an evaluator has seen it."""
 
 
 class Lookup(dict[str, str]):
@@ -38,8 +42,3 @@ def whole(number: Number) -> int:
     if number != number.to_integral_value():
         raise Undefined(f"{number:f} is not a whole number")
     return int(number)
-
-
-def work_of(value: object) -> int:
-    """The steps that it counts as to make this value, or to read it."""
-    return 4 + len(value) if isinstance(value, str | tuple) else 4
