@@ -98,11 +98,11 @@ def slice_items(items: tuple[T, ...], start: Number, end: Number) -> tuple[T, ..
 
 
 @operator(cost=14)
-def every(items: tuple[T, ...], step: Number) -> tuple[T, ...]:
-    """The first item, and from there every second, every third, or as the step says."""
-    if step < 1:
-        raise Undefined("the step is less than 1")
-    return items[:: whole_number(step)]
+def every(items: tuple[T, ...], stride: Number) -> tuple[T, ...]:
+    """The first item, and from there every second, every third, or as the stride says."""
+    if stride < 1:
+        raise Undefined("the stride is less than 1")
+    return items[:: whole_number(stride)]
 
 
 @operator("+", cost=8)

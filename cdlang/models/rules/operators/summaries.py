@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from cdlang.models.rules.declaration import operator
 from cdlang.models.rules.operators.arithmetic import add, divide, multiply, subtract
 from cdlang.models.rules.operators.lists import check_item_count, first_item, item_count, last_item
+from cdlang.models.rules.operators.numbers import plain_number
 from cdlang.models.rules.values import Number, Undefined
 
 T = TypeVar("T")
@@ -44,6 +45,18 @@ def smallest(items: tuple[T, ...]) -> T:
 def largest(items: tuple[T, ...]) -> T:
     """The largest item."""
     return last_item(sort_items(items))
+
+
+@operator(cost=12)
+def shortest(texts: tuple[str, ...]) -> str:
+    """The text with the fewest characters; of several, the first."""
+    return min(texts, key=len) if texts else first_item(texts)
+
+
+@operator(cost=12)
+def longest(texts: tuple[str, ...]) -> str:
+    """The text with the most characters; of several, the first."""
+    return max(texts, key=len) if texts else first_item(texts)
 
 
 @operator("sum", cost=9)
@@ -144,9 +157,9 @@ def runs(items: tuple[T, ...]) -> tuple[tuple[T, ...], ...]:
 
 
 @operator("split", cost=14)
-def split_items(items: tuple[T, ...], mark: T) -> tuple[tuple[T, ...], ...]:
+def split_items(items: tuple[T, ...], divider: T) -> tuple[tuple[T, ...], ...]:
     """The lists between the places where this item stands."""
-    cuts = (0, *map(int, positions_of_item(items, mark)), len(items) + 1)
+    cuts = (0, *map(int, positions_of_item(items, divider)), len(items) + 1)
     return tuple([items[start : end - 1] for start, end in itertools.pairwise(cuts)])
 
 
@@ -163,3 +176,17 @@ def join_texts(texts: tuple[str, ...], separator: str) -> str:
     if sum(map(len, texts)) + len(texts) * len(separator) > MOST_CHARACTERS_JOINED:
         raise Undefined("the text would be too long")
     return separator.join(texts)
+
+
+@operator("join", cost=6)
+def join_numbers(numbers: tuple[Number, ...], separator: str) -> str:
+    """The numbers as one text, with the separator between them."""
+    return join_texts(tuple(map(plain_number, numbers)), separator)
+
+
+@operator("items", cost=8)
+def listed_items(text: str, separator: str) -> tuple[str, ...]:
+    """A list as people type it: cut at the separator, trimmed, and without empty items."""
+    if not separator:
+        raise Undefined("the separator is empty")
+    return tuple(filter(None, map(str.strip, text.split(separator))))
