@@ -12,8 +12,6 @@ import traceback
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.uses.parsers.tokens import ParseError
-
 
 class Enough(BaseException):
     pass
@@ -32,7 +30,7 @@ class Target:
         self.calls += 1
         try:
             self.parser.parse(text)
-        except ParseError:
+        except self.parser.ParseError:
             return False
         except Exception as error:
             self.first.setdefault(traceback.extract_tb(error.__traceback__)[-1].name, self.calls)
@@ -93,10 +91,8 @@ def _run_atheris(name, budget, seed, corpus):
 
     atheris.enabled_hooks.add("RegEx")
     atheris.enabled_hooks.add("str")
-    del sys.modules[ParseError.__module__]
     with atheris.instrument_imports(include=["benchmarks"]):
         parser = import_module(name)
-    globals()["ParseError"] = parser.ParseError
     target = Target(parser, int(budget))
 
     def fuzz(data):

@@ -1,7 +1,7 @@
 """Python's verdict on evaluating an expression, reached quickly and safely for any text.
 
 Python parses the text; we walk the tree and leave each operation to Python, after making sure
-that its result will be small. No name or attribute is ever resolved.
+that its result will be small. There are no built-in names, and nothing is ever called.
 """
 
 import ast
@@ -32,6 +32,8 @@ def reason_against(text: str) -> str | None:
             with warnings.catch_warnings(action="ignore"):
                 compile(source, "<text>", "eval")  # finds more, as in `1>2>3(a=1,a=2)`
                 tree = _parse(source)
+            if ":=" in source:
+                _share_scope(tree)
         _value(tree.body)
     except SyntaxError as error:
         return f"SyntaxError: {error.msg}"
@@ -52,9 +54,38 @@ def _value(node: Any) -> Any:
 
 
 def _refuse(node: ast.AST) -> Any:
-    if isinstance(node, ast.Name):
-        raise NameError(f"name {node.id!r} is not defined")
     raise ValueError(f"{type(node).__name__} expressions are not evaluated")
+
+
+def _share_scope(tree: Any) -> None:
+    scope: dict[str, Any] = {}
+    for node in ast.walk(tree):
+        vars(node)["scope"] = scope
+
+
+def _name(node: Any) -> Any:
+    if node.id not in getattr(node, "scope", ()):
+        raise NameError(f"name {node.id!r} is not defined")
+    return node.scope[node.id]
+
+
+def _assignment(node: Any) -> Any:
+    value = node.scope[node.target.id] = _value(node.value)
+    _require_small(_size(value) <= MAX_ITEMS)
+    return value
+
+
+def _attribute(node: ast.Attribute) -> Any:
+    value = _value(node.value)
+    if node.attr.startswith("_") and hasattr(value, node.attr):
+        raise ValueError("attributes that start with `_` are not evaluated")
+    return getattr(value, node.attr)
+
+
+def _lambda(node: ast.Lambda) -> Any:
+    for default in filter(None, [*node.args.defaults, *node.args.kw_defaults]):
+        _value(default)
+    return lambda: None
 
 
 def _size(value: Any) -> int:
@@ -202,7 +233,9 @@ def _slice(node: ast.Slice) -> slice:
 
 
 def _call(node: ast.Call) -> Any:
-    raise TypeError(f"{type(_value(node.func)).__name__!r} object is not callable")
+    if callable(function := _value(node.func)):
+        _refuse(node)
+    raise TypeError(f"{type(function).__name__!r} object is not callable")
 
 
 def _formatted(node: ast.FormattedValue) -> str:
@@ -227,6 +260,10 @@ EVALUATORS: dict[type, Callable[[Any], Any]] = {
     ast.Subscript: lambda node: _value(node.value)[_value(node.slice)],
     ast.Slice: _slice,
     ast.Call: _call,
+    ast.Name: _name,
+    ast.NamedExpr: _assignment,
+    ast.Attribute: _attribute,
+    ast.Lambda: _lambda,
     ast.JoinedStr: lambda node: "".join(map(_value, node.values)),
     ast.FormattedValue: _formatted,
 }

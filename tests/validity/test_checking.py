@@ -146,6 +146,16 @@ def test_a_command_that_dies_of_a_signal_has_crashed():
     assert check(Command(("sh", "-c", "kill -SEGV $$")), "").verdict is Verdict.CRASH
 
 
+def test_a_daemon_that_the_checker_started_ends_with_it(tmp_path):
+    daemon = "import os, time; os.setsid(); os.fork() and os._exit(0);"
+    daemon += "print(os.getpid(), flush=True); time.sleep(600)"
+    script = f"'{sys.executable}' -c '{daemon}' > pid;"
+    script += "while [ ! -s pid ]; do sleep 0.1; done; kill -SEGV $PPID"
+    with start_checker(Command(("sh", "-c", script), tmp_path, timeout=60), Monitor()) as checker:
+        assert checker.check([""])[0].verdict == Verdict.CRASH
+        assert has_ended(int((tmp_path / "pid").read_text()))
+
+
 def test_any_callable_will_do():
     limit, lock = 2, threading.Lock()
     assert verdicts(Predicate(lambda text: len(text) < limit), ["a", "ab"]) == ["VALID", "INVALID"]

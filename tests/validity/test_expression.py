@@ -20,6 +20,7 @@ def python_accepts(text):
     [
         "0012-*+/=<>()!",
         [*"012.,:()[]{}-~%&|^*<' ej_", "if", "else", "and", "or", "not", "is", "in", "True", "f'"],
+        [*"1.:(),+x", "lambda", "lambda:", "(x:=", ".real", "1.", "1)"],
     ],
 )
 def test_it_agrees_with_python(pieces):
@@ -39,6 +40,9 @@ def test_it_agrees_with_python(pieces):
         "0<<9999999999",
         "1**9**99",
         " 1",
+        "(x:=2)*x",
+        "1..real",
+        "lambda:1/0",
         "1+" * 450 + "1",
         "-" * 999 + "1",
     ],
@@ -64,6 +68,7 @@ def test_valid(text):
         ("f'{1:99999999999}'", "65,536 bits"),
         ("print(1)", "NameError"),
         ("().__class__", "not evaluated"),
+        ("'a'.center(99999999999)", "not evaluated"),
         ("1\0", "null"),
     ],
 )

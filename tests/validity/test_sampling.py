@@ -1,12 +1,18 @@
+import ast
 import dataclasses
+import ipaddress
+import json
 import math
 import re
+import threading
 from collections import Counter
 
 import numpy as np
 import pytest
 
 from cdlang.support.errors import CdlangError
+from cdlang.support.progress import Monitor
+from cdlang.validity.checking.start import start_checker
 from cdlang.validity.evaluation import evaluate
 from cdlang.validity.examples import REJECTED, TRAINED_ON
 from cdlang.validity.keys import Key
@@ -106,3 +112,22 @@ def test_evaluation_leaves_out_training_strings(codes):
 
 def test_auc_counts_a_tie_as_a_half():
     assert auc(np.array([1.0, 3.0]), np.array([1.0, 2.0])) == (0.5 + 0 + 1 + 1) / 4
+
+
+def test_keys_are_compared_by_what_they_hold():
+    def keys(function, *texts):
+        with start_checker(Key(function), Monitor()) as keyer:
+            digests = [answer.reason for answer in keyer.check(texts)]
+        return [digests.index(digest) for digest in digests]
+
+    class Plain:
+        def __init__(self, text):
+            self.letters, self.itself = set(text), self
+
+    assert keys(ast.parse, "1+2", "1+3", "(1) + 2") == [0, 1, 0]
+    assert keys(json.loads, '{"a":1,"b":2}', '{"b":2,"a":1.0}', "-1", "-2") == [0, 0, 2, 3]
+    assert keys(Plain, "ab", "ba", "abc") == [0, 0, 2]
+    assert keys(ipaddress.ip_address, "::1", "::2", "0::01") == [0, 1, 0]
+    assert keys(lambda text: np.arange(5_000) == int(text), "2500", "2501", "02500") == [0, 1, 0]
+    with pytest.raises(CdlangError, match="cannot be compared"):
+        keys(lambda text: threading.Lock(), "a")

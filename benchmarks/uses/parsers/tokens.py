@@ -12,10 +12,10 @@ class Tokens:
         self.items, self.at = [], 0
         position, token = 0, re.compile(rf" *({pattern}) *", re.ASCII)
         while position < len(text):
-            if not (found := token.match(text, position)):
+            if not (found := token.match(text[position:])):
                 raise ParseError(f"unexpected character at {position}")
             self.items.append(found[1])
-            position = found.end()
+            position += found.end()
 
     def peek(self):
         return self.items[self.at] if self.at < len(self.items) else ""
