@@ -52,12 +52,6 @@ def subtract(first: Number, second: Number) -> Number:
     return in_decimals(EXACT.subtract, first, second)
 
 
-@operator("-", cost=12)
-def negative(number: Number) -> Number:
-    """The number with the other sign."""
-    return subtract(0, number)
-
-
 @operator("*", cost=11)
 def multiply(first: Number, second: Number) -> Number:
     """The product of two numbers."""

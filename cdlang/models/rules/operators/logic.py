@@ -18,24 +18,6 @@ def comes_before(first: Any, second: Any) -> bool:
         raise Undefined("these values have no order") from None
 
 
-@operator("not", cost=6)
-def negation(truth: bool) -> bool:
-    """Whether it does not hold."""
-    return not truth
-
-
-@operator("and", cost=10)
-def both(first: bool, second: bool) -> bool:
-    """Whether both hold. If the first does not, the second is not looked at."""
-    return first and second
-
-
-@operator("or", cost=10)
-def one_or_both(first: bool, second: bool) -> bool:
-    """Whether either holds. If the first does, the second is not looked at."""
-    return first or second
-
-
 @operator("==", cost=8)
 def equal(first: T, second: T) -> bool:
     """Whether two values are the same."""
