@@ -26,9 +26,9 @@ BARREN_ROUNDS = 20
 
 
 class Hunter:
-    def __init__(self, space: Space, oracle: Oracle, valid: Sequence[Coded], seed: int) -> None:
+    def __init__(self, space: Space, oracle: Oracle, valid: Sequence[Coded], draw: Random) -> None:
         self.space, self.oracle = space, oracle
-        self.draw = Random(seed)
+        self.draw = draw
         starts = [space.alphabet.decode(coded) for coded in valid[:MOST_PARENTS] if coded]
         self.keywords = self._keywords(starts)
         self.parents = [Specimen(text, self.keywords) for text in starts]
