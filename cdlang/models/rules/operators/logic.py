@@ -24,7 +24,7 @@ def equal(first: T, second: T) -> bool:
     return first == second
 
 
-@operator("!=", cost=10)
+@operator("!=", cost=9)
 def unequal(first: T, second: T) -> bool:
     """Whether two values differ."""
     return first != second

@@ -2,18 +2,24 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Callable
+from decimal import Decimal
 from functools import reduce
 from typing import Any, TypeVar
 
 from cdlang.models.rules.declaration import operator
 from cdlang.models.rules.operators.arithmetic import add, divide, multiply, subtract
-from cdlang.models.rules.operators.lists import check_item_count, first_item, item_count, last_item
+from cdlang.models.rules.operators.lists import check_item_count, first_item, item_count
 from cdlang.models.rules.operators.numbers import plain_number
 from cdlang.models.rules.values import Number, Undefined
 
 T = TypeVar("T")
 
 MOST_CHARACTERS_JOINED = 100_000_000
+SHORT_LIST = 32
+MOST_TALLIES = 4
+TALLIES: dict[int, tuple[object, Counter[Any]]] = {}
+"""By the list's id. The list is kept too, so that no other can come to have that id."""
 
 
 def in_order(items: tuple[Any, ...], key: Any = None) -> tuple[Any, ...]:
@@ -21,6 +27,22 @@ def in_order(items: tuple[Any, ...], key: Any = None) -> tuple[Any, ...]:
         return tuple(sorted(items, key=key))
     except TypeError:
         raise Undefined("these values have no order") from None
+
+
+def extreme(pick: Callable[..., T], items: tuple[T, ...], key: Any = None) -> T:
+    try:
+        return pick(items, key=key) if items else first_item(items)
+    except TypeError:
+        raise Undefined("these values have no order") from None
+
+
+def tally(items: tuple[T, ...]) -> Counter[T]:
+    """Remembered for a few lists, so that `xs.map(x => xs.count(x))` takes linear time."""
+    if (known := TALLIES.get(id(items))) is None:
+        if len(TALLIES) >= MOST_TALLIES:
+            TALLIES.clear()
+        known = TALLIES[id(items)] = items, Counter(items)
+    return known[1]
 
 
 @operator("sort", cost=9)
@@ -38,31 +60,31 @@ def distinct(items: tuple[T, ...]) -> tuple[T, ...]:
 @operator("min", cost=9)
 def smallest(items: tuple[T, ...]) -> T:
     """The smallest item."""
-    return first_item(sort_items(items))
+    return extreme(min, items)
 
 
 @operator("max", cost=9)
 def largest(items: tuple[T, ...]) -> T:
     """The largest item."""
-    return last_item(sort_items(items))
+    return extreme(max, items)
 
 
 @operator(cost=12)
 def shortest(texts: tuple[str, ...]) -> str:
     """The text with the fewest characters; of several, the first."""
-    return min(texts, key=len) if texts else first_item(texts)
+    return extreme(min, texts, len)
 
 
 @operator(cost=12)
 def longest(texts: tuple[str, ...]) -> str:
     """The text with the most characters; of several, the first."""
-    return max(texts, key=len) if texts else first_item(texts)
+    return extreme(max, texts, len)
 
 
 @operator("sum", cost=9)
 def sum_items(numbers: tuple[Number, ...]) -> Number:
     """All the numbers added up, or 0 if there are none."""
-    return reduce(add, (0, *numbers))
+    return reduce(add, numbers) if Decimal in map(type, numbers) else sum(numbers)
 
 
 @operator("product", cost=13)
@@ -94,7 +116,7 @@ def differences(numbers: tuple[Number, ...]) -> tuple[Number, ...]:
 @operator("count", cost=11)
 def count_item(items: tuple[T, ...], wanted: T) -> Number:
     """How often an item occurs."""
-    return items.count(wanted)
+    return items.count(wanted) if len(items) <= SHORT_LIST else tally(items)[wanted]
 
 
 @operator(cost=14)
@@ -112,7 +134,7 @@ def most_common_item(items: tuple[T, ...]) -> T:
 @operator("contains", cost=10)
 def contains_item(items: tuple[T, ...], wanted: T) -> bool:
     """Whether an item occurs."""
-    return wanted in items
+    return wanted in (items if len(items) <= SHORT_LIST else tally(items))
 
 
 @operator("position", cost=13)

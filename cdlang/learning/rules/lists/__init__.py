@@ -1,0 +1,1 @@
+"""The search for rules over lists and numbers. Start reading at `proposals.py`."""

@@ -1,0 +1,75 @@
+"""The ways to read the cells of the questions: as lists, numbers, dates or text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from cdlang.learning.rules.lists.programs import DATE, NUMBER, NUMBERS, TEXT, TEXTS, Kind
+from cdlang.learning.rules.lists.running import Column, value_or_none
+from cdlang.learning.rules.reading_dates import column_styles, readings
+from cdlang.models.rules.expressions import Expression, Variable, call
+from cdlang.models.rules.operators import dates, numbers, pieces, summaries
+
+SEPARATORS = ",;|/+&>-"
+NUMBER_LIST = re.compile(r"[\[({]?\s*+(?:-?\d++(?:\.\d++)?(?:[,;|]?\s*+))*+[\])}]?")
+"""Nothing but numbers, as in `3 1 2`, `3;1;2` and `[3, 1, 2]`."""
+DATE_LIKE = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[-/.]\d\d?[-/.]\d")
+
+
+class Input(NamedTuple):
+    kind: Kind
+    expression: Expression
+    values: Column
+
+
+def read_cells(parameters: Sequence[str], questions: Sequence[Sequence[str]]) -> list[Input]:
+    """Those readings that have a value on every row, without two that have the same."""
+    found: dict[tuple[Kind, Column], Input] = {}
+    for name, texts in zip(parameters, zip(*questions, strict=True), strict=True):
+        for kind, expression in _readings(Variable(name), texts):
+            values = tuple([value_or_none(expression, {name: text}) for text in texts])
+            if None not in values:
+                found.setdefault((kind, values), Input(kind, expression, values))
+    return list(found.values())
+
+
+def _readings(cell: Variable, texts: Sequence[str]) -> Iterator[tuple[Kind, Expression]]:
+    if any(map(re.compile(r"\d").search, texts)):
+        counts = {len(re.findall(r"\d+(?:[.,]\d+)*", text)) for text in texts}
+        single = counts == {1} and None not in [
+            value_or_none(call(numbers.number, text), {}) for text in texts
+        ]
+        yield (
+            (NUMBER, call(numbers.number, cell))
+            if single
+            else (NUMBERS, call(numbers.numbers, cell))
+        )
+    if all(map(DATE_LIKE.search, texts)):
+        yield from ((DATE, each) for each in _dates(cell, texts))
+    if not all(map(NUMBER_LIST.fullmatch, texts)) or any(
+        re.search(r"(?<![\d.])0\d", x) for x in texts
+    ):
+        yield TEXT, cell
+        yield from ((TEXTS, each) for each in _lists_of_text(cell, texts))
+
+
+def _lists_of_text(cell: Expression, texts: Sequence[str]) -> Iterator[Expression]:
+    if all(text[:1] + text[-1:] == "[]" for text in texts):
+        cell = call(pieces.before, call(pieces.after, cell, "["), "]", -1)
+    common = [x for x in (*SEPARATORS, "\n", " ") if 2 * sum(x in y for y in texts) >= len(texts)]
+    for separator in common:
+        if separator in "\n ":
+            yield call(pieces.words if separator == " " else pieces.lines, cell)
+        else:
+            yield call(summaries.listed_items, cell, separator)
+    if not common:
+        yield call(pieces.characters, cell)
+
+
+def _dates(cell: Expression, texts: Sequence[str]) -> Iterator[Expression]:
+    """The first date of the cell and, if there is another, the second."""
+    for styles in column_styles(texts, len(texts))[:3]:
+        yield call(dates.date, cell, *styles)
+        spans = sorted(x[:2] for x in readings(texts[0]) if x.style in styles)
+        if len(spans) > 1 and (between := texts[0][spans[0][1] : spans[-1][0]]):
+            yield call(dates.date, call(pieces.after, cell, between), *styles)
