@@ -3,11 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["CdlangError", "Mask", "Model", "Network", "Run", "learn", "load", "run", "train"]
+__all__ = [
+    "CdlangError",
+    "CheckerWarning",
+    "Mask",
+    "Model",
+    "Network",
+    "Run",
+    "learn",
+    "load",
+    "run",
+    "train",
+]
 
 if TYPE_CHECKING:
     from cdlang.api.models import Model, learn
-    from cdlang.api.networks import Network, train
+    from cdlang.api.networks import CheckerWarning, Network, train
     from cdlang.api.scripts import Run, load, run
     from cdlang.support.errors import CdlangError
     from cdlang.validity.mask import Mask
@@ -15,7 +26,7 @@ else:
     # Each name is imported when first used, so that torch and numba cost only those who need them.
     _HOMES = {
         **dict.fromkeys(["Model", "learn"], "cdlang.api.models"),
-        **dict.fromkeys(["Network", "train"], "cdlang.api.networks"),
+        **dict.fromkeys(["CheckerWarning", "Network", "train"], "cdlang.api.networks"),
         **dict.fromkeys(["Run", "load", "run"], "cdlang.api.scripts"),
         "CdlangError": "cdlang.support.errors",
         "Mask": "cdlang.validity.mask",

@@ -15,7 +15,7 @@ from cdlang.runtime.values import read_value
 from cdlang.support.errors import CdlangError
 
 if TYPE_CHECKING:
-    from cdlang.api.networks import Network
+    from cdlang.api.networks import Network, Raises
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,9 @@ class Run:
         return Network(self.scope.value(name, network.Network))
 
 
-def run(script: AnyPath, *, progress: bool = False) -> Run:
+def run(script: AnyPath, *, progress: bool = False, encoding: str | None = None) -> Run:
     """Runs a string as the text of a script, or the file that a `Path` names."""
-    source = Source(script) if isinstance(script, str) else Source.from_file(Path(script))
+    source = Source(script) if isinstance(script, str) else Source.from_file(Path(script), encoding)
     if isinstance(script, str) and script.endswith(".cd") and script.split() == [script]:
         raise CdlangError("a string is the text of a script", hint=f"pass Path({script!r})")
     with watching(progress) as host, Session(host) as session:
@@ -51,7 +51,13 @@ def run(script: AnyPath, *, progress: bool = False) -> Run:
 
 
 def load(
-    path: AnyPath, validator: Callable[[str], object] | None = None, *, parses: bool = False
+    path: AnyPath,
+    validator: Callable[[str], object] | None = None,
+    *,
+    parses: bool = False,
+    raises: "Raises | None" = None,
+    in_process: bool = False,
+    encoding: str | None = None,
 ) -> "Model | Network":
     """Reads a .cd model or a .safetensors network, and runs no code.
 
@@ -61,6 +67,6 @@ def load(
     if validator or path.suffix.lower() == NETWORK_SUFFIX:
         from cdlang.api.networks import load_network
 
-        return load_network(path, validator, parses)
-    name, binding = read_value(path)
+        return load_network(path, validator, parses, raises, in_process)
+    name, binding = read_value(path, encoding)
     return Model(Scope({name: binding}).model(name), name)

@@ -17,11 +17,14 @@ from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.text import Text
 
+from cdlang.display.rules import outline_lines
 from cdlang.display.text import source_text
+from cdlang.language.printer import fact_source
 from cdlang.models.cd.graph import NO_EDGE, graph_of
-from cdlang.models.cd.notation import case_text, node_text, words_text
+from cdlang.models.cd.notation import node_text, words_text
 from cdlang.models.cd.program import CD, Answer, Node, Require, Solve, Until
-from cdlang.models.model import Model
+from cdlang.models.model import Model, Program
+from cdlang.models.rules.outline import Outline
 from cdlang.support.text import counted, shortened
 
 Cell = tuple[int, int]
@@ -163,14 +166,25 @@ def _strokes(paths: Iterable[list[Cell]]) -> dict[int, dict[int, str]]:
     return strokes
 
 
+def draw_program(program: Program, model: Model, roomy: bool = True) -> RenderableType:
+    if isinstance(program, CD):
+        return draw_cd(program, model, roomy)
+    cells = Text(f"○ {', '.join(program.parameters)}", LINE)
+    return _framed(program, [cells, *outline_lines(Outline(program.body))])
+
+
 def draw_cd(cd: CD, model: Model, roomy: bool = True) -> RenderableType:
     memories = (
         shortened(f"memory {memory.name} = {words_text(memory.words, model.split)}", LABEL_WIDTH)
         for memory in cd.memories
     )
+    return _framed(cd, [*map(source_text, memories), *Drawing(cd, roomy).lines()])
+
+
+def _framed(program: Program, lines: list[Text]) -> RenderableType:
     return Panel(
-        Group(*map(source_text, memories), *Drawing(cd, roomy).lines()),
-        title=Text.assemble((cd.name, "bold"), f" · {counted(cd.size, 'node')}"),
+        Group(*lines),
+        title=Text.assemble((program.name, "bold"), f" · {counted(program.size, 'node')}"),
         title_align="left",
         border_style="blue",
         expand=False,
@@ -178,9 +192,8 @@ def draw_cd(cd: CD, model: Model, roomy: bool = True) -> RenderableType:
 
 
 def draw_model(model: Model) -> RenderableType:
-    """The CDs side by side, as far as they fit, above the cases and facts."""
-    lines = [f"case {case_text(case)}" for case in model.cases] + [
-        f"fact {words_text(fact.question, model.split)} -> {words_text(fact.answer, model.split)}"
-        for fact in model.facts
-    ]
-    return Group(Columns([draw_cd(cd, model) for cd in model.cds]), *map(source_text, lines))
+    """The CDs and rules side by side, as far as they fit, above the cases and facts."""
+    lines = [f"case {case.source}" for case in model.cases]
+    lines += [fact_source(fact, model.split) for fact in model.facts]
+    drawings = Columns([draw_program(program, model) for program in model.programs])
+    return Group(drawings, *map(source_text, [] if model.only_rule else lines))

@@ -16,6 +16,8 @@ from cdlang.runtime.results import Help
 
 @render.register
 def _help(result: Help) -> RenderableType:
+    if result.operator:
+        return _operator(result.operator)
     return _topic(result.topic) if result.topic else overview({})
 
 
@@ -40,8 +42,43 @@ def _topic(declared: Declaration) -> RenderableType:
             details = Text(f" ({option.type.description}{default})", "dim")
             rows.append((option.key, _prose(option.help) + details))
         parts += [Text("\nOptions", "bold"), _table(rows, key_width=11)]
+    if declared.keyword == "rule":
+        parts += _all_operators()
     example = "\n".join(f"  {line}" for line in declared.example.split("\n"))
     return Group(*parts, Text("\nExample", "bold"), source_text(example))
+
+
+def _all_operators() -> list[RenderableType]:
+    from cdlang.models.rules import catalogue
+
+    parts: list[RenderableType] = [
+        Text("\nOperators", "bold") + _prose(" (`help after` explains one)")
+    ]
+    rows = [
+        (title, Text(" ".join(dict.fromkeys(operator.name for operator in operators))))
+        for title, operators in catalogue.GROUPS.items()
+    ]
+    return [*parts, _table(rows)]
+
+
+def _operator(name: str) -> RenderableType:
+    from cdlang.models.rules import catalogue, marks
+
+    parts: list[RenderableType] = []
+    for operator in catalogue.BY_NAME[name]:
+        types = Text(f"   {catalogue.types_text(operator)}", "dim")
+        parts += [
+            source_text(catalogue.usage(operator)) + types,
+            Text("  ") + _prose(operator.help),
+        ]
+    taken = {name for each in catalogue.BY_NAME[name] for name in each.signature.parameters}
+    if "mark" in taken:
+        kinds = [(f"{{{kind}}}", _prose(entry[1])) for kind, entry in marks.KINDS.items()]
+        parts += [Text("\nA mark is text to look for, and may hold these", "bold"), _table(kinds)]
+    if taken & {"style", "styles"}:
+        fields = [(name, Text(f"{meaning}: {x}")) for name, meaning, x in catalogue.date_fields()]
+        parts += [Text("\nA style is made of these fields", "bold"), _table(fields)]
+    return Group(*parts)
 
 
 def _table(rows: list[tuple[str, Text]], key_width: int = 9) -> RenderableType:

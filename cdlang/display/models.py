@@ -30,10 +30,14 @@ def dataset_summary(dataset: Dataset) -> str:
         parts.append(counted(len(dataset.memories), "memory", "memories"))
     if dataset.unlabelled:
         parts.append(f"{counted(len(dataset.unlabelled), 'unlabelled row')} (no answer given)")
-    return f"{', '.join(parts)}, split into {dataset.split}"
+    if len(dataset.columns) > 1:
+        parts.append(f"{len(dataset.columns)} cells to a question")
+    return ", ".join(parts)
 
 
 def model_summary(model: Model) -> str:
+    if model.only_rule:
+        return f"one rule of {counted(model.size, 'node')}"
     facts = f", {counted(len(model.facts), 'fact')}" if model.facts else ""
     return f"{counted(model.size, 'node')}, {counted(len(model.cases), 'case')}{facts}"
 

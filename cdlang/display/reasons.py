@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from cdlang.models.cd.instructions import NO_TAPE, Word
-from cdlang.models.cd.notation import case_text, node_text
+from cdlang.models.cd.notation import node_text
 from cdlang.models.cd.program import Answer, Assign, Move, Push, Require, Solve, Until, words_read
 from cdlang.models.rules.notation import expression_text
 from cdlang.models.trace import CDRun, Round, RuleRun, Run, Trace, Verdict
@@ -111,7 +111,7 @@ def verdict_line(verdict: Verdict, round_: Round, split: Split, most: int = 200)
         mark, style = "⊘" if verdict.blocked else "·", QUIET if round_.word is not None else BAD
     else:
         mark, style = ("≠", BAD) if round_.outcome == "conflict" else ("✓", GOOD)
-    name = case_text(verdict.case)
+    name = verdict.case.source
     name = name if len(name) <= most else verdict.case.positive.name
     reason = verdict_reason(verdict, round_, split)
     return Text.assemble((f"{mark} ", style), (name, "bold"), "  ", (reason, style))

@@ -15,10 +15,11 @@ from cdlang.display.reasons import (
     verdict_line,
     verdict_reason,
 )
-from cdlang.models.cd.notation import case_text, node_text
+from cdlang.display.rules import label_of, step_result
+from cdlang.models.cd.notation import node_text
 from cdlang.models.cd.program import Solve
 from cdlang.models.model import Model
-from cdlang.models.trace import CDRun, Trace
+from cdlang.models.trace import CDRun, RuleRun, Trace
 from cdlang.models.words import Split, Words
 from cdlang.support.text import counted, shortened
 
@@ -51,7 +52,7 @@ def why_no_answer(trace: Trace, model: Model) -> list[str]:
     round_, written = trace.rounds[-1], trace.written()
     lines = [f"after writing {brief(written, model.split)}:"] if written else []
     return lines + [
-        f"{case_text(verdict.case)}: {verdict_reason(verdict, round_, model.split)}"
+        f"{verdict.case.source}: {verdict_reason(verdict, round_, model.split)}"
         for verdict in round_.verdicts
     ]
 
@@ -97,19 +98,45 @@ def _question_lines(trace: Trace, depth: int, model: Model) -> Iterator[Text]:
             yield Text("  ") + verdict_line(verdict, round_, split)
             if verdict.word is not None or (round_.outcome == "undefined" and not verdict.blocked):
                 run = verdict.decider
-                if not isinstance(run, CDRun):
-                    continue
-                yield from _step_lines(run, run.tapes(trace.question, trace.written(number)), split)
+                if isinstance(run, CDRun):
+                    tapes = run.tapes(trace.question, trace.written(number))
+                    yield from _step_lines(run, tapes, split)
+                elif not number:  # it is worked out once, however many rounds there are
+                    yield from _rule_lines(run)
+
+
+def _shown_steps(steps: int) -> Iterator[int | Text]:
+    """The first and the last steps, with a line in place of those between."""
+    left_out = range(MOST_STEPS // 2, max(MOST_STEPS // 2, steps - MOST_STEPS // 2))
+    yield from range(min(left_out.start, steps))
+    if left_out:
+        yield Text(f"      … {counted(len(left_out), 'step')}", QUIET)
+    yield from range(left_out.stop, steps)
+
+
+def _rule_lines(run: RuleRun) -> Iterator[Text]:
+    if run.recording is None:
+        return
+    labels = [label_of(operation) for operation in run.recording.outline.operations]
+    width = max(Text(label).cell_len for label in labels)
+    for shown in _shown_steps(run.steps):
+        if isinstance(shown, Text):
+            yield shown
+            continue
+        step = run.recording.steps[shown]
+        label = Text(labels[step.line])
+        label.align("left", width)
+        yield Text.assemble("      ", label, "   ", step_result(step, run.program.parameters))
 
 
 def _step_lines(run: CDRun, tapes: tuple[Words, ...], split: Split) -> Iterator[Text]:
     assert run.recording is not None
     labels = [shortened(node_text(vertex.node), 40) for vertex in run.code.graph]
     width = max(Text(label).cell_len for label in labels)
-    left_out = range(MOST_STEPS // 2, max(MOST_STEPS // 2, run.steps - MOST_STEPS // 2))
-    for step in (*range(min(left_out.start, run.steps)), *range(left_out.stop, run.steps)):
-        if left_out and step == left_out.stop:
-            yield Text(f"      … {counted(len(left_out), 'step')}", QUIET)
+    for step in _shown_steps(run.steps):
+        if isinstance(step, Text):
+            yield step
+            continue
         index = run.recording.path[step]
         label, effect = Text(labels[index]), step_effect(run, step, tapes, split)
         label.align("left", width)

@@ -223,8 +223,7 @@ class _Checker:
                     message = f"a network, and nothing else, is saved as `{NETWORK_SUFFIX}`"
                     yield CdlangError(message, file.place)
             case syntax.Help(topic=syntax.Name(text, place)) if text not in STATEMENTS:
-                hint = did_you_mean(text, STATEMENTS) or "`help` lists the statements"
-                yield CdlangError(f"unknown statement `{text}`", place, hint=hint)
+                yield from _unknown_topic(text, place)
 
     def _definition(self, use: Reference) -> Statement | None:
         symbol = self.symbols.get(use.text)
@@ -237,6 +236,14 @@ def _for_asking(use: syntax.Asking, statement: syntax.DefineRule) -> str | None:
     if use.text in BY_NAME:
         return f"an operator follows its value: `input.{use.text}(...)`"
     return "a rule cannot ask itself" if use.text == statement.name.text else None
+
+
+def _unknown_topic(topic: str, place: Place) -> Iterator[CdlangError]:
+    from cdlang.models.rules.catalogue import BY_NAME
+
+    if topic not in BY_NAME:
+        hint = did_you_mean(topic, [*STATEMENTS, *BY_NAME]) or "`help` lists the statements"
+        yield CdlangError(f"unknown statement or operator `{topic}`", place, hint=hint)
 
 
 def _wrong_cells(use: syntax.Asking, parameters: tuple[str, ...]) -> Iterator[CdlangError]:

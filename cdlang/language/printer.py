@@ -123,8 +123,12 @@ class _ModelPrinter:
 
 
 def rule_source(rule: Rule) -> str:
+    return rule_head(rule) + expression_text(rule.body)
+
+
+def rule_head(rule: Rule) -> str:
     parameters = "" if rule.parameters == (INPUT.name,) else f"({', '.join(rule.parameters)})"
-    return f"rule {rule.name}{parameters} = {expression_text(rule.body)}"
+    return f"rule {rule.name}{parameters} = "
 
 
 def cd_source(cd: CD, split: Split = "words") -> str:

@@ -41,8 +41,8 @@ GENERAL_STATEMENTS = (
     Declaration("names", "lists what is defined", (Form("names", "names"),), f"{LAST}\nnames"),
     Declaration(
         "help",
-        "lists the statements, or explains one",
-        (Form("help", "help [STATEMENT]"),),
+        "lists the statements, or explains one, or an operator of rules",
+        (Form("help", "help [STATEMENT | OPERATOR]"),),
         "help learn",
     ),
 )

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from lark import Token, UnexpectedToken
 
@@ -111,6 +112,8 @@ class Subject:
     text: str
     offsets: list[int]
     """Where each character of `text` starts in the source, and last, where the text ends."""
+    cells: tuple[str, ...]
+    """The whole question, of which `text` may be one cell."""
 
     def holds(self, cursor: int) -> bool:
         return self.offsets[0] <= cursor <= self.offsets[-1] + 1
@@ -121,6 +124,11 @@ def subjects_of(text: str) -> list[Subject]:
     found = []
     for tokens in statements_of(text):
         match tokens:
+            case ["ask" | "expect" | "trace" | "debug", name, "(", *rest]:
+                strings = takewhile(lambda token: token != ")", rest)
+                parts = [_subject(name, False, x) for x in strings if x.type in _STRINGS]
+                found += [replace(x, cells=tuple(each.text for each in parts)) for x in parts]
+                continue
             case ["prefix" | "ask" | "expect" | "trace" | "debug", name, string, *_]:
                 candidates = [string]
             case ["sample", name, *options]:
@@ -144,4 +152,5 @@ def _subject(name: str, is_prefix: bool, token: Token) -> Subject:
             break
         characters.append(character)
         offsets.append(offsets[-1] + len(spelling))
-    return Subject(str(name), is_prefix, quote, "".join(characters), offsets)
+    text = "".join(characters)
+    return Subject(str(name), is_prefix, quote, text, offsets, (text,))

@@ -2,16 +2,17 @@
 
 The export counts no steps. Each of its rounds is charged the most steps that it could take, and a
 question that might be near a limit goes to the interpreter, which has the last word on limits.
+Only an answer that is written word by word may go on for longer, up to `Limits.turns`.
 """
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, Literal
 
 from cdlang.models.cd.interpreter import Interpreter
-from cdlang.models.cd.program import Loop, Statement
+from cdlang.models.cd.program import CD, Loop, Statement, loops
 from cdlang.models.cd.shapes import by_shape
 from cdlang.models.exports.linking import Linker, Names
 from cdlang.models.exports.python import OWN_NAMES, ModelWriter, reads_words
@@ -33,7 +34,7 @@ def text_answerer(model: Model, limits: Limits = LIMITS) -> TextAnswerer:
     """A function that answers, and fails, as the interpreter does. It is for one thread."""
     if not reads_words(model):
         return _Compiled(model, limits).in_text()
-    answer_words, split = answerer(model, limits), model.split
+    answer_words, split = answerer(model, limits, patient=True), model.split
     exact, has_rules = model.fact_tables()[1], model.has_rules
     is_plain = len(model.cell_names) == 1 and not (exact or has_rules)
     join = (" " if split == "words" else "").join
@@ -73,16 +74,17 @@ def origin_finder(model: Model) -> Callable[[Cells], tuple[str | None, Origin]]:
     return find
 
 
-def answerer(model: Model, limits: Limits = LIMITS) -> Answerer:
-    """As `text_answerer`, from words to words."""
-    answer = _Compiled(model, limits).in_words()
+def answerer(model: Model, limits: Limits = LIMITS, patient: bool = False) -> Answerer:
+    """As `text_answerer`, from words to words. Only if `patient` does it give long answers."""
+    ends = all(loop.advances for cd in model.cds for loop in loops(cd.body))
+    answer = _Compiled(model, limits, counts_turns=patient and model.many and ends).in_words()
     takes_rounds = model.many or model.is_deep
     return by_shape(answer, model) if takes_rounds and not model.has_rules else answer
 
 
 class _Compiled:
-    def __init__(self, model: Model, limits: Limits) -> None:
-        self.model, self.limits = model, limits
+    def __init__(self, model: Model, limits: Limits, counts_turns: bool = False) -> None:
+        self.model, self.limits, self.counts_turns = model, limits, counts_turns
         self.interpreter = Interpreter(model, limits)
         self.steps_left = 0
         self.lambdas = [
@@ -112,7 +114,7 @@ class _Compiled:
             return lambda question: interpreter.ask(question).answer
         decide = exported["decide"]
         answer_words: Answerer = exported["answer_words"]
-        round_cost = _round_cost(self.model, self.limits)
+        round_cost = _round_cost(() if self.counts_turns else self.model.cds, self.limits)
         most_steps, most_words = self.limits.steps, self.limits.words
 
         def metered_decide(words: Words, out: Words, solve: object = None) -> object:
@@ -124,9 +126,11 @@ class _Compiled:
         def answer(question: Words) -> Words | None:
             if len(question) <= most_words:
                 self.steps_left = most_steps
+                if self.counts_turns:
+                    exported["count_turn"] = repeat(None, self.limits.turns).__next__
                 try:
                     return answer_words(question)
-                except RuntimeError:  # Python's own RecursionError is one too
+                except (RuntimeError, StopIteration):  # Python's own RecursionError is one too
                     pass
             return interpreter.ask(question).answer
 
@@ -144,7 +148,9 @@ class _Compiled:
             return linker.link(lambda *cells: ask(cells))
 
         try:
-            blocks = ModelWriter(self.model, "answer", self.limits, linker, asker, True).blocks()
+            blocks = ModelWriter(
+                self.model, "answer", self.limits, linker, asker, True, self.counts_turns
+            ).blocks()
             code = compile("\n".join(chain(*blocks)), "<exported model>", "exec")
         except (LimitError, SyntaxError):  # it nests too deeply for Python
             return None
@@ -170,9 +176,8 @@ class _Compiled:
         return None if words is None else join_words(words, self.model.split)
 
 
-def _round_cost(model: Model, limits: Limits) -> Callable[[int], int]:
+def _round_cost(cds: tuple[CD, ...], limits: Limits) -> Callable[[int], int]:
     """The most steps that one round takes, given the length of its longer tape."""
-    cds = model.cds
     memory = max((len(memory.words) for cd in cds for memory in cd.memories), default=0)
     least = limits.steps // limits.rounds + 1  # so that the rounds cannot run out first
 

@@ -10,6 +10,11 @@ GROWTH = 100
 class Limits:
     steps: int = 10_000_000
     """Nodes passed, in all the CDs that run for one question and its subproblems."""
+    turns: int = 300_000_000
+    """Of cycles, for an answer that is written word by word, and is not traced.
+
+    Each word is found from the start again, so a long answer takes far more than `steps`.
+    """
     depth: int = 10_000
     """Subproblems within subproblems."""
     rounds: int = 100_000

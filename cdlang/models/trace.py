@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from cdlang.models.cd.instructions import Code, Word
 from cdlang.models.cd.program import CD, Answer, Node
@@ -10,6 +10,9 @@ from cdlang.models.cd.recording import Recording
 from cdlang.models.model import Case
 from cdlang.models.rules.expressions import Expression, Rule
 from cdlang.models.words import Words
+
+if TYPE_CHECKING:
+    from cdlang.models.rules.recording import RuleRecording
 
 Outcome = Literal["answered", "undefined", "conflict"]
 Source = Literal["cases", "fact", "earlier", "circular"]
@@ -58,9 +61,13 @@ class RuleRun:
     failed: Expression | None
     """The innermost expression that has no value, where the rule has no answer."""
     reason: str
-    steps: int = 1
+    recording: "RuleRecording | None" = field(default=None, repr=False)
     subproblems: list["Trace"] = field(default_factory=list, repr=False)
     """A rule asks none."""
+
+    @property
+    def steps(self) -> int:
+        return len(self.recording.steps) if self.recording else 1
 
 
 Run = CDRun | RuleRun

@@ -7,7 +7,10 @@ can be had from the other. `Question` and `ListedWords` carry both where that is
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 from typing import Literal
+
+from cdlang.models.rules.marks import character_class
 
 Cells = tuple[str, ...]
 """A question as text: a cell for each of its columns."""
@@ -18,13 +21,30 @@ Kind = Literal["digits", "letters", "space", "first", "last"]
 CELL_BREAK = "\t"
 """The word that a CD sees between two cells."""
 
-LETTERS = re.compile(r"[^\W\d_]+(?:[\u0300-\u036f\u3099\u309a]+[^\W\d_]*)*")
-"""With their accents, which some systems save as characters of their own."""
-TOKEN = re.compile(rf"{LETTERS.pattern}|\d+|.", re.DOTALL)
+
+@cache
+def letters_pattern(bits: int) -> re.Pattern[str]:
+    """A run of letters, in text whose characters fit in so many bits.
+
+    Vowel signs and accents belong to their word, and so do the joiners of Persian and Sinhala.
+    """
+    marks = character_class("M", bits) + "\u200c\u200d"
+    return re.compile(rf"[^\W\d_]+(?:[{marks}]+[^\W\d_]*)*")
+
+
+@cache
+def token_pattern(bits: int) -> re.Pattern[str]:
+    return re.compile(rf"{letters_pattern(bits).pattern}|\d+|.", re.DOTALL)
+
+
+def bits_of(text: str) -> int:
+    return 7 if text.isascii() else ord(max(text)).bit_length()
 
 
 def is_letters(word: str) -> bool:
-    return word.isalpha() if word.isascii() else bool(LETTERS.fullmatch(word))
+    if word.isascii():
+        return word.isalpha()
+    return bool(letters_pattern(bits_of(word)).fullmatch(word))
 
 
 KINDS: dict[Kind, Callable[[str], bool]] = {
@@ -55,9 +75,10 @@ def composed(text: str) -> str:
 def split_text(text: str, split: Split) -> Words:
     if isinstance(text, ListedWords):
         return text.words
-    if split == "words":
-        return tuple(composed(text).split())
-    return tuple(composed(text) if split == "chars" else TOKEN.findall(composed(text)))
+    text = unicodedata.normalize("NFC", text)
+    if split == "tokens":
+        return tuple(token_pattern(bits_of(text)).findall(text))
+    return tuple(text.split() if split == "words" else text)
 
 
 def join_words(words: Words, split: Split) -> str:

@@ -17,7 +17,7 @@ from cdlang.language.unfinished import Subject, statements_of, subjects_of, want
 from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.cd.notation import words_text
 from cdlang.models.limits import Limits
-from cdlang.models.words import split_text
+from cdlang.models.words import Cells, question_of
 from cdlang.repl.adapters import Span
 from cdlang.repl.colouring import Colourer
 from cdlang.repl.commands import COMMANDS, as_command
@@ -64,7 +64,7 @@ class Assistant:
         if subject and subject.is_prefix and (colourer := self._colourer(subject.name)):
             return colourer.status(subject.text)
         if subject and not subject.is_prefix and subject.name in self.scope.names("model", "cd"):
-            return self._answer(subject.name, subject.text)
+            return self._answer(subject.name, subject.cells)
         if mistakes := self._mistakes(text):
             *_, error = min(mistakes, key=lambda mistake: abs(mistake[0] - cursor))
             hint = f"  {error.hint}" if error.hint else ""
@@ -123,12 +123,15 @@ class Assistant:
         except CdlangError:  # Enter will say what is wrong with this network
             return None
 
-    def _find_answer(self, name: str, question: str) -> StyleAndTextTuples:
+    def _find_answer(self, name: str, cells: Cells) -> StyleAndTextTuples:
         model = self.scope.model(name)
         try:
-            trace = Interpreter(model, WHILE_TYPING).ask(split_text(question, model.split))
+            model.check_cells(cells)
+            trace = Interpreter(model, WHILE_TYPING).ask(question_of(cells, model.split))
         except LimitError:
             return [("dim", "this takes too long to answer while you type; Enter asks it")]
+        except CdlangError as error:
+            return [("dim", printable(error.message))]
         if trace.answer is not None:
             return [("", "-> "), ("ansigreen bold", words_text(trace.answer, model.split))]
         reasons = printable("; ".join(why_no_answer(trace, model)))

@@ -9,12 +9,13 @@ from prompt_toolkit.completion import Completion
 
 from cdlang.display.values import summary
 from cdlang.language.builder import DEFINES
-from cdlang.language.checker import fits
+from cdlang.language.checker import Symbol, fits
 from cdlang.language.options import FUNCTION, PATH, Option
 from cdlang.language.statements import STATEMENTS
 from cdlang.language.syntax import Kind
 from cdlang.language.tokens import keywords, spellings
 from cdlang.language.unfinished import Position, position_at_end, statements_of
+from cdlang.models.rules.types import ANY, Type
 from cdlang.repl.commands import COMMANDS
 from cdlang.runtime.scope import Scope
 from cdlang.support.text import printable, spelled
@@ -60,7 +61,11 @@ def _offers(position: Position, text: str, scope: Scope) -> Iterator[Offer]:
         yield from ((keyword, x.summary.replace("`", "")) for keyword, x in STATEMENTS.items())
         if not position.tokens:
             yield from ((name, command.summary) for name, command in COMMANDS.items())
+        elif position.typed:
+            yield from ((word.rstrip("()"), note) for word, note in _operators(None))
         return
+    if position.tokens[0] == "rule" and "with" not in position.tokens:
+        yield from _in_a_rule(position, text, scope)
     if "key" in choices:
         given = {key for key, mark in pairwise(position.tokens) if mark == "="}
         yield from ((f"{x.key} = ", x.help.replace("`", "")) for x in options if x.key not in given)
@@ -77,13 +82,39 @@ def _offers(position: Position, text: str, scope: Scope) -> Iterator[Offer]:
             yield word, ""
 
 
+def _in_a_rule(position: Position, text: str, scope: Scope) -> Iterator[Offer]:
+    from cdlang.language.unfinished_rule import gap_after
+
+    gap = gap_after(position.tokens)
+    if position.tokens[-1] == ".":
+        yield from _operators(gap.receiver if gap else None)
+    elif gap:
+        yield from ((name, type.with_article) for name, type in gap.variables.items())
+        yield from ((f"{name}(", note) for name, note in _names("model", text, scope))
+
+
+def _operators(receiver: Type | None) -> Iterator[Offer]:
+    """Those that a value of this type has, each with its opening bracket, or both."""
+    from cdlang.models.rules.catalogue import methods_of, usage
+
+    offers: dict[str, Offer] = {}
+    for operator in methods_of(receiver or ANY):
+        arguments = usage(operator).partition("(")[2]
+        word = f"{operator.name}({')' * (arguments == ')')}"
+        note = f"({arguments}  " * (arguments != ")") + operator.help.replace("`", "")
+        offers.setdefault(operator.name, (word, note))
+    yield from sorted(offers.values())
+
+
 def _names(kind: Kind | None, text: str, scope: Scope) -> Iterator[Offer]:
     for name, binding in scope.items():
-        if fits(binding.kind, kind):
+        if Symbol(binding.kind, binding.statement).fits(kind):
             yield name, f"{binding.kind}: {summary(binding)}"
     *earlier, _ = statements_of(text)
     for keyword, name in (tokens[:2] for tokens in earlier if len(tokens) > 1):
-        if keyword in DEFINES and fits(DEFINES[keyword], kind):
+        if keyword in DEFINES and (
+            fits(DEFINES[keyword], kind) or (keyword, kind) == ("rule", "cd")
+        ):
             yield str(name), "defined above"
 
 

@@ -60,4 +60,8 @@ def _put(statement: syntax.Question, context: Context, steps: bool = False) -> t
     interpreter, question = Interpreter(model), question_of(statement.question.cells, model.split)
     with blaming(statement.question.place):
         model.check_cells(statement.question.cells)
+        if model.many and not steps:  # the interpreter is slow on a long answer
+            text = text_answerer(model)(statement.question.cells)
+            if text is not None:
+                return model, Trace(question, (text,), "answered", "cases")
         return model, interpreter.trace(question) if steps else interpreter.ask(question)

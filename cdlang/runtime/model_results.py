@@ -1,12 +1,13 @@
 """The results of the statements about datasets and models."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
 from cdlang.models.dataset import Example
 from cdlang.models.model import Model
-from cdlang.models.trace import Trace
+from cdlang.models.rules.notation import expression_text, value_text
+from cdlang.models.trace import RuleRun, Run, Trace
 from cdlang.models.words import join_words
 from cdlang.runtime.results import Result
 from cdlang.runtime.scope import Lesson
@@ -41,7 +42,25 @@ class Traced(Answered):
                     "subproblems": levels[depth],
                 }
             )
-        return {**super().fields(), "subproblems": levels[0]}
+        steps = [
+            step for round_ in self.trace.rounds[:1] for x in round_.runs for step in _steps(x)
+        ]
+        ruled = {"steps": steps} if self.model.has_rules else {}
+        return {**super().fields(), **ruled, "subproblems": levels[0]}
+
+
+def _steps(run: Run) -> Iterator[Mapping[str, object]]:
+    """Those of a rule. Text is given as it is, and any other value as a rule would write it."""
+    if isinstance(run, RuleRun) and (recording := run.recording):
+        texts = [expression_text(each.expression) for each in recording.outline.operations]
+        for line, value, _, spans, _ in recording.steps:
+            shown = value if value is None or isinstance(value, str) else value_text(value)
+            yield {
+                "rule": run.program.name,
+                "expression": texts[line],
+                "value": shown,
+                "spans": spans,
+            }
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from cdlang.models.bulk import text_answerer
 from cdlang.models.model import Model
 from cdlang.support.errors import LimitError
 from cdlang.support.text import quoted
-from cdlang.validity.validators import ACCEPTED, INVALID, TIMEOUT, Answer, Judge, Validator
+from cdlang.validity.validators import Validator
+from cdlang.validity.verdict import ACCEPTED, INVALID, TIMEOUT, Answer, Judge
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,10 @@ class ModelValidator(Validator):
     name: str
     model: Model
     answer: str
+    steady = True
+
+    def __post_init__(self) -> None:
+        self.model.check_cells(("",))  # a validator judges one string
 
     @property
     def description(self) -> str:
@@ -28,11 +33,11 @@ class ModelValidator(Validator):
             try:
                 answer = ask((text,))
             except LimitError as error:
-                return TIMEOUT, error.message
+                return Answer(TIMEOUT, error.message)
             if answer is None:
-                return INVALID, "the model has no answer"
+                return Answer(INVALID, "the model has no answer")
             if self.model.is_right(answer, self.answer):
                 return ACCEPTED
-            return INVALID, f"the model answers {quoted(answer)}"
+            return Answer(INVALID, f"the model answers {quoted(answer)}")
 
         return judge

@@ -72,3 +72,4 @@ class Names(Result):
 @dataclass(frozen=True)
 class Help(Result):
     topic: Declaration | None
+    operator: str | None = None

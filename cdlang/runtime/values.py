@@ -57,6 +57,8 @@ def show(statement: syntax.Show, context: Context) -> Result | None:
     if format == "cd" or (format is None and binding.kind == "dataset"):
         return Code(source_of(binding.value, name))
     model = context.scope.model(statement.value)
+    if format is None and model.has_rules and not model.cds:  # its source is the clearer picture
+        return Code(source_of(model, name))
     if format in (None, "graph"):
         return Drawing(model, None if format else Code(source_of(binding.value, name)))
     return Code(export(model, name, format), format)
@@ -71,10 +73,10 @@ def export(model: Model, name: str, format: str) -> str:
     return writers.get(format, printer.model_source)(model, name).rstrip("\n")
 
 
-def source_of(value: object, name: str) -> str:
+def source_of(value: object, name: str, shapes: bool = False) -> str:
     match value:
         case Model():
-            return printer.model_source(value, name, shapes=True)
+            return printer.model_source(value, name, shapes)
         case CDTemplate():
             return printer.template_source(value, name)
         case Dataset():
@@ -133,7 +135,7 @@ def write_value(value: object, name: str, path: Path) -> None:
     if format and isinstance(value, Model | CDTemplate):
         text = export(value if isinstance(value, Model) else value.as_model(), name, format)
     else:
-        text = source_of(value, name)
+        text = source_of(value, name, shapes=True)
     data = f"{text}\n".encode()
     if len(data) > MAX_SCRIPT_BYTES and not format:
         raise LimitError(f"`{name}` is too large to load again as .cd", hint="use .csv or .jsonl")
@@ -189,4 +191,5 @@ def names(statement: syntax.Statement, context: Context) -> Names:
 
 
 def help(statement: syntax.Help, context: Context) -> Help:
-    return Help(STATEMENTS[statement.topic.text] if statement.topic else None)
+    topic = statement.topic.text if statement.topic else None
+    return Help(STATEMENTS.get(topic or ""), None if topic in STATEMENTS else topic)

@@ -28,6 +28,7 @@ from cdlang.models.limits import LIMITS, Limits, most_grown
 from cdlang.models.model import Model
 from cdlang.models.rules.evaluation import Evaluator
 from cdlang.models.rules.expressions import Rule
+from cdlang.models.rules.recording import Recorder
 from cdlang.models.rules.rounds import next_word
 from cdlang.models.rules.values import Undefined
 from cdlang.models.trace import CDRun, Failure, Round, RuleRun, Run, Trace, Verdict
@@ -159,10 +160,12 @@ class Inquiry:
         for case, positive, checks in self.interpreter.cases:
             for code, wanted in checks:
                 run = runs.get(id(code))
-                if run is None and isinstance(code, Code):
-                    run = runs[id(code)] = yield from self.run(code, question, written)
-                elif run is None:
-                    run = runs[id(code)] = self.run_rule(code, question, written)
+                if run is None:
+                    if isinstance(code, Rule):
+                        run = self.run_rule(code, question, written)
+                    else:
+                        run = yield from self.run(code, question, written)
+                    runs[id(code)] = run
                 if (run.word is not None) != wanted:
                     verdicts.append(Verdict(case, None, run))
                     break
@@ -174,7 +177,7 @@ class Inquiry:
             return Round(verdicts, list(runs.values()), "answered", words.pop())
         return Round(verdicts, list(runs.values()), "conflict" if words else "undefined", None)
 
-    def run_rule(self, rule: Any, question: Words, written: Sequence[str]) -> RuleRun:
+    def run_rule(self, rule: Rule, question: Words, written: Sequence[str]) -> RuleRun:
         model = self.interpreter.model
         key = id(rule), cells_of(question, model.split)
         run = self.evaluated.get(key) or self.evaluated.setdefault(
@@ -186,15 +189,18 @@ class Inquiry:
 
     def _evaluate(self, rule: Rule, cells: Cells) -> RuleRun:
         if len(cells) != len(rule.parameters):
-            return RuleRun(rule, None, None, None, "the question has another number of cells")
-        evaluator = Evaluator(self.steps_left)
+            reason = f"it reads {len(rule.parameters)} cells, and a subproblem is one"
+            return RuleRun(rule, None, None, None, reason)
+        recorder = Recorder(rule, self.steps_left) if self.record else None
+        recording = recorder.recording if recorder else None
+        evaluator = recorder or Evaluator(self.steps_left)
         try:
-            answer = evaluator.value(rule.body, dict(zip(rule.parameters, cells, strict=True)))
+            answer = evaluator.answer(rule, cells)
         except Undefined as undefined:
-            return RuleRun(rule, None, None, undefined.origin, str(undefined))
+            return RuleRun(rule, None, None, undefined.origin, str(undefined), recording)
         finally:
             self.steps_left = evaluator.steps_left
-        return RuleRun(rule, answer, answer, None, "")
+        return RuleRun(rule, answer, answer, None, "", recording)
 
     def run(self, code: Code, question: Words, written: Sequence[str]) -> Asking[CDRun]:
         instructions = code.instructions

@@ -1,13 +1,15 @@
-"""A model as a diagram for Graphviz or Mermaid: a box for each CD, and one for cases and facts."""
+"""A model as a diagram for Graphviz or Mermaid: a box for each CD and rule, and one for cases."""
 
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from cdlang.models.cd.graph import graph_of
-from cdlang.models.cd.notation import case_text, condition_text, node_text, words_text
+from cdlang.models.cd.notation import condition_text, node_text, words_text
 from cdlang.models.cd.program import CD, Answer, Require, Until
 from cdlang.models.model import Model
+from cdlang.models.rules.expressions import Rule
+from cdlang.models.rules.outline import Outline
 from cdlang.support.text import printable
 
 Shape = Literal["terminal", "test", "step", "note"]
@@ -76,7 +78,7 @@ def _mermaid_text(text: str) -> str:
 
 
 def _groups(model: Model, name: str) -> Iterator[Group]:
-    labels = [case_text(case) for case in model.cases] + [
+    labels = [case.source for case in model.cases] + [
         f"fact {words_text(fact.question, model.split)} -> {words_text(fact.answer, model.split)}"
         for fact in model.facts
     ]
@@ -84,6 +86,24 @@ def _groups(model: Model, name: str) -> Iterator[Group]:
     yield Group("cases", f"model {name}", boxes, [])
     for index, cd in enumerate(model.cds):
         yield _cd_group(cd, f"cd{index}", model)
+    for index, rule in enumerate(model.rules):
+        yield _rule_group(rule, f"rule{index}")
+
+
+def _rule_group(rule: Rule, prefix: str) -> Group:
+    """Values flow along the arrows."""
+    outline = Outline(rule.body)
+    last = len(outline.operations) - 1
+    boxes = [
+        Box(f"{prefix}_{line}", operation.label, "terminal" if line == last else "step")
+        for line, operation in enumerate(outline.operations)
+    ]
+    arrows = [
+        Arrow(f"{prefix}_{start}", f"{prefix}_{end}")
+        for end in range(len(boxes))
+        for start in outline.inputs(end)
+    ]
+    return Group(prefix, f"{rule.name}({', '.join(rule.parameters)})", boxes, arrows)
 
 
 def _cd_group(cd: CD, prefix: str, model: Model) -> Group:

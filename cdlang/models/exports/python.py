@@ -16,7 +16,7 @@ from cdlang.models.rules.rounds import next_word
 from cdlang.models.words import cells_of, is_letters, join_words, question_of, split_text
 
 OWN_NAMES = """answer_words ask decide solve words out word said text result limit cells
-count_made count_read only_letters sys END FACTS TEXT_FACTS MAX_DEPTH MAX_TURNS MAX_WORDS""".split()  # noqa: SIM905
+count_made count_read count_turn only_letters sys END FACTS TEXT_FACTS MAX_DEPTH MAX_TURNS MAX_WORDS""".split()  # noqa: SIM905
 
 ONE_ROUND = """\
 word = decide({arguments})
@@ -85,8 +85,10 @@ class ModelWriter:
         linker: Linker,
         asker: Callable[[str, Model], str],
         metered: bool = False,
+        counts_turns: bool = False,
     ) -> None:
         self.model, self.name, self.limits = model, name, limits
+        self.counts_turns = counts_turns
         self.link, self.names = linker.link, linker.names
         self.rules = RuleWriter(linker, asker, metered)
         self.functions = {
@@ -120,7 +122,7 @@ class ModelWriter:
 
     def _function(self, program: Program, name: str) -> Block:
         if isinstance(program, CD):
-            return cd_function(program, name)
+            return cd_function(program, name, self.counts_turns)
         once = [f"@{self.link(lru_cache)}"] if self.model.many else []
         return [*once, *self.rules.function(program, name)]
 

@@ -40,7 +40,17 @@ SOLVED = ""
 """Stands for the tape of a solved word, which has none."""
 
 BUILTINS_USED = ("len", "object", "range", "set", "tuple", "type", "RecursionError", "RuntimeError")
-OUTER_NAMES = ("words", "out", "solve", "queue", "END", "MAX_TURNS", "only_letters", "_")
+OUTER_NAMES: tuple[str, ...] = (
+    "words",
+    "out",
+    "solve",
+    "queue",
+    "END",
+    "MAX_TURNS",
+    "only_letters",
+    "_",
+)
+OUTER_NAMES += ("count_turn",)
 KIND_TESTS = {"digits": "{}.isdecimal()", "letters": "only_letters({})", "space": "{}.isspace()"}
 UNDEFINED = "    return None"
 
@@ -65,13 +75,13 @@ def parameters(cd: CD) -> str:
     return ", ".join(["words", *["out"] * reads_out, *["solve"] * cd.is_deep])
 
 
-def cd_function(cd: CD, name: str) -> list[str]:
-    return [f"def {name}({parameters(cd)}):", *indented(_Writer(cd).lines())]
+def cd_function(cd: CD, name: str, counts_turns: bool = False) -> list[str]:
+    return [f"def {name}({parameters(cd)}):", *indented(_Writer(cd, counts_turns).lines())]
 
 
 class _Writer:
-    def __init__(self, cd: CD) -> None:
-        self.cd = cd
+    def __init__(self, cd: CD, counts_turns: bool) -> None:
+        self.cd, self.counts_turns = cd, counts_turns
         self.graph = graph_of(cd)
         self.position = 0
         """The next vertex to be written."""
@@ -136,6 +146,8 @@ class _Writer:
             yield f"while {self._test(first.condition, holds=False)}:"
         else:
             yield "while True:"
+        if self.counts_turns:
+            yield "    count_turn()"
         yield from indented(self._block(body))
         if not loop.advances:
             yield from ("else:", '    raise RuntimeError("endless cycle")')

@@ -1,9 +1,11 @@
 """Every operator, by its group and by its name, for checks, completion and help."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from inspect import Parameter
 
 from cdlang.models.rules import operators
+from cdlang.models.rules.date_styles import FIELDS, write_date
 from cdlang.models.rules.declaration import DECLARED, Operator
 from cdlang.models.rules.notation import BEFORE, BETWEEN, value_text
 from cdlang.models.rules.types import Type, match
@@ -42,6 +44,13 @@ def usage(operator: Operator) -> str:
 def types_text(operator: Operator) -> str:
     """As in `text, text, number -> text`."""
     return f"{', '.join(map(str, operator.parameters))} -> {operator.result}"
+
+
+def date_fields() -> Iterator[tuple[str, str, str]]:
+    """Each field of a style, what it means, and what it writes for one moment."""
+    moment = datetime(2021, 3, 4, 17, 6, 9, 250_000)
+    for field, (meaning, *_) in FIELDS.items():
+        yield field, meaning, write_date(moment, field)
 
 
 def _parameter(parameter: Parameter, type: Type) -> str:

@@ -14,6 +14,7 @@ from cdlang.models.rules.expressions import (
     Lambda,
     ListOf,
     Literal,
+    Rule,
     Variable,
 )
 from cdlang.models.rules.hoisting import Once, hoisted
@@ -53,7 +54,10 @@ def evaluate(expression: Expression, scope: Scope) -> Any:
 class Evaluator:
     def __init__(self, steps: int) -> None:
         self.steps_left = steps
-        self._hoisted: dict[int, tuple[Lambda, Expression, list[Once]]] = {}
+        self.hoisted: dict[int, tuple[Lambda, Expression, list[Once]]] = {}
+
+    def answer(self, rule: Rule, cells: Cells) -> str:
+        return str(self.value(rule.body, dict(zip(rule.parameters, cells, strict=True))))
 
     def value(self, expression: Expression, scope: Scope, own: tuple[str, ...] = ()) -> Any:
         """`own` are the parameters of the innermost lambda, if it is within one."""
@@ -93,9 +97,9 @@ class Evaluator:
         return value
 
     def function(self, function: Lambda, scope: Scope, own: tuple[str, ...]) -> Callable[..., Any]:
-        if id(function) not in self._hoisted:
-            self._hoisted[id(function)] = function, *hoisted(function)
-        _, body, parts = self._hoisted[id(function)]
+        if id(function) not in self.hoisted:
+            self.hoisted[id(function)] = function, *hoisted(function)
+        _, body, parts = self.hoisted[id(function)]
         outer = {**scope, **{x: cache(partial(self.value, x.part, scope, own)) for x in parts}}
         names = function.parameters
 

@@ -1,6 +1,7 @@
 """How an expression is written, with no more brackets than it needs to be read back."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from decimal import Decimal
 
 from cdlang.models.rules.expressions import (
@@ -28,6 +29,26 @@ BETWEEN = {
     **dict.fromkeys(("*", "/", "//", "%"), PRODUCT),
 }
 BEFORE = {"not": NOT, "-": MINUS}
+
+
+MARK = "\0"
+"""No printed expression holds it, as strings are printed with escapes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Marked(Expression):
+    part: Expression
+
+
+def around(whole: Expression, part: Expression) -> list[str]:
+    """The text of `whole` before that very part, of the part, and after it."""
+
+    def marked(expression: Expression) -> Expression:
+        if expression is part:
+            return Marked(part)
+        return expression.with_children(*map(marked, expression.children))
+
+    return expression_text(marked(whole)).split(MARK)
 
 
 def value_text(value: Value) -> str:
@@ -60,6 +81,9 @@ def _written(expression: Expression) -> tuple[str, int]:
             return name, METHOD
         case Once(part):
             return _written(part)
+        case Marked(part):
+            text, tightness = _written(part)
+            return f"{MARK}{text}{MARK}", tightness
         case Call():
             return _call(expression)
         case ListOf(items):

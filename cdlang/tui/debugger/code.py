@@ -1,4 +1,4 @@
-"""The running CD, as a graph or as source, with the current node and the breakpoints."""
+"""The running CD or rule, as a graph or as source, with the current node and the breakpoints."""
 
 from functools import lru_cache
 
@@ -6,11 +6,16 @@ from rich.text import Text
 
 from cdlang.display.graph import CURRENT, FAILED, TAKEN, Drawing
 from cdlang.display.reasons import answered_by
+from cdlang.display.rules import brief_value, outline_lines
 from cdlang.display.text import source_text
-from cdlang.language.printer import cd_lines
+from cdlang.language.printer import cd_lines, rule_head
 from cdlang.models.cd.graph import NO_EDGE
 from cdlang.models.cd.instructions import Code
 from cdlang.models.cd.program import Solve
+from cdlang.models.rules.expressions import Rule
+from cdlang.models.rules.notation import around
+from cdlang.models.rules.recording import RuleRecording
+from cdlang.models.trace import RuleRun
 from cdlang.models.words import Split
 from cdlang.support.text import shortened
 from cdlang.tui.debugger.timeline import Breakpoints, Moment
@@ -21,7 +26,7 @@ BREAKPOINT = ("● ", "bold red")
 
 
 class CodePane(Rows):
-    """Its entries are the vertices of the CD."""
+    """Its entries are the vertices of the CD, or the operations of the rule."""
 
     def __init__(self, id: str, split: Split, as_source: bool = False) -> None:
         super().__init__(id=id)
@@ -29,17 +34,45 @@ class CodePane(Rows):
 
     def view(self, moment: Moment, breakpoints: Breakpoints, cursor: int | None = None) -> None:
         if not moment.run:
-            self.retitle("no CD runs")
+            self.retitle("nothing runs")
             source = moment.frame.asked
             self.show_lines([Text(f"  {answered_by(source) or 'the model has no case'}", "dim")])
             return
+        if isinstance(moment.run, RuleRun):
+            self._view_rule(moment, moment.run.program, breakpoints, cursor)
+            return
         code = moment.run.code
         lines, rows = self._source(code, moment) if self.as_source else self._graph(code, moment)
-        marked = {rows[vertex] for vertex in breakpoints.nodes.get(code, ())}
+        marked = {rows[vertex] for vertex in breakpoints.nodes.get(code.cd, ())}
         if breakpoints.every_solve:
             marked |= {rows[n] for n, each in enumerate(code.graph) if isinstance(each.node, Solve)}
-        self.retitle(f"{'source' if self.as_source else 'graph'} of {code.cd.name}")
-        self.cursor = moment.vertex if cursor is None else cursor
+        self._list(code.cd.name, lines, rows, marked, moment.vertex if cursor is None else cursor)
+
+    def _view_rule(
+        self, moment: Moment, rule: Rule, breakpoints: Breakpoints, cursor: int | None
+    ) -> None:
+        recording, here = moment.rule_recording, moment.vertex
+        style = FAILED if recording.steps[moment.step].value is None else TAKEN
+        if self.as_source:
+            outline = recording.outline
+            before, part, after = around(outline.body, outline.operations[here].expression)
+            head = rule_head(rule) + before
+            text = source_text(head + part + after)
+            text.stylize(f"{style} {CURRENT}", len(head), len(head + part))
+            lines = list(text.wrap(self.app.console, max(10, self.room - 3)))
+            row = len(Text(head + "x").wrap(self.app.console, max(10, self.room - 3))) - 1
+            rows = [min(row, len(lines) - 1)] * len(outline.operations)
+            self._list(rule.name, lines, rows, set(), here)
+            return
+        lines = _with_values(recording, moment.step, f"{style} {CURRENT}")
+        rows, marked = list(range(len(lines))), breakpoints.nodes.get(rule, set())
+        self._list(rule.name, lines, rows, marked, here if cursor is None else cursor)
+
+    def _list(
+        self, name: str, lines: list[Text], rows: list[int], marked: set[int], cursor: int
+    ) -> None:
+        self.retitle(f"{'source' if self.as_source else 'graph'} of {name}")
+        self.cursor = cursor
         self.show(
             len(lines),
             lambda row: Text.assemble(BREAKPOINT if row in marked else "  ", lines[row]),
@@ -68,6 +101,18 @@ class CodePane(Rows):
         elif going_to is not None:
             lines[rows[going_to]] = lines[rows[going_to]] + Text(" ◀ next", TAKEN)
         return lines, rows
+
+
+def _with_values(recording: RuleRecording, step: int, style: str) -> list[Text]:
+    """The outline, with the latest value of each line that has had one."""
+    latest = {each.line: each.value for each in recording.steps[: step + 1]}
+    lines = outline_lines(recording.outline)
+    lines[recording.path[step]].stylize(style)
+    for line, value in latest.items():
+        lines[line].append(
+            *((" ✗", FAILED) if value is None else (f"  {brief_value(value)}", "dim"))
+        )
+    return lines
 
 
 @lru_cache(maxsize=256)

@@ -13,9 +13,10 @@ from cdlang.display.reasons import (
     verdict_line,
     word_text,
 )
+from cdlang.display.rules import step_result
 from cdlang.display.text import source_text
 from cdlang.models.cd.notation import node_text
-from cdlang.models.trace import Round
+from cdlang.models.trace import Round, RuleRun
 from cdlang.models.words import Split
 from cdlang.support.text import counted, shortened
 from cdlang.tui.debugger.timeline import Frame, Moment, Timeline
@@ -168,6 +169,12 @@ class Steps(Lines):
             return Text.assemble(
                 marker, question, " → ", answer_text(trace, self.split), (why, "dim")
             )
+        if isinstance(moment.run, RuleRun):
+            recording = moment.rule_recording
+            label = _label(shortened(recording.outline.operations[moment.vertex].label, 30))
+            effect = step_result(recording.steps[moment.step], moment.run.program.parameters)
+            effect.style = effect.style or ("" if current else "dim")
+            return Text.assemble(marker, label, " " * max(2, 18 - label.cell_len), effect)
         if moment.phase == "asking":
             effect = Text(f"asks {brief(moment.recording.queue(moment.step), self.split)}")
         else:

@@ -1,5 +1,6 @@
 """The debugger's screen: it holds the position on the timeline, and the keys that move it."""
 
+import json
 from time import monotonic
 from typing import ClassVar
 
@@ -15,9 +16,10 @@ from cdlang.display.errors import render_error
 from cdlang.display.reasons import answer_text
 from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.model import Model
-from cdlang.models.trace import CDRun
-from cdlang.models.words import Cells, Words, join_words, question_of, split_text
+from cdlang.models.trace import Run
+from cdlang.models.words import Cells, Split, Words, cells_of, question_of
 from cdlang.support.errors import CdlangError
+from cdlang.support.text import quoted_cells
 from cdlang.tui.background import in_background
 from cdlang.tui.debugger.code import CodePane
 from cdlang.tui.debugger.lists import Cases, Rounds, Steps, Subproblems
@@ -33,6 +35,21 @@ SPEEDS = (1, 2, 4, 8, 16, 32, 100, 300, 1000)
 """Steps a second."""
 FRAME_SECONDS = 1 / 30
 SCRUB_SHARE = 50
+
+
+def _as_typed(question: Words, split: Split) -> str:
+    cells = cells_of(question, split)
+    return cells[0] if len(cells) == 1 else quoted_cells(cells)
+
+
+def _cells_typed(text: str, count: int) -> Cells | None:
+    if count == 1:
+        return (text,)
+    try:
+        cells = tuple(json.loads(f"[{text.strip().removeprefix('(').removesuffix(')')}]"))
+    except ValueError:
+        return None
+    return cells if len(cells) == count and all(isinstance(x, str) for x in cells) else None
 
 
 class Debugger(Screen[None]):
@@ -78,7 +95,7 @@ class Debugger(Screen[None]):
         self._played_until = 0.0
         self._sizes: object = None
         split = model.split
-        self.question = Line(join_words(question, split), id="question")
+        self.question = Line(_as_typed(question, split), id="question")
         self.tapes, self.scrubber = Tapes(model), Scrubber()
         self.code, self.source = CodePane("code", split), CodePane("source", split, as_source=True)
         self.cases, self.subproblems = Cases(split, model.many), Subproblems(split)
@@ -108,7 +125,7 @@ class Debugger(Screen[None]):
     def on_mount(self) -> None:
         self._player = self.set_interval(FRAME_SECONDS, self._play_on, pause=True)
         self.rounds.display = self.model.many
-        self.subproblems.display = any(cd.is_deep for cd in self.model.cds)
+        self.subproblems.display = self.model.is_deep
         self.cases.set_class(not (self.rounds.display or self.subproblems.display), "-alone")
         self.screen_layout_refresh_signal.subscribe(self, lambda _: self._fit())
         self.ask(self.first_question)
@@ -215,7 +232,7 @@ class Debugger(Screen[None]):
 
     def action_escape(self) -> None:
         if self.question.has_focus and self.timeline:
-            self.question.text = join_words(self.timeline.trace.question, self.model.split)
+            self.question.text = _as_typed(self.timeline.trace.question, self.model.split)
             self.code.focus()
         else:
             self.action_leave()
@@ -228,7 +245,11 @@ class Debugger(Screen[None]):
 
     @on(Input.Submitted)
     def _new_question(self) -> None:
-        self.ask(split_text(self.question.text, self.model.split))
+        count = len(cells_of(self.first_question, self.model.split))
+        if cells := _cells_typed(self.question.text, count):
+            self.ask(question_of(cells, self.model.split))
+        else:
+            self.notify(f"Write {count} cells, each in double quotes, with commas between them.")
 
     @on(Scrubber.Moved)
     def _scrubbed(self, event: Scrubber.Moved) -> None:
@@ -243,13 +264,12 @@ class Debugger(Screen[None]):
             self._stop_at(self.moment.frame.round_starts[event.entry])
         elif event.rows is not self.cases:
             self._toggle_breakpoint(event.entry)
-        elif (round_ := self.moment.round) and isinstance(
-            run := round_.verdicts[event.entry].decider, CDRun
-        ):
+        elif round_ := self.moment.round:
+            run = round_.verdicts[event.entry].decider
             ending = self.moment._replace(run=run, step=run.steps - 1, phase="returned")
             self._lay_out(self.timeline.unfolded, {*self.timeline.opened, run}, ending)
 
-    def _lay_out(self, unfolded: bool, opened: set[CDRun], staying_at: Moment) -> None:
+    def _lay_out(self, unfolded: bool, opened: set[Run], staying_at: Moment) -> None:
         assert self.timeline is not None
         self.timeline = timeline = Timeline(self.timeline.trace, unfolded, opened)
         position = timeline.find(staying_at.run, staying_at.step, staying_at.phase)
@@ -258,7 +278,7 @@ class Debugger(Screen[None]):
 
     def _toggle_breakpoint(self, vertex: int) -> None:
         if run := self.moment.run:
-            self.breakpoints.toggle(run.code, vertex)
+            self.breakpoints.toggle(run.program, vertex)
             self._view_code(vertex)
 
     def _view_code(self, cursor: int | None = None) -> None:

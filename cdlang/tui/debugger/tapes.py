@@ -11,14 +11,16 @@ from cdlang.display.reasons import answer_text
 from cdlang.models.cd.instructions import ANSWER_SO_FAR, FIRST_MEMORY, NO_TAPE, QUESTION
 from cdlang.models.cd.program import OUT, operands, written
 from cdlang.models.model import Model
-from cdlang.models.words import Words
+from cdlang.models.words import Words, cells_of
 from cdlang.support.text import printable, shortened
+from cdlang.tui.debugger.cells import draw_cell
 from cdlang.tui.debugger.timeline import Moment
 from cdlang.tui.rows import Lines
 
 LABEL_WIDTH = 10
 LONGEST_WORD = 24
 MOST_MEMORIES = 3
+MOST_CELLS = 4
 DIVIDER = (" │ ", "bright_black")
 COLOURS = ("cyan", "magenta", "green", "blue", "red", "yellow")
 
@@ -115,22 +117,46 @@ class Tapes(Lines):
         super().__init__(id="tapes", classes="pane")
         self.model = model
         self.lines: list[Text] = []
-        self._depth, self.border_title = 0, "tapes"
+        self._title = self.border_title = "tapes"
         self._tapes: dict[int, Tape] = defaultdict(Tape)
         self._memories = min(MOST_MEMORIES, max((len(cd.memories) for cd in model.cds), default=0))
         self._has_queue = any(cd.is_deep for cd in model.cds)
 
     def get_content_height(self, *_: object) -> int:
         """Room for the CD that needs most, so that nothing jumps about between steps."""
-        return 2 * (1 + self.model.many + self._memories) + self._has_queue
+        cells = len(self.model.cell_names) if self.model.has_rules else 1
+        return (
+            2 * max(min(cells, MOST_CELLS), 1 + self.model.many + self._memories) + self._has_queue
+        )
 
     def text_at(self, y: int) -> Text:
         return self.lines[y] if y < len(self.lines) else Text()
 
     def view(self, moment: Moment) -> None:
-        marks, width = _marks(moment), max(20, self.size.width - LABEL_WIDTH)
+        width = max(20, self.size.width - LABEL_WIDTH)
+        in_text = moment.rule_run or (self.model.has_rules and not moment.run)
+        self.lines = self._cells(moment, width) if in_text else self._words(moment, width)
+        title = "question" if in_text else "tapes"
+        title += f" at depth {moment.frame.depth:,}" * bool(moment.frame.depth)
+        if title != self._title:
+            self._title = self.border_title = title
+        self.refresh()
+
+    def _cells(self, moment: Moment, width: int) -> list[Text]:
+        spans = moment.rule_recording.steps[moment.step].spans if moment.rule_run else ()
+        names = moment.rule_run.program.parameters if moment.rule_run else self.model.cell_names
+        cells = cells_of(moment.frame.trace.question, self.model.split)
+        marked = {span.cell for span in spans}
+        lines = []
+        for at in sorted(sorted(range(len(cells)), key=lambda x: x not in marked)[:MOST_CELLS]):
+            text, marks = draw_cell(cells[at], [x for x in spans if x.cell == at], width - 1)
+            lines += [_labelled(printable(names[at]), text), _labelled("", marks)]
+        return lines
+
+    def _words(self, moment: Moment, width: int) -> list[Text]:
+        marks, run = _marks(moment), moment.cd_run
         names = {QUESTION: "question"} | ({ANSWER_SO_FAR: OUT} if self.model.many else {})
-        memories = enumerate(moment.run.program.memories if moment.run else (), FIRST_MEMORY)
+        memories = enumerate(run.program.memories if run else (), FIRST_MEMORY)
         busiest = sorted(memories, key=lambda each: not any(x.active for x in marks[each[0]]))
         names |= {number: memory.name for number, memory in sorted(busiest[: self._memories])}
         tapes, lines = moment.tapes, []
@@ -140,13 +166,7 @@ class Tapes(Lines):
         if self._has_queue:
             lines += [Text()] * (self.get_content_height() - 1 - len(lines))
             lines.append(_labelled("queue", self._queue(moment, marks[NO_TAPE], width)))
-        self.lines = lines
-        if (depth := moment.frame.depth) != self._depth:
-            self._depth, self.border_title = (
-                depth,
-                f"tapes at depth {depth:,}" if depth else "tapes",
-            )
-        self.refresh()
+        return lines
 
     def _queue(self, moment: Moment, solved: list[Mark], width: int) -> Text:
         if not moment.run:
@@ -183,13 +203,13 @@ def _marks(moment: Moment) -> dict[int, list[Mark]]:
 
 
 def _pointers(moment: Moment) -> Iterator[tuple[int, Mark]]:
-    if not moment.run:
+    if not (run := moment.cd_run):
         return
-    node = moment.run.code.graph[moment.vertex].node
+    node = run.code.graph[moment.vertex].node
     touched = [written(node)] if written(node) else operands(node)
     active = {getattr(each, "name", None) for each in touched}
     step = moment.step - (moment.phase == "asking")
-    for slot, name in enumerate(moment.run.code.variables):
+    for slot, name in enumerate(run.code.variables):
         if pointer := moment.recording.pointer(slot, step):
             colour = COLOURS[slot % len(COLOURS)]
             yield pointer.tape, Mark(name, pointer.position, colour, name in active)

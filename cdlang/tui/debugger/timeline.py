@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from cdlang.models.cd.graph import NO_EDGE
-from cdlang.models.cd.instructions import Code
 from cdlang.models.cd.recording import Recording
-from cdlang.models.trace import CDRun, Round, Trace
+from cdlang.models.model import Program
+from cdlang.models.rules.recording import RuleRecording
+from cdlang.models.trace import CDRun, Round, RuleRun, Run, Trace
 from cdlang.models.words import Words
 
 Phase = Literal["done", "asking", "returned"]
@@ -34,7 +35,7 @@ class Stretch(NamedTuple):
 
     frame: Frame
     round_number: int = 0
-    run: CDRun | None = None
+    run: Run | None = None
     steps: range = range(1)
     resumes: bool = False
     asks: bool = False
@@ -43,7 +44,7 @@ class Stretch(NamedTuple):
 class Moment(NamedTuple):
     frame: Frame
     round_number: int
-    run: CDRun | None
+    run: Run | None
     step: int
     phase: Phase
 
@@ -52,46 +53,59 @@ class Moment(NamedTuple):
         return self.frame.trace.rounds[self.round_number] if self.run else None
 
     @property
+    def cd_run(self) -> CDRun | None:
+        return self.run if isinstance(self.run, CDRun) else None
+
+    @property
+    def rule_run(self) -> RuleRun | None:
+        return self.run if isinstance(self.run, RuleRun) else None
+
+    @property
     def recording(self) -> Recording:
-        assert self.run and self.run.recording
-        return self.run.recording
+        assert self.cd_run and self.cd_run.recording
+        return self.cd_run.recording
+
+    @property
+    def rule_recording(self) -> RuleRecording:
+        assert self.rule_run and self.rule_run.recording
+        return self.rule_run.recording
 
     @property
     def vertex(self) -> int:
-        return self.recording.path[self.step]
+        """Of a CD's graph, or the line of a rule's outline."""
+        assert self.run and self.run.recording
+        return self.run.recording.path[self.step]
 
     @property
     def going_to(self) -> int | None:
         """The end of the edge taken: `NO_EDGE` for the sink, None if there is none."""
-        if not self.run or self.phase == "asking":
+        if not (run := self.cd_run) or self.phase == "asking":
             return None
-        if self.step + 1 < self.run.steps:
+        if self.step + 1 < run.steps:
             return self.recording.path[self.step + 1]
-        return NO_EDGE if self.run.failure else None
+        return NO_EDGE if run.failure else None
 
     @property
     def tapes(self) -> tuple[Words, ...]:
         trace = self.frame.trace
-        if not self.run:
-            return (trace.question, ())
-        return self.run.tapes(trace.question, trace.written(self.round_number))
+        if not self.cd_run:
+            return (trace.question, trace.written(self.round_number))
+        return self.cd_run.tapes(trace.question, trace.written(self.round_number))
 
 
 @dataclass
 class Breakpoints:
-    nodes: dict[Code, set[int]] = field(default_factory=dict)
+    nodes: dict[Program, set[int]] = field(default_factory=dict)
     every_solve: bool = False
 
-    def toggle(self, code: Code, vertex: int) -> None:
-        self.nodes[code] = self.nodes.get(code, set()) ^ {vertex}
+    def toggle(self, program: Program, vertex: int) -> None:
+        self.nodes[program] = self.nodes.get(program, set()) ^ {vertex}
 
 
 class Timeline:
     """Runs that end undefined are folded away, unless `unfolded`, `opened` or nothing answers."""
 
-    def __init__(
-        self, trace: Trace, unfolded: bool = False, opened: Collection[CDRun] = ()
-    ) -> None:
+    def __init__(self, trace: Trace, unfolded: bool = False, opened: Collection[Run] = ()) -> None:
         self.trace, self.unfolded, self.opened = trace, unfolded, opened
         self.frames: list[Frame] = []
         self.length = 0
@@ -134,7 +148,7 @@ class Timeline:
                 blamed = frame if frame.first >= last_round and frame.trace.rounds else blamed
         return blamed.last
 
-    def find(self, run: CDRun | None, step: int, phase: Phase = "returned") -> int | None:
+    def find(self, run: Run | None, step: int, phase: Phase = "returned") -> int | None:
         """The position of a step, unless its run is folded."""
         found = [
             start + step - stretch.steps.start
@@ -177,13 +191,13 @@ class Timeline:
             self._add(Stretch(frame))
         frame.last = self.length - 1
 
-    def _shown(self, round_: Round) -> list[CDRun]:
+    def _shown(self, round_: Round) -> list[Run]:
         telling = {
             verdict.decider
             for verdict in round_.verdicts
             if verdict.word is not None or round_.outcome == "undefined"
         }
-        runs = [run for run in round_.runs if isinstance(run, CDRun)]
+        runs = [run for run in round_.runs if run.recording]
         return [run for run in runs if self.unfolded or run in telling or run in self.opened]
 
     def _add(self, stretch: Stretch) -> None:
@@ -197,12 +211,12 @@ def _stops(stretch: Stretch, offsets: range, breaks: Breakpoints, forwards: bool
     if breaks.every_solve and stretch.asks and len(stretch.steps) - 1 in offsets:
         yield len(stretch.steps) - 1
     run = stretch.run
-    if not (offsets and run and run.recording and breaks.nodes.get(run.code)):
+    if not (offsets and run and run.recording and breaks.nodes.get(run.program)):
         return
     first = stretch.steps.start
     path = run.recording.path[first + offsets.start : first + offsets.stop]
     if not forwards:
         path.reverse()
-    for vertex in breaks.nodes[run.code]:
+    for vertex in breaks.nodes[run.program]:
         if vertex in path:
             yield offsets[path.index(vertex) if forwards else -1 - path.index(vertex)]
