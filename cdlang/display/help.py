@@ -69,7 +69,7 @@ def _operator(name: str) -> RenderableType:
         types = Text(f"   {catalogue.types_text(operator)}", "dim")
         parts += [
             source_text(catalogue.usage(operator)) + types,
-            Text("  ") + _prose(operator.help),
+            Padding(_prose(operator.help), (0, 0, 0, 2), expand=False),
         ]
     taken = {name for each in catalogue.BY_NAME[name] for name in each.signature.parameters}
     if "mark" in taken:

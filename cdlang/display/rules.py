@@ -49,7 +49,8 @@ def step_result(step: Step, cell_names: tuple[str, ...]) -> Text:
     else:
         result = Text(brief_value(step.value))
     given = [f"{name} is {brief_value(value, 20)}" for name, value in step.names]
-    where = [spans_text(step.spans, cell_names)] if step.spans and step.value is not None else []
+    spans = tuple(span for span in step.spans if span.end > span.start)
+    where = [spans_text(spans, cell_names)] if spans and step.value is not None else []
     remarks = "; ".join(where + given)
     return result.append(f"  {remarks}", "dim") if remarks else result
 
@@ -60,6 +61,6 @@ def spans_text(spans: tuple[Span, ...], cell_names: tuple[str, ...]) -> str:
     for cell, start, end in spans[:MOST_SPANS]:
         name = f"{cell_names[cell]} " if len(cell_names) > 1 and cell != named else ""
         between = f"{start + 1}-{end}" if end - start > 1 else f"{end}"
-        parts.append(name + (between if end > start else f"after {start}"))
+        parts.append(name + between)
         named = cell
     return f"from {', '.join(parts)}{', …' * (len(spans) > MOST_SPANS)}"

@@ -146,12 +146,12 @@ async def test_every_case_has_its_reason(name, question, reasons):
 async def test_undefined_cases_are_folded_until_asked_for():
     def names():
         timeline = debugger.timeline
-        return {timeline[position].run.cd.name for position in range(timeline.length)}
+        return {timeline[position].run.program.name for position in range(timeline.length)}
 
     async with debugging(model_of("tagged"), "a b") as (user, debugger):
         assert names() == {"other"}
         await user.press("a")
-        assert names() == {"after_id", "other"} and debugger.moment.run.cd.name == "other"
+        assert names() == {"after_id", "other"} and debugger.moment.run.program.name == "other"
         await user.press("a", "tab", "up", "enter")
         assert debugger.moment.run.failure == "off end" and debugger.moment.step > 0
 
@@ -182,7 +182,7 @@ async def test_rounds_of_a_whole_answer():
             "mirror",
         ]
         await user.press("tab", "tab", "down", "enter")
-        assert debugger.moment.run.cd.name == "done"
+        assert debugger.moment.run.program.name == "done"
 
 
 async def test_any_word_is_text_with_its_pointer_beneath():

@@ -16,7 +16,8 @@ from cdlang.models.rules.rounds import next_word
 from cdlang.models.words import cells_of, is_letters, join_words, question_of, split_text
 
 OWN_NAMES = """answer_words ask decide solve words out word said text result limit cells
-count_made count_read count_turn only_letters sys END FACTS TEXT_FACTS MAX_DEPTH MAX_TURNS MAX_WORDS""".split()  # noqa: SIM905
+count_made count_read count_turn only_letters sys
+END FACTS TEXT_FACTS MAX_DEPTH MAX_TURNS MAX_WORDS""".split()  # noqa: SIM905
 
 ONE_ROUND = """\
 word = decide({arguments})
