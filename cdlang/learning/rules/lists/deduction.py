@@ -1,5 +1,6 @@
 """Top-down search: finds a program for a goal in the bank, or splits the goal into easier ones."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -104,9 +105,25 @@ class Solver:
         if goal.kind == NUMBERS and all(x == summaries.sort_items(x) for x in goal.values):
             steps = goal.changed(lambda value: summaries.differences((0, *value)))
             self._invert(summaries.running_sum, [steps], breadth // 6, best)
-        if goal.kind == NUMBERS and all(map(_is_range, goal.values)):
-            ends = [goal.changed(end, NUMBER) for end in (lists.first_item, lists.last_item)]
-            self._invert(lists.count_to, ends, breadth // 2, best)
+        if goal.kind == NUMBERS:
+            self._deduce_range(goal, breadth // 2, best)
+
+    def _deduce_range(self, goal: Goal, breadth: int, best: Best) -> None:
+        """Numbers at equal distances. With a stride above 1, the end lies somewhere after the last."""
+        strides = {each for value in goal.values for each in summaries.differences(value)}
+        if len(strides) != 1 or not isinstance(stride := strides.pop(), int) or not 0 < stride < 20:
+            return
+        filled = goal.on(row for row, value in goal.pairs if value)
+        start = self.solve(filled.changed(lists.first_item, NUMBER), best.bound, breadth)
+        allowed = [
+            (row, [value[-1] + more for more in range(stride)]) for row, value in filled.pairs
+        ]
+        ends = [x.program for x in itertools.islice(self.bank.shelves[NUMBER].within(allowed), 3)]
+        end = self.solve(filled.changed(lists.last_item, NUMBER), best.bound, breadth)
+        for first, last in itertools.product(filter(None, [start]), filter(None, [*ends, end])):
+            program = applied(lists.count_to, first, last)
+            program = applied(lists.every, program, constant(stride)) if stride > 1 else program
+            best.offer(program if self.meets(program, goal) else None)
 
     def _invert(self, function: Function, goals: Sequence[Goal], breadth: int, best: Best) -> None:
         room, parts = best.bound - DECLARED[function].cost, []
@@ -152,7 +169,3 @@ class Solver:
 
     def meets(self, program: Program, goal: Goal) -> bool:
         return all(self.values_of(program, [row]) == (wanted,) for row, wanted in goal.pairs)
-
-
-def _is_range(numbers: tuple[Number, ...]) -> bool:
-    return bool(numbers) and set(summaries.differences(numbers)) in ({1}, {-1}, set())

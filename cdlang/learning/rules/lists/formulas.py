@@ -47,9 +47,9 @@ MOST_SCALED = 400
 
 def digests(values: Array) -> Array:
     """A hash of each row. It is linear: that of a sum is the sum of the hashes."""
-    weights = np.cumprod(np.full(values.shape[-1], 0x5851F42D4C957F2D, np.int64))
-    whole = np.rint(values * 10**PLACES).astype(np.int64) if values.dtype != bool else values
-    found: Array = whole @ weights
+    whole = np.packbits(values, -1) if values.dtype == bool else np.rint(values * 10**PLACES)
+    weights = np.cumprod(np.full(whole.shape[-1], 0x5851F42D4C957F2D, np.int64))
+    found: Array = whole.astype(np.int64) @ weights
     return found
 
 

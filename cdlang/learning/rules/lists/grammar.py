@@ -171,13 +171,16 @@ def _on_groups(item: Kind) -> list[Production]:
     ]
 
 
-def _short_range(start: Number, end: Number) -> tuple[Number, ...]:
+def _short_range(count: Function, start: Number, end: Number) -> tuple[Number, ...]:
     if not -LONGEST_RANGE < end - start < LONGEST_RANGE:
         raise Undefined("the range is longer than any answer")
-    return lists.count_to(start, end)
+    found: tuple[Number, ...] = count(start, end)
+    return found
 
 
-SHORTCUTS: dict[Function, Function] = {lists.count_to: _short_range}
+SHORTCUTS: dict[Function, Function] = {
+    each: partial(_short_range, each) for each in (lists.count_to, lists.steps_to)
+}
 """Stand-ins that give up early on values that the bank would throw away."""
 
 
@@ -196,7 +199,7 @@ def _on_numbers(fractions: bool) -> list[Production]:
         *_plain([NUMBER], NUMBERS, arithmetic.digits_of_number),
         *_plain([COUNT, COUNT], NUMBERS, lists.count_to),
         Production(lambda xs: call(lists.count_to, *_extremes(xs)), (NUMBERS,), NUMBERS, 4),
-        _pairing(loops.neighbours, lists.count_to, NUMBERS, result=groups),
+        _pairing(loops.neighbours, lists.steps_to, NUMBERS, result=groups),
         *(
             _looping(loops.filter_items, partial(call, test), [NUMBERS], NUMBERS)
             for test in (logic.is_even, logic.is_odd)

@@ -48,7 +48,7 @@ WITH_POSITION: dict[Function, Function] = {
 CHEAPEST_LOOP = 20
 """A loop with the simplest lambda that the bank does not hold."""
 SMALLEST_SIZE = 250
-BREADTH_PER_SOURCE = 250
+BREADTH_PER_SOURCE = 100
 
 
 @dataclass
@@ -150,6 +150,25 @@ def _map(loop: Loop) -> bool:
     return True
 
 
+def _is_summary(items: Items, wanted: Items) -> bool:
+    in_order = len(wanted) == len(items) and list(wanted) == sorted(wanted)
+    return in_order or (bool(items) <= len(wanted) == len(set(wanted)) <= len(items))
+
+
+def _map_and_tidy(loop: Loop) -> bool:
+    """A `map` whose order or repeats are then lost. It keeps its least and greatest items."""
+    formulas, pairs = loop.points.formulas, [pair for pair in loop.pairs if pair[0]]
+    starts = np.cumsum([0, *(len(items) for items, _ in pairs[:-1])])
+    loop.solver.bank.work.spend(50 + formulas.values.size // 50)
+    ends = [pick.reduceat(formulas.values, starts, axis=1) for pick in (np.minimum, np.maximum)]
+    for index in _matching(np.hstack(ends), [pick(x) for pick in (min, max) for _, x in pairs]):
+        if mapped := loop.over(loops.map_items, formulas.program(index)):
+            loop.offer(mapped, summaries.sort_items)
+            loop.offer(mapped, summaries.distinct)
+            loop.offer(applied(summaries.distinct, mapped), summaries.sort_items)
+    return True
+
+
 def _is_subsequence(items: Items, wanted: Items) -> bool:
     return len(wanted) <= len(items) and _earliest(items, wanted) is not None
 
@@ -237,7 +256,7 @@ def _sort(loop: Loop) -> bool:
 
 def _expand(loop: Loop) -> bool:
     """A list for each item. The answers' lengths give away the formula for how long each is."""
-    if all(len(wanted) <= len(items) for items, wanted in loop.pairs):
+    if all(len(wanted) == len(items) for items, wanted in loop.pairs):
         return False
     formulas, whole, one = loop.points.formulas, loop.source.program, constant(1)
     for index in _matching(loop.row_sums(formulas.values), [len(x) for _, x in loop.pairs]):
@@ -245,7 +264,7 @@ def _expand(loop: Loop) -> bool:
         for body in (
             applied(lists.repeat_items, listed(priced(ITEM)), count),
             applied(lists.count_to, one, count),
-            applied(lists.count_to, count, one),
+            applied(lists.reverse_items, applied(lists.count_to, one, count)),
             applied(lists.take, whole, count),
             applied(lists.take_last, whole, count),
         ):
@@ -313,8 +332,13 @@ ON_ANY_LIST: list[Method] = [
 METHODS: dict[Kind, list[Method]] = {
     NUMBER: [(_any_list, _total, 1), (_holds, _pick, 0.1)],
     TEXT: [(_holds, _pick, 0.1)],
-    NUMBERS: [(_is_multiple, _map, 1), *ON_ANY_LIST, (_are_positions, _positions, 0.2)],
+    NUMBERS: [
+        (_is_multiple, _map, 1),
+        (_is_summary, _map_and_tidy, 0.1),
+        *ON_ANY_LIST,
+        (_are_positions, _positions, 0.2),
+    ],
     list_kind(TEXT): ON_ANY_LIST,
 }
-ANY_ITEMS = (_any_list, _is_multiple, _are_positions)
+ANY_ITEMS = (_any_list, _is_summary, _is_multiple, _are_positions)
 """These give numbers from a list of numbers or of texts. The others keep the kind of item."""

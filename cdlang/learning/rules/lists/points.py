@@ -27,6 +27,8 @@ from cdlang.models.rules.operators import arithmetic, lists, logic, summaries, t
 from cdlang.models.rules.signs import opposite
 
 DEAREST_ATOM = 30
+USUAL_POINTS = 64
+"""With more points than this there are fewer formulas, so that the work stays the same."""
 MOST_MARKS = 8
 USUAL_SUBJECTS: dict[Function, int] = {
     lists.list_length: -9,
@@ -51,11 +53,12 @@ class Points:
         atoms = [atom for atom in numbers if None not in atom[1]]
         count = len(atoms[0][1])
         bank.work.spend(100 + (len(numbers) + len(tests)) * (5 + count // 4))
-        self.formulas = Formulas(atoms, size * 64 // max(64, count), fractions, bank.work)
+        self._afforded = size * USUAL_POINTS // max(USUAL_POINTS, count)
+        self.formulas = Formulas(atoms, self._afforded, fractions, bank.work)
 
     @cached_property
     def predicates(self) -> Predicates:
-        return Predicates(self.formulas, self._tests, 3 * self.size)
+        return Predicates(self.formulas, self._tests, 1000 + 2 * self._afforded)
 
 
 def at_rows(bank: Bank, rows: Sequence[int], size: int, fractions: bool) -> Points:

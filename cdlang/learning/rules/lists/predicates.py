@@ -58,7 +58,7 @@ class Predicates:
                 (np.array([x for _, x in others]), np.array([x.cost for x in self._others]))
             )
         truths, all_costs = (np.concatenate(each) for each in zip(*blocks, strict=True))
-        formulas.work.spend(300 + truths.size // 120 + len(truths) // 5)
+        formulas.work.spend(300 + truths.size // 300 + len(truths) // 6)
         order = np.argsort(all_costs, kind="stable")
         self._numbers = order[first_of_each(digests(truths)[order])]
         self.truths, self.costs = truths[self._numbers], all_costs[self._numbers]

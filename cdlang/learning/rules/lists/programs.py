@@ -24,7 +24,7 @@ def item_kind(kind: Kind) -> Kind | None:
 
 
 NUMBERS, TEXTS = list_kind(NUMBER), list_kind(TEXT)
-FORMULAS_PER_BREADTH = 6
+FORMULAS_PER_BREADTH = 12
 ITEM, POSITION = Variable("x"), Variable("i")
 A, B = Variable("a"), Variable("b")
 

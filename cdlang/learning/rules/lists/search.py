@@ -6,9 +6,9 @@ from cdlang.learning.rules.lists.deduction import Solver
 from cdlang.learning.rules.lists.programs import Best, Goal, Program
 from cdlang.models.rules.expressions import Literal
 
-FIRST_BANK = 150
+FIRST_BANK = 270
 GROWTH = 3
-BANK_PER_BREADTH = 4
+BANK_PER_BREADTH = 12
 """At about this ratio, enumeration and deduction take the same time."""
 REACH = 12
 """Deduction finds nearly every program that costs up to this much more than the bank's rank."""

@@ -198,7 +198,13 @@ def interleave(first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
 
 @operator("to", cost=13)
 def count_to(start: Number, end: Number) -> tuple[Number, ...]:
-    """The whole numbers from one to another, both included, counting up or down."""
+    """The whole numbers from one up to another, both included. None if the other is smaller."""
     first, last = whole_number(start), whole_number(end)
-    check_item_count(abs(last - first) + 1)
-    return tuple(range(first, last + 1) if first <= last else range(first, last - 1, -1))
+    check_item_count(last - first + 1)
+    return tuple(range(first, last + 1))
+
+
+@operator(cost=17)
+def steps_to(start: Number, end: Number) -> tuple[Number, ...]:
+    """The whole numbers from one to another, both included, counting up or down."""
+    return count_to(start, end) or count_to(end, start)[::-1]
