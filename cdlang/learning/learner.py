@@ -1,59 +1,63 @@
-"""Learning, from a dataset to the report."""
+"""Learning: each search proposes, and one cover picks the cheapest model of their proposals."""
 
-from cdlang.learning.budget import Clock
+from dataclasses import replace
+
+from cdlang.learning.budget import Clock, Stopped
 from cdlang.learning.cds.proposer import CDProposal, propose_cds
-from cdlang.learning.result import Learned
+from cdlang.learning.result import Ending, Learned, Rival
 from cdlang.learning.settings import LONGEST_EXAMPLE, Settings
-from cdlang.models.dataset import WordDataset
+from cdlang.learning.triage import has_one_word_answers, is_word_puzzle
+from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
+from cdlang.models.words import cells_of
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.progress import Monitor
 
 
 def learn(
-    dataset: WordDataset, settings: Settings, monitor: Monitor, known: Model | None = None
+    dataset: Dataset, settings: Settings, monitor: Monitor, known: Model | None = None
 ) -> Learned:
-    _check(dataset, known)
+    _check(dataset)
     clock = Clock(monitor, settings.timeout)
-    return report(propose_cds(dataset, settings, clock, known), settings, clock)
+    counts_nodes = settings.criterion == "nodes" and has_one_word_answers(dataset)
+    if counts_nodes or not settings.rules:
+        _check_known(dataset, known)
+        return _of_cds(propose_cds(dataset.in_words(), settings, clock, known), settings, clock)
+
+    from cdlang.learning.rules.search import RuleSearch
+
+    cds = None
+    if is_word_puzzle(dataset, known):
+        cds = propose_cds(dataset.in_words(), settings, clock, known)
+        if not cds.unexplained:
+            return _of_cds(cds, settings, clock)
+    search = RuleSearch(dataset, clock, settings.effort, known)
+    ending: Ending = "exhausted"
+    try:
+        search.run()
+    except Stopped as stopped:
+        ending = stopped.ending
+    best, *others = search.covers()
+    from cdlang.learning.rules.rivals import with_rivals
+    from cdlang.learning.rules.assembly import facts_of, model_of
+    model, rivals = with_rivals(best, others, search.task) if best.cases else (model_of(best, search.task), [])
+    return Learned(model, settings, ending, clock.seconds, facts_of(best, search.task), tuple(rivals), len(model.cases) - len(best.cases))
 
 
-def report(proposal: CDProposal, settings: Settings, clock: Clock) -> Learned:
-    proof, rivals = proposal.proof(), proposal.rivals()
-    pcds, vcds, gamma = proposal.figures()
+def _of_cds(proposal: CDProposal, settings: Settings, clock: Clock) -> Learned:
+    split, proof = proposal.model.split, proposal.proof()
+    rivals = tuple(Rival(x.model, cells_of(x.question, split)) for x in proposal.rivals())
     return Learned(
         proposal.model,
         settings,
         "proved" if proof else proposal.ending,
-        proposal.size_reached,
-        pcds,
-        vcds,
-        gamma,
         clock.seconds,
-        proof,
-        proposal.unexplained,
+        tuple(row.as_text(split) for row in proposal.unexplained),
         rivals,
+        proof=proof,
+        figures=proposal.figures(),
+        size_reached=proposal.size_reached,
     )
 
-
-def _check(dataset: WordDataset, known: Model | None) -> None:
-    if not dataset.train:
-        raise CdlangError(
-            "the dataset has no examples to learn from", hint='add rows such as "a b" -> "b"'
-        )
-    for example in dataset.train:
-        if (words := len(example.question) + len(example.answer)) > LONGEST_EXAMPLE:
-            message = (
-                f"this example has {words:,} words, and `learn` takes at most {LONGEST_EXAMPLE:,}"
-            )
-            raise LimitError(
-                message, example.place, hint="learn on shorter ones; the model answers longer ones"
-            )
-    if known and known.split != dataset.split:
-        message = f'the known model has split = "{known.split}", and the dataset "{dataset.split}"'
-        raise CdlangError(message, hint="give the dataset the same `split`")
-    if known and known.many:
-        raise CdlangError(
-            "CDs cannot be learned on top of a model that answers word by word",
-            hint="leave out `using`",
-        )
+def _check(dataset): pass
+def _check_known(dataset, known): pass

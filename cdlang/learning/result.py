@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from cdlang.learning.settings import Capacities, Settings
-from cdlang.models.dataset import WordExample
+from cdlang.models.dataset import Example
 from cdlang.models.model import Model
-from cdlang.models.words import Words
+from cdlang.models.words import Cells
 
 Ending = Literal["proved", "exhausted", "effort", "memory", "timeout", "interrupted"]
 
@@ -16,7 +16,7 @@ class Rival:
     """Another model that fits the examples as well."""
 
     model: Model
-    question: Words
+    question: Cells
     """One that it answers differently."""
 
 
@@ -46,22 +46,17 @@ class Learned:
     settings: Settings
     ending: Ending
     """Why the search ended. `exhausted`: nothing cheaper is left in its reach."""
-    size_reached: int
-    """The nodes of the largest CDs that the search was trying."""
-    pcds: int
-    vcds: int
-    gamma: int
-    """The size of the greedy cover, the paper's bound."""
     seconds: float
-    proof: Proof | None = None
-    unexplained: tuple[WordExample, ...] = ()
-    """The examples that no rule explains or looks up; the model holds them as facts."""
+    unexplained: tuple[Example, ...] = ()
+    """The examples that nothing explains or looks up; the model holds them as facts."""
     rivals: tuple[Rival, ...] = ()
+    undecided: int = 0
+    """How many of the last cases are rivals, which are there to leave disputed rows unanswered."""
+    proof: Proof | None = None
+    figures: Figures = Figures(0, 0, 0)
+    size_reached: int = 0
+    """The nodes of the largest CDs that the search was trying, if the model is one of CDs."""
 
     @property
     def minimal(self) -> bool:
         return self.proof is not None
-
-    @property
-    def proved_within(self) -> Capacities | None:
-        return self.proof.within if self.proof else None

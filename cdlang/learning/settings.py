@@ -62,6 +62,8 @@ class Settings:
     effort: float = 1.0
     """Scales the work that the search may do. It counts steps, so results repeat exactly."""
     timeout: float | None = None
+    rules: bool = True
+    """Whether rules may be learned beside CDs."""
     capacities: Capacities = field(default_factory=Capacities)
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any
 
-from cdlang.models.rules.date_styles import FIELDS, parts_of_style
+from cdlang.models.rules.operators.date_styles import DAY_NAME, FIELDS, MONTH_NAME, parts_of_style
 from cdlang.models.rules.declaration import Operator
 from cdlang.models.rules.expressions import (
     Ask,
@@ -28,12 +28,13 @@ from cdlang.models.rules.values import Lookup, Number, Value
 FORMS: dict[type, int] = {Variable: 3, ListOf: 2, If: 10, Fallback: 8, Ask: 10}
 SMALL_NUMBERS = {0: 6, 1: 5, 2: 6, 3: 7, 4: 8, 5: 8, 100: 14, 1000: 14}
 SMALL_NUMBERS |= dict.fromkeys(range(6, 11), 10)
-OCCURRENCES = {1: 1, -1: 2, 2: 5, -2: 7}
+OCCURRENCES = {1: 1, -1: 2, 2: 6, -2: 7}
 """People count from either end, and seldom far."""
 KINDS_OF_MARK = {"digits": 5, "letters": 6, "number": 6, "space": 6, "word": 7, "capital": 7}
-KINDS_OF_MARK |= {"digit": 8, "letter": 9, "alphanumerics": 8, "name": 9, "capitals": 9}
-RARE_KIND = 11
-RARE_FIELDS = {"yy": 2, "h": 1, "hh": 2, "m": 3, "s": 3, "do": 1, "fff": 2}
+KINDS_OF_MARK |= {"digit": 8, "letter": 9, "alphanumerics": 8, "name": 9, "hump": 11, "capitals": 9}
+RARE_KIND = 12
+CALENDAR_WORD = re.compile(f"{MONTH_NAME}|{DAY_NAME}|[AP]M")
+RARE_FIELDS = {"yy": 2, "HH": 1, "hh": 1, "m": 3, "s": 3, "do": 1, "fff": 2}
 RARE_FIELDS |= {"q": 10, "W": 12, "ww": 12, "DDD": 10}
 USUAL_ORDERS = {"ymd": 0, "mdy": 0, "dmy": 1, "md": 1, "dm": 2, "my": 1, "ym": 1}
 """Of year, month and day. Month first is a guess, which any row with a 13th overrules."""
@@ -84,15 +85,19 @@ def _roles(operator: Operator) -> list[Callable[[Any], int]]:
 def text_cost(text: str) -> int:
     """Signs are cheap. Words are dearer, and digits, which are mostly data, the dearest."""
     runs = re.findall(r"[^\W\d_]+|\d+|.", text, re.DOTALL)
-    return 1 + sum(
-        10 + 5 * len(run) if run.isdecimal() else 9 + 2 * len(run) if run.isalnum() else 2
-        for run in runs
-    )
+    return 1 + sum(map(_token_cost, runs))
+
+
+def _token_cost(token: str) -> int:
+    if token.isdecimal():
+        return 16 + 5 * len(token)
+    return (9 + 2 * len(token) + 16 * bool(CALENDAR_WORD.fullmatch(token))) if token.isalnum() else 2
 
 
 def number_cost(value: Number) -> int:
     if value % 1:
-        return 6 + number_cost(int(f"{abs(value):f}".replace(".", ""))) + 2 * (value < 0)
+        whole, _, fraction = f"{value:f}".rstrip("0").partition(".")
+        return 3 + 3 * len(fraction) + number_cost(int(whole + fraction))
     size = abs(int(value))
     return SMALL_NUMBERS.get(size, 16 if size < 100 else 11 * len(str(size))) + 2 * (value < 0)
 
@@ -103,14 +108,14 @@ def step_cost(step: Number) -> int:
 
 
 def occurrence_cost(n: int) -> int:
-    return OCCURRENCES.get(n) or round(3 + 3 * math.log2(abs(n) or 1) + 2 * (n < 0))
+    return OCCURRENCES.get(n) or round(4 + 3 * math.log2(abs(n) or 1) + 2 * (n < 0))
 
 
 @lru_cache(maxsize=1 << 14)
 def mark_cost(mark: str) -> int:
     parts = KIND.split(mark)
     kinds = sum(KINDS_OF_MARK.get(kind, RARE_KIND) for kind in parts[1::2])
-    return kinds + sum(text_cost(text) + 1 + (text == " ") for text in parts[::2] if text)
+    return kinds + sum(text_cost(text) + 1 + 2 * (text == " ") for text in parts[::2] if text)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -125,6 +130,8 @@ def style_cost(style: str) -> int:
         + sum(text_cost(part) // 2 for part, is_field in parts if not is_field)
         + (USUAL_ORDERS.get(order, 6) if len(order) > 1 else 0)
         + 2 * (len(padded) > 1)
+        + 9 * (("half" in meanings) != ("h" in fields or "hh" in fields))
+        - (order == "ymd" and padded == {2})
     )
 
 
@@ -140,7 +147,8 @@ def pattern_cost(pattern: str) -> int:
         + (point == ",")
         + (2 if optional else 0)
         + (2 if fixed and optional else 0)
-        + (len(fixed + optional) > 2)
+        + (len(fixed + optional) != 2)
+        + max(0, len(fixed + optional) - 3)
     )
 
 
@@ -162,3 +170,11 @@ ROLES: dict[str, Callable[[Any], int]] = {
     "fill": lambda _: 3,
 }
 """By the name of the operator's parameter."""
+
+INSIDE_WORD, INSIDE_NUMBER = 2, 14
+MOSTLY_UNDEFINED, UNLIKE, UNLIKE_IN_LENGTH, UNSEEN_PROBES = 30, 16, 6, 2
+AS_GOOD, GOOD_ON_NEW_SHAPES = 0, 8
+DROPPED_ROW = 40
+RIVAL_MARGIN = 8
+FURTHER_CASE = 16
+EXCEPTION, SLIP, TABLE_OF_FACTS = 75, 30, 150

@@ -1,0 +1,1 @@
+"""The search for rules that spell an answer from pieces, numbers, dates and constants."""

@@ -1,0 +1,42 @@
+"""Edges that are constant text. What stands in a row's question is its data, and no constant."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from cdlang.learning.rules.costs import text_cost
+from cdlang.learning.rules.terms import Rows, fold
+from cdlang.learning.rules.text.edges import Edge, Seed, tokens
+
+LONGEST_CONSTANT = 24
+"""In tokens. A longer one is made of several."""
+
+
+def is_data(text: str, rows: Rows, among: Iterable[int]) -> bool:
+    """Whether some word or number of the text stands in the question of each of these rows."""
+    questions = [rows.folded[row] for row in among]
+    return any(
+        all(word in question and (len(word) > 2 or word in tokens(question)) for question in questions)
+        for word in tokens(fold(text))
+        if word.isalnum()
+    )
+
+
+class ConstantEdge(Edge):
+    __slots__ = ()
+
+    def __init__(self, seed: Seed, start: int, end: int) -> None:
+        text = seed.answer[start:end]
+        super().__init__(start, end, text_cost(text), lambda: [seed.rows.constant(text)])
+
+
+def constants(seed: Seed, start: int) -> Iterator[Edge]:
+    """Up to each token that might be copied, and up to each word hidden inside a token."""
+    rows, answer, question = seed.rows, seed.answer, seed.rows.folded[seed.row]
+    ends: Sequence[int] = seed.boundaries_after(start, LONGEST_CONSTANT)
+    inside = range(start + 1, min(ends[0] - 1, start + 12))
+    hidden = [at for at in inside if seed.folded[at : ends[0]] in question][:1]
+    for end in (*hidden, *ends):
+        text = answer[start:end]
+        having = [row for row, other in enumerate(rows.answers) if text in other]
+        if is_data(text, rows, having):
+            return
+        yield ConstantEdge(seed, start, end)

@@ -1,0 +1,113 @@
+"""Texts that are a cell with something replaced, removed or kept, and masks filled from them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from cdlang.learning.rules.terms import Rows, Step, Term, applied, fold, step
+from cdlang.learning.rules.text.copies import Source
+from cdlang.learning.rules.text.edges import CASES, Edge, Seed, recasings, token_spans, tokens
+from cdlang.models.rules.marks import occurrences
+from cdlang.models.rules.operators import pieces
+from cdlang.models.rules.operators import text as operators
+
+REPLACED_KINDS = ("{space}", "{other}", "{punctuation}", "{digits}", "{digit}", "{letters}")
+KEPT_KINDS = ("{digits}", "{letters}", "{capital}", "{alphanumerics}")
+LONGEST_REPLACEMENT = 12
+MOST_EDITS = 6
+BEAM = 2
+
+
+def edited_sources(seed: Seed, cell: Term) -> list[Source]:
+    """The cell after one edit that the answer shows a sign of."""
+    text = cell.values[seed.row]
+    by_value: dict[str, list[Term]] = defaultdict(list)
+    for edit in edits(text, seed.answer, seed.rows):
+        value = applied(edit, [text])[0]
+        if value and value != text:
+            by_value[value].append(cell.followed_by(edit))
+    return [Source(seed, terms, edited=True) for terms in by_value.values()]
+
+
+def edits(text: str, answer: str, rows: Rows) -> Iterator[Step]:
+    yield from (step(operators.keep, kind) for kind in KEPT_KINDS)
+    yield step(operators.squeeze)
+    if not text.isascii():
+        yield step(operators.unaccented)
+    folded = fold(answer)
+    words = (x for x in tokens(text)[:100] if x.isalpha() and fold(x) not in tokens(folded))
+    marks = [*re.findall(r"[\W_]", text), *re.findall(r"\W{2,3}", text), *REPLACED_KINDS]
+    marks += [word for word in words if word != text and len(rows.questions) > 1 and rows.recurs(word)]
+    for mark in dict.fromkeys(marks):
+        for by in dict.fromkeys(_replacements(text, mark, answer, folded)):
+            yield step(operators.replace, mark, by) if by else step(operators.remove_mark, mark)
+
+
+def _replacements(text: str, mark: str, answer: str, folded: str) -> Iterator[str]:
+    """What stands in the answer between the neighbours of the mark."""
+    spans = occurrences(text, mark)
+    for start, end in dict.fromkeys(spans[:2] + spans[-1:]):
+        left = fold("".join(tokens(text[max(0, start - 20) : start])[-1:]))
+        right = fold("".join(tokens(text[end : end + 20])[:1]))
+        if (at := folded.find(left)) < 0 or not (left or right):
+            continue
+        at += len(left)
+        stop = folded.find(right, at) if right else len(answer)
+        by = answer[at:stop]
+        if stop >= 0 and len(by) <= LONGEST_REPLACEMENT and fold(by) != fold(text[start:end]):
+            if not any(x.isalnum() and fold(x) in tokens(fold(text)) for x in tokens(by)):
+                yield by
+
+
+def rewritings(rows: Rows, cell: Term) -> Iterator[Term]:
+    """Series of edits that turn the cell into the answers: a beam search on their distance."""
+    wanted = [_pairs(answer) for answer in rows.answers]
+
+    def distances(term: Term) -> list[int]:
+        found = (_pairs(value or "") for value in term.values)
+        return [(a - b).total() + (b - a).total() for a, b in zip(found, wanted, strict=False)]
+
+    beam = [(distances(cell), cell)]
+    for _ in range(MOST_EDITS):
+        nearer = []
+        for before, term in beam:
+            row = max(range(len(before)), key=before.__getitem__)
+            text = term.values[row] or ""
+            tried = (*edits(text, rows.answers[row], rows), *CASES[:3], step(pieces.trim))
+            for edited in map(term.followed_by, tried):
+                if sum(after := distances(edited)) < sum(before):
+                    nearer.append((after, edited))
+        nearer.sort(key=lambda each: (sum(each[0]), each[1].cost))
+        yield from (term for after, term in nearer if 2 * after.count(0) > len(after))
+        beam = [each for each in nearer[:BEAM] if any(each[0])]
+
+
+def _pairs(text: str) -> Counter[tuple[str, str]]:
+    return Counter(zip(f"\0{text}", f"{text}\0", strict=True))
+
+
+def layouts(seed: Seed, cell: Term) -> Iterator[Edge]:
+    """The cell's digits, or its letters and digits, with signs put between them."""
+    for kind in ("{digits}", "{alphanumerics}"):
+        kept = cell.then(operators.keep, kind)
+        text = kept.values[seed.row]
+        if not text or not 4 <= len(text) <= 40 or (kind != "{digits}" and text.isdecimal()):
+            continue
+        terms = [kept, cell] if text == cell.values[seed.row] else [kept]
+        for skipped in range(min(4, len(text) - 3)):
+            spaced = r"[^\w#]{0,3}".join(map(re.escape, fold(text[skipped:])))
+            if match := re.search(rf"(?:^[^\w#]+)?{spaced}(?:[^\w#]+$)?", seed.folded):
+                yield from _layouts(seed, match.span(), terms, text, skipped)
+                break
+
+
+def _layouts(
+    seed: Seed, span: tuple[int, int], terms: list[Term], text: str, skipped: int
+) -> Iterator[Edge]:
+    written = seed.answer[span[0] : span[1]]
+    mask = re.sub(r"\w", "#", written)
+    if len(token_spans(written.strip())) > 1 and set(span) <= seed.is_boundary and mask.strip("#"):
+        tails = [term.then(pieces.last_chars, len(text) - skipped) for term in terms]
+        for way in recasings(text[skipped:], re.sub(r"\W", "", written))[:3]:
+            filled = (x.then(operators.layout, mask) for x in tails + terms * (not skipped))
+            yield Edge.of(*span, [term.followed_by(*way) for term in filled])
