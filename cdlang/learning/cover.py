@@ -130,12 +130,8 @@ def _options(
                         condition=condition.expression,
                     )
                 )
-        for way in ways:
-            if way.right.bit_count() > 1:
-                yield way
-            elif way.condition is None and not candidate.wrong:
-                yield replace(way, cost=way.cost + prices.lone_case)
-        if right.bit_count() == 1 and candidate.wrong and (alike := separate.shape_of(right)):
-            if not alike.holds & candidate.wrong:
-                cost = candidate.cost + alike.cost + prices.lone_case
-                yield replace(candidate, cost=cost, right=right, wrong=0, slips=0, condition=alike.expression)
+        yield from (way for way in ways if way.right.bit_count() > 1)
+        if right.bit_count() == 1:
+            alike, lone = separate.shape_of(right), replace(candidate, right=right, wrong=0, slips=0, cost=candidate.cost + prices.lone_case)
+            if not alike.holds & ~candidate.right:
+                yield replace(lone, cost=lone.cost + alike.cost, condition=alike.expression) if candidate.wrong else lone

@@ -38,10 +38,14 @@ def learn(
     except Stopped as stopped:
         ending = stopped.ending
     best, *others = search.covers()
-    from cdlang.learning.rules.rivals import with_rivals
+    from cdlang.learning.rules.rivals import Comparison
     from cdlang.learning.rules.assembly import facts_of, model_of
-    model, rivals = with_rivals(best, others, search.task) if best.cases else (model_of(best, search.task), [])
-    return Learned(model, settings, ending, clock.seconds, facts_of(best, search.task), tuple(rivals), len(model.cases) - len(best.cases))
+    rivals = ()
+    if best.cases:
+        c = Comparison(best, others, search.task)
+        rivals = tuple(Rival(model_of(x, search.task), q) for x, q in c.rivals())
+        best = c.closed()
+    return Learned(model_of(best, search.task), settings, ending, clock.seconds, facts_of(best, search.task), rivals)
 
 
 def _of_cds(proposal: CDProposal, settings: Settings, clock: Clock) -> Learned:

@@ -13,9 +13,26 @@ from cdlang.models.rules.operators import dates, numbers, text
 from cdlang.models.rules.shapes import shape
 
 MOST_PLACES = 4
-WRITERS = {numbers.format_number, numbers.plain_number, dates.format_date}
+READERS = {numbers.number, numbers.long_number, dates.date}
 CASES = {text.lower, text.upper, text.title, text.capitalise, text.capitalise_words}
-"""These and the writers make any value look alike, which is no evidence."""
+"""What is read and written again, or put in one letter case, looks alike whatever it was."""
+
+
+class Likeness:
+    """How some values look: their shapes and, if they are pieces of cells, what is beside them."""
+
+    def __init__(self, values: Sequence[str], cells: Sequence[str]) -> None:
+        self.exact = {shape(value, True) for value in values}
+        self.rough = {shape(value) for value in values}
+        settings = [set(_settings(*pair)) for pair in zip(values, cells, strict=True)]
+        self.settings = set().union(*settings) if all(settings) else None
+
+    def oddness(self, value: str, cell: str) -> int:
+        if shape(value) not in self.rough:
+            return UNLIKE
+        if self.settings and self.settings.isdisjoint(_settings(value, cell)):
+            return UNLIKE
+        return 0 if shape(value, True) in self.exact else UNLIKE_IN_LENGTH
 
 
 def doubt_from_probes(
@@ -30,25 +47,16 @@ def doubt_from_probes(
         return 0
     while term.last and term.last.function in CASES:
         term = term.origin
-    values, is_written = term.values, bool(term.last and term.last.function in WRITERS)
-    exact = {shape(values[row] or "", True) for row in examples}
-    rough = {shape(values[row] or "") for row in examples}
-    cells = term.cell.values
-    is_piece = all(values[row] and values[row] in cells[row] for row in examples) and not is_written
-    settings = {x for row in examples if is_piece for x in _settings(values[row], cells[row])}
+    values, cells = term.values, term.cell.values
+    likeness = None
+    if not any(each.function in READERS for each in term.steps):
+        likeness = Likeness([values[x] or "" for x in examples], [cells[x] for x in examples])
     undefined = odd = 0
     for row, before in enumerate(so_far, len(rows.answers)):
-        value = values[row]
-        if before is None:
-            continue
-        if value is None or (not value and "" not in rough):
+        if before is not None and values[row] is None:
             undefined += 1
-        elif is_written:
-            continue
-        elif shape(value) not in rough or (is_piece and settings.isdisjoint(_settings(value, cells[row]))):
-            odd += UNLIKE
-        elif shape(value, True) not in exact:
-            odd += UNLIKE_IN_LENGTH
+        elif before is not None and likeness:
+            odd += likeness.oddness(values[row], cells[row])
     probes = len(so_far) + UNSEEN_PROBES
     return round((odd + UNLIKE * undefined) / probes + MOSTLY_UNDEFINED * (undefined / probes) ** 2)
 
@@ -57,7 +65,7 @@ def _settings(piece: str, cell: str) -> Iterator[tuple[str, str]]:
     """What stands on either side of a piece. The ends of the cell count as spaces."""
     start = cell.find(piece)
     for _ in range(MOST_PLACES):
-        if start < 0:
+        if start < 0 or not piece:
             return
         end = start + len(piece)
         yield _kind(cell[start - 1 : start]), _kind(cell[end : end + 1])

@@ -1,97 +1,137 @@
-"""Failing closed: where a rule that is about as good would answer otherwise, there is no answer.
+"""Failing closed: an unlabelled row gets no answer where the examples do not settle it.
 
-Such a rival joins the model as a case. Cases have to agree, so the rows in dispute are left open,
-also in a saved or exported model.
+That is so when no example has the row's shape, and a good rival would answer otherwise. The rule
+then gets a condition on shapes, which a saved or exported model keeps.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from functools import cached_property
 
-from cdlang.learning.cover import Cover
-from cdlang.learning.result import Rival
-from cdlang.learning.rules.assembly import model_of
-from cdlang.learning.rules.costs import AS_GOOD, GOOD_ON_NEW_SHAPES
+from cdlang.learning.cover import Candidate, Cover
+from cdlang.learning.rules.costs import GOOD_RIVAL, SETTLED_CASE, STRICTER_RIVAL
+from cdlang.learning.rules.evidence import Likeness
 from cdlang.learning.rules.task import Task
 from cdlang.learning.rules.terms import Cells, values_of
-from cdlang.models.model import Case, Model
-from cdlang.models.rules.expressions import Expression, Fallback, If, Rule, Variable, call
+from cdlang.models.model import Model
+from cdlang.models.rules.expressions import Expression, Fallback, Variable, call
 from cdlang.models.rules.operators.text import like
 from cdlang.models.rules.shapes import shape
-from cdlang.models.rules.signs import opposite
+from cdlang.models.rules.signs import both, opposite
 
 MOST_COMPARED = 12
-MOST_JOINING = 2
-MOST_REPORTED = 4
-MOST_SHAPES = 5
+MOST_SHAPES = 8
+"""That one condition lists. With more the text is free, and its shapes say nothing."""
 QUESTIONS = 100
 
-
-class Dispute(NamedTuple):
-    cover: Cover
-    rows: set[int]
-    """Of the questions that were compared, those that it answers otherwise."""
-    answers: Sequence[str]
+Answers = Sequence[str | None]
 
 
-def with_rivals(best: Cover, others: Sequence[Cover], task: Task) -> tuple[Model, list[Rival]]:
-    """The model of the best cover, closed where it is in doubt, and the rivals that were found."""
-    model, questions = model_of(best, task), task.unlabelled[:QUESTIONS] or task.variations
-    disputes = list(_disputes(best, others, task, questions))
-    rivals = [Rival(model_of(x.cover, task), questions[min(x.rows)]) for x in disputes]
-    elsewhere, is_new = _new_shapes(_whole(best), task)
-    closed: set[int] = set()
-    cases = list(model.cases)
-    usual = {shape(answer, exact=True) for answer in task.answers}
-    for cover, rows, answers in disputes if task.unlabelled else ():
-        body = _whole(cover)
-        if cover.cost > best.cost + AS_GOOD:
-            rows = {row for row in rows if is_new(questions[row]) and shape(answers[row], True) not in usual}
-            body = If(elsewhere, body) if elsewhere else body
-        if rows - closed and len(cases) < len(model.cases) + MOST_JOINING:
-            closed |= rows
-            cases.append(Case(Rule(f"rule_{len(cases) + 1}", body, task.parameters)))
-    return replace(model, cases=tuple(cases)), rivals[:MOST_REPORTED]
+class Comparison:
+    """The cheapest cover beside those that cost little more, on questions that have no answer."""
+
+    def __init__(self, best: Cover, others: Sequence[Cover], task: Task) -> None:
+        self.best, self.task = best, task
+        self.questions = task.unlabelled[:QUESTIONS] or task.variations
+        self.near = [
+            cover
+            for cover in others
+            if cover.cost <= best.cost + GOOD_RIVAL
+            and cover.facts == best.facts
+            and not isinstance(cover.cases[0].program, Model)
+        ][:MOST_COMPARED]
+
+    @cached_property
+    def answers(self) -> Answers:
+        return self._answers(whole(self.best))
+
+    @cached_property
+    def rival_answers(self) -> list[tuple[Cover, Answers]]:
+        return [(cover, self._answers(whole(cover))) for cover in self.near]
+
+    def rivals(self) -> Iterator[tuple[Cover, Cells]]:
+        """One for each way of answering differently, with a question that shows it."""
+        seen = set()
+        for cover, answers in self.rival_answers:
+            pairs = enumerate(zip(self.answers, answers, strict=True))
+            rows = tuple(row for row, (a, b) in pairs if a != b and None not in (a, b))
+            if rows and rows not in seen:
+                seen.add(rows)
+                yield cover, self.questions[rows[0]]
+
+    def closed(self) -> Cover:
+        """The cheapest cover, kept away from the shapes that are in doubt."""
+        doubted = {*self._outdone(), *self._between_cases()} if self.task.unlabelled else set()
+        for column in self._columns if doubted else ():
+            if condition := self._shapes_without(doubted, column):
+                cases = (_narrowed(case, condition) for case in self.best.cases)
+                return self.best._replace(cases=tuple(cases))
+        return self.best
+
+    def _outdone(self) -> Iterator[int]:
+        """Rows of a new shape whose answer looks odd, where a good rival's does not, or is none."""
+        task, column = self.task, self._columns[0]
+        likeness = Likeness(task.answers, [question[column] for question in task.questions])
+        seen = {self._shape(question, exact=False) for question in task.questions}
+        for row, question in enumerate(self.questions if self.near else ()):
+            answer, cell = self.answers[row], question[column]
+            if answer is None or self._shape(question, exact=False) in seen:
+                continue
+            if likeness.oddness(answer, cell) and any(
+                cover.cost <= self.best.cost + STRICTER_RIVAL
+                if (other := answers[row]) is None
+                else not likeness.oddness(other, cell)
+                for cover, answers in self.rival_answers
+            ):
+                yield row
+
+    def _between_cases(self) -> Iterator[int]:
+        """Rows of a new shape, where few examples chose a condition that decides their answer."""
+        cases = self.best.cases
+        if len(cases) < 2 or all(case.right.bit_count() >= SETTLED_CASE for case in cases):
+            return
+        seen = {self._shape(question, exact=True) for question in self.task.questions}
+        bodies = [self._answers(replace(case, condition=None).body) for case in cases]
+        for row, question in enumerate(self.questions):
+            is_disputed = len({answers[row] for answers in bodies} - {None}) > 1
+            if is_disputed and self._shape(question, exact=True) not in seen:
+                yield row
+
+    def _shapes_without(self, doubted: set[int], column: int) -> Expression | None:
+        """Names the shapes that are claimed, or else those that are not, whichever are fewer."""
+        cell = Variable(self.task.parameters[column])
+        for exact in (False, True):
+            seen = {shape(question[column], exact) for question in self.task.questions}
+            refused = {shape(self.questions[row][column], exact) for row in doubted}
+            answered = (x for row, x in enumerate(self.questions) if self.answers[row] is not None)
+            claimed = (seen | {shape(question[column], exact) for question in answered}) - refused
+            if refused & seen or min(len(claimed), len(refused)) > MOST_SHAPES:
+                continue
+            if len(claimed) <= len(refused):
+                return call(like, cell, *sorted(claimed))
+            return call(opposite, call(like, cell, *sorted(refused)))
+        return None
+
+    @cached_property
+    def _columns(self) -> list[int]:
+        """Those that the rules read."""
+        read = {each.name for each in whole(self.best).walk() if isinstance(each, Variable)}
+        return [at for at, name in enumerate(self.task.parameters) if name in read] or [0]
+
+    def _shape(self, question: Cells, exact: bool) -> Cells:
+        return tuple([shape(question[column], exact) for column in self._columns])
+
+    def _answers(self, expression: Expression) -> Answers:
+        return values_of(expression, self.task.parameters, self.questions)
 
 
-def _disputes(
-    best: Cover, others: Sequence[Cover], task: Task, questions: Sequence[Cells]
-) -> Iterator[Dispute]:
-    near = [
-        cover
-        for cover in others
-        if cover.cost <= best.cost + GOOD_ON_NEW_SHAPES
-        and cover.facts == best.facts
-        and cover is not best
-        and not isinstance(cover.cases[0].program, Model)
-    ]
-    answers = values_of(_whole(best), task.parameters, questions) if near else []
-    seen = []
-    for cover in near[:MOST_COMPARED]:
-        pairs = zip(answers, values_of(_whole(cover), task.parameters, questions), strict=True)
-        rows = {row for row, (a, b) in enumerate(pairs) if a != b and None not in (a, b)}
-        if rows and rows not in seen:
-            seen.append(rows)
-            yield Dispute(cover, rows, answers)
-
-
-def _whole(cover: Cover) -> Expression:
+def whole(cover: Cover) -> Expression:
     """Its cases as one expression."""
-    *earlier, whole = (case.body for case in cover.cases)
+    *earlier, expression = (case.body for case in cover.cases)
     for body in reversed(earlier):
-        whole = Fallback(body, whole)
-    return whole
+        expression = Fallback(body, expression)
+    return expression
 
 
-def _new_shapes(rule: Expression, task: Task) -> tuple[Expression | None, Callable[[Cells], bool]]:
-    """Whether a question has a shape that no example has: as a condition, and as a function.
-
-    Free text has a new shape in every row, so it needs no condition.
-    """
-    read = [x.name for x in rule.walk() if isinstance(x, Variable) and x.name in task.parameters]
-    column = task.parameters.index(read[0]) if read else 0
-    seen = sorted({shape(question[column]) for question in task.questions})
-    if len(seen) > MOST_SHAPES or max(map(len, seen)) > 30:
-        return None, lambda question: shape(question[column]) not in seen
-    condition = call(opposite, call(like, Variable(task.parameters[column]), *seen))
-    return condition, lambda question: shape(question[column]) not in seen
+def _narrowed(case: Candidate, condition: Expression) -> Candidate:
+    return replace(case, condition=call(both, case.condition, condition) if case.condition else condition)

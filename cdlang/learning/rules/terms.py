@@ -81,6 +81,10 @@ class Term:
         return self.origin.cell if self.last else self
 
     @property
+    def steps(self) -> tuple[Step, ...]:
+        return (*self.origin.steps, self.last) if self.last else ()
+
+    @property
     def values(self) -> Sequence[Any]:
         """One for each row, and None where it is undefined."""
         if self._values is None:

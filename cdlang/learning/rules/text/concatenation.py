@@ -22,6 +22,7 @@ from cdlang.learning.rules.text.edits import edited_sources, layouts
 from cdlang.learning.rules.text.items import repetitions
 from cdlang.learning.rules.text.lookups import memory_lookups, table_edges
 from cdlang.learning.rules.text.numbers import NumberEdges
+from cdlang.models.rules.expressions import Literal
 from cdlang.models.rules.operators.text import concatenate
 
 JOIN = step(concatenate).cost
@@ -154,6 +155,8 @@ def _followed(
                 offset, cost = DROPPED, cost + drop
         offsets.append(offset)
     if offsets[seed.row] != edge.end or cost >= UNREACHABLE:
+        return None
+    if is_last and is_constant and all(not term.last and isinstance(term.expression, Literal) for term in path.terms):
         return None
     doubt = graph.seam(edge) - JOIN * (not is_last)
     if path.terms and edge.start not in seed.is_boundary and is_constant != path.ends_in_constant:

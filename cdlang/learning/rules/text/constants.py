@@ -37,6 +37,6 @@ def constants(seed: Seed, start: int) -> Iterator[Edge]:
     for end in (*hidden, *ends):
         text = answer[start:end]
         having = [row for row, other in enumerate(rows.answers) if text in other]
-        if is_data(text, rows, having):
+        if text == answer or is_data(text, rows, having):
             return
         yield ConstantEdge(seed, start, end)

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from cdlang.learning.budget import Budget
-from cdlang.learning.rules.costs import DROPPED_ROW, RIVAL_MARGIN
+from cdlang.learning.rules.costs import CONSTANT_ANSWER, DROPPED_ROW, RIVAL_MARGIN
 from cdlang.learning.rules.evidence import doubt_from_probes
 from cdlang.learning.rules.terms import Rows, Term
 from cdlang.learning.rules.text.concatenation import UNREACHABLE, AnswerGraph, Path, spellings
@@ -76,7 +76,7 @@ def _common_answers(rows: Rows) -> Iterator[Proposal]:
     for answer, count in Counter(rows.answers).items():
         having = [row for row, each in enumerate(rows.answers) if each == answer]
         if count > 1 and not is_data(answer, rows, having):
-            yield Proposal(Literal(answer))
+            yield Proposal(Literal(answer), CONSTANT_ANSWER)
 
 
 def _each_item(rows: Rows, cell: Term, budget: Budget) -> Iterator[Term]:
