@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-INTERRUPTED = 130
+from cdlang.exit_statuses import INTERRUPTED
 
 
 def main() -> None:
@@ -16,7 +16,7 @@ def main() -> None:
     if len(sys.argv) == 1 and sys.stdin and sys.stdin.isatty():
         from cdlang.repl.app import run_repl as start
     else:
-        from cdlang.commands import cdlang as start  # type: ignore[assignment]
+        from cdlang.commands import cdlang as start
     try:
         signal.signal(signal.SIGINT, usual)
         start()

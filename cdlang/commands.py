@@ -1,48 +1,43 @@
-"""The subcommands of `cdlang`, and their exit statuses."""
+"""The subcommands of `cdlang`. Each imports only what it needs, so that a filter starts quickly."""
 
-import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
-from cdlang.display.json_lines import json_line
-from cdlang.language.checker import check as check_script
-from cdlang.language.source import Source
-from cdlang.repl.host import PromptingHost
-from cdlang.runtime.results import Record
-from cdlang.support.errors import CdlangError
+from cdlang.exit_statuses import INTERRUPTED
 from cdlang.support.text import printable
 
-OK, FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 0, 1, 2, 130, 141
+F = TypeVar("F", bound=Callable[..., None])
 
-SCRIPT = click.Path(path_type=Path, readable=False)
-
-
-class JsonHost(PromptingHost):
-    """Keeps standard output for JSON. All else goes to standard error, an oracle's `print` too."""
-
-    has_screen = False
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.out = self.err
-        self.lines, sys.stdout = sys.stdout, sys.stderr
-
-    def show(self, record: Record) -> None:
-        if line := json_line(record):
-            print(line, file=self.lines, flush=True)
-        else:
-            super().show(record)
+FILE = click.Path(path_type=Path, readable=False)
 
 
 class _Commands(click.Group):
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
         if name.endswith(".cd"):
             context.fail(f"to run a script, type `cdlang run {printable(name)}`")
+        if name.endswith((".csv", ".tsv", ".xlsx", ".jsonl")):
+            context.fail(f"to open a table, type `cdlang tui {printable(name)}`")
         return super().get_command(context, name)
+
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+
+
+def _reading_tables(command: F) -> F:
+    command = click.option(
+        "--quotes/--no-quotes", default=None, help="Whether quotation marks enclose cells."
+    )(command)
+    command = click.option("--sheet", metavar="NAME", help="A sheet of an .xlsx; else the first.")(
+        command
+    )
+    return click.option("--encoding", metavar="NAME", help="Such as cp1252; else UTF-8.")(command)
 
 
 @click.group(
@@ -61,83 +56,96 @@ def cdlang(context: click.Context) -> None:
     running; 130 for Ctrl-C.
     """
     if context.invoked_subcommand is None:
-        sys.exit(_run(_standard_input, PromptingHost()))
+        from cdlang.scripts import run_script
+
+        sys.exit(run_script(Path("-")))
 
 
 @cdlang.command()
-@click.argument("file", type=SCRIPT, required=False)
+@click.argument("file", type=FILE, required=False)
 @click.option("-c", "text", metavar="TEXT", help="Run TEXT instead of a file.")
 @click.option("--json", is_flag=True, help="Print a line of JSON for each result.")
-def run(file: Path | None, text: str | None, json: bool) -> None:
+@click.option("--encoding", metavar="NAME", help="That of FILE, if it is not UTF-8.")
+def run(file: Path | None, text: str | None, json: bool, encoding: str | None) -> None:
     """Run a script. A FILE of - is standard input."""
     if (file is None) == (text is None):
         raise click.UsageError("give either FILE or -c TEXT")
-    host = JsonHost() if json else PromptingHost()
-    sys.exit(_run(lambda: _read(file) if file else Source(text or "", "<command>"), host))
+    from cdlang.scripts import run_script
+
+    sys.exit(run_script(file or text or "", json, encoding))
 
 
 @cdlang.command()
-@click.argument("files", type=SCRIPT, nargs=-1, required=True, metavar="FILE...")
-def check(files: tuple[Path, ...]) -> None:
+@click.argument("files", type=FILE, nargs=-1, required=True, metavar="FILE...")
+@click.option("--encoding", metavar="NAME", help="That of the files, if it is not UTF-8.")
+def check(files: tuple[Path, ...], encoding: str | None) -> None:
     """Report every syntax and name error, and run nothing."""
-    host, status = PromptingHost(), OK
-    for file in files:
-        try:
-            check_script(_read(file))
-        except CdlangError as error:
-            host.show_error(error)
-            status = REFUSED
-    sys.exit(status)
+    from cdlang.scripts import check_scripts
+
+    sys.exit(check_scripts(files, encoding))
+
+
+@cdlang.command()
+@click.argument("file", type=FILE)
+@click.argument("column")
+@click.option("--into", type=FILE, metavar="OUT", help="The copy to write; else standard output.")
+@click.option(
+    "--question", multiple=True, metavar="COLUMN", help="Learn from this column; else from all."
+)
+@click.option("--save", type=FILE, metavar="MODEL.cd", help="Keep the rule, for `cdlang apply`.")
+@_reading_tables
+def fill(**arguments: Any) -> None:
+    """Fill a column's empty cells, by the rule that its filled cells follow.
+
+    The rule, and the rows that need a look, go to standard error.
+    """
+    from cdlang.filters import fill_column
+
+    sys.exit(fill_column(**arguments))
+
+
+@cdlang.command()
+@click.argument("files", type=FILE, nargs=-1, metavar="[MODEL.cd] [FILE]")
+@click.option(
+    "-e",
+    "--example",
+    "examples",
+    nargs=2,
+    multiple=True,
+    metavar="QUESTION ANSWER",
+    help="Learn from this on the spot, in place of MODEL.cd. Give it once or more.",
+)
+@click.option("--into", type=FILE, metavar="OUT", help="The file to write; else standard output.")
+@click.option("--question", multiple=True, metavar="COLUMN", help="In a table, the column to ask.")
+@click.option("--column", default="answer", metavar="NAME", help="In a table, the new column.")
+@_reading_tables
+def apply(files: tuple[Path, ...], examples: tuple[tuple[str, str], ...], **options: Any) -> None:
+    """Answer each line of FILE or of standard input.
+
+    A line with no answer gives an empty line, and standard error counts them. A table that has
+    the columns which the model was learned from is copied, with one more column.
+    """
+    if not (files or examples) or len(files) > (1 if examples else 2):
+        raise click.UsageError("give MODEL.cd or -e QUESTION ANSWER, and at most one FILE")
+    from cdlang.filters import answer_lines
+
+    model, file = (examples, files) if examples else (files[0], files[1:])
+    sys.exit(answer_lines(model, file[0] if file else Path("-"), **options))
 
 
 @cdlang.command()
 @click.argument(
     "file", type=click.Path(path_type=Path, exists=True, dir_okay=False), required=False
 )
-def tui(file: Path | None) -> None:
-    """Open the workbench and debugger."""
-    if not PromptingHost().has_screen:
+@_reading_tables
+def tui(file: Path | None, **reading: Any) -> None:
+    """Open a table in the grid, or a script in the workbench."""
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise click.UsageError("the workbench needs a terminal; `cdlang run` does not")
+    from cdlang.filters import open_in_grid
+    from cdlang.tables.formats import is_data
     from cdlang.tui.app import run_workbench
 
+    if file and is_data(file):
+        sys.exit(open_in_grid(file, **reading))
     run_workbench(file)
-
-
-def _read(file: Path) -> Source:
-    return _standard_input() if str(file) == "-" else Source.from_file(file)
-
-
-def _standard_input() -> Source:
-    return Source.from_stream(sys.stdin.buffer, "<stdin>") if sys.stdin else Source("")
-
-
-def _run(read: Callable[[], Source], host: PromptingHost) -> int:
-    status, on_error = OK, REFUSED
-    try:
-        with host.taking_interrupts(), host.session as session:
-            program = session.check(read())
-            on_error = FAILED
-            for record in session.execute(program):
-                host.show(record)
-                status = FAILED if record.result.failed else status
-    except CdlangError as error:
-        host.show_error(error)
-        return on_error
-    except KeyboardInterrupt:
-        host.notify("interrupted")
-        return INTERRUPTED
-    except OSError as error:
-        return _output_failed(error, host)
-    return status
-
-
-def _output_failed(error: OSError, host: PromptingHost) -> int:
-    # What is still buffered must not fail once more as Python exits.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    if isinstance(error, BrokenPipeError):
-        return PIPE_CLOSED
-    with suppress(OSError):
-        host.show_error(
-            CdlangError(f"cannot write {error.filename or 'the output'}: {error.strerror}")
-        )
-    return FAILED

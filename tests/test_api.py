@@ -51,7 +51,7 @@ def test_learn_has_the_options_of_the_statement():
         (lambda: cdlang.learn(TAGS, criterion="best"), '"bits" or "nodes"'),
         (lambda: cdlang.learn(TAGS, split="lines"), "`split` takes"),
         (lambda: cdlang.learn(TAGS, memory="a b"), "list of strings"),
-        (lambda: cdlang.learn(TAGS).ask(float("nan")), "or a tuple of strings, not nan"),
+        (lambda: cdlang.learn(TAGS).ask(1.5), "or a tuple of strings, not 1.5"),
         (lambda: cdlang.learn(["ab"]), "a pair of strings"),
         (lambda: cdlang.learn([("a", "b"), ("a", "c")]), "<examples>:2:1.*two answers"),
         (lambda: cdlang.train(is_code, "01"), "needs an alphabet and a length"),

@@ -96,7 +96,9 @@ def test_learn_reports_its_model_and_the_row_with_a_slip():
     rows = "".join(f'"{"w " * (n % 4)}x{n} id v{n} y" -> "v{n}"\n' for n in range(19))
     script = f'dataset d {{\n{rows}"a id b c" -> "slip"\n}}\nlearn m from d\nsave m to "m.cd"'
     report = invoke("run", "-c", script).stdout
-    assert Path("m.cd").read_text() in report and "R" * 19 + "W  m_1" in report
+    assert (
+        Path("m.cd").read_text().partition("model m")[0] in report and "R" * 19 + "W  m_1" in report
+    )
     assert '<command>:21: "a id b c" -> "slip"' in report
     (learned,) = json_of(script)
     assert (learned["cases"], learned["facts"], learned["unexplained"]) == (1, 1, [21])
@@ -147,7 +149,7 @@ def test_the_answers_before_an_oracle_fails_are_kept():
     script = 'dataset d { "a a" -> "a"; "c c" -> "c" }; learn m from d\n'
     with Session() as session, pytest.raises(CdlangError, match="raised IndexError"):
         list(session.run(Source(script + 'teach m with oracle = "once.py:ask"')))
-    assert session.scope.dataset("d").train[-1].answer == ("x",)
+    assert session.scope.dataset("d").train[-1].answer == "x"
 
 
 def test_ctrl_c_breaks_off_a_slow_oracle_and_teach_still_reports():

@@ -1,37 +1,68 @@
-"""Learning a model from pairs of strings, and asking it."""
+"""Learning a model from Python, and asking it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from cdlang.api.arguments import AnyPath, checked, texts, watching
+from cdlang.api.examples import cells_in, dataset_of, questions_and_answers
+from cdlang.api.frames import items_of, library_of, names_of, selected, shaped_like
 from cdlang.language.printer import model_source
 from cdlang.learning.settings import Criterion
 from cdlang.models import model as cd_model
 from cdlang.models.bulk import TextAnswerer, text_answerer
-from cdlang.models.dataset import Dataset, Example
+from cdlang.models.resemblance import cells_read, question_shapes
 from cdlang.models.words import Cells, Split, join_words
 from cdlang.runtime.values import export, write_value
-from cdlang.support.errors import CdlangError, Place
+from cdlang.support.errors import CdlangError
 
 if TYPE_CHECKING:
     from cdlang.learning.result import Learned
 
 
 class Model:
-    """A learned or hand-written model. Calling it is asking it."""
+    """A learned or hand-written model. Calling it asks a question, or maps over a column."""
 
     def __init__(
         self, program: cd_model.Model, name: str = "model", learned: "Learned | None" = None
     ) -> None:
         self.program, self.name, self.learned = program, name, learned
 
-    def ask(self, question: str | Cells) -> str | None:
-        """The answer, or None where the model is undefined or its cases conflict."""
-        return self._answer(_cells(question))
+    def ask(self, question: str | Cells | None) -> str | None:
+        """The answer, or None where the model has none or the question is a missing value."""
+        if type(question) is str:
+            return self._answer((question,))
+        cells, missing = cells_in(question)
+        if missing and not self._does_without(cells, missing):
+            return None
+        return self._answer(cells)
 
-    __call__ = ask
+    def map(self, questions: Any) -> Any:
+        """The answers, as a series for a series or a frame of pandas or polars, and else a list.
+
+        Of a frame it asks the columns that it was learned from, if it knows their names.
+        """
+        asked = questions
+        if library_of(questions, "DataFrame") and len(questions.columns) > 1:
+            is_unnamed = not set(self.program.cell_names) & set(names_of(questions))
+            in_order = is_unnamed and len(questions.columns) == len(self.program.cell_names)
+            asked = questions if in_order else selected(questions, self.program.cell_names)
+        answers = list(map(self.ask, items_of(asked, "map")))
+        return shaped_like(questions, answers, self.program.answer_column or self.name)
+
+    def __call__(self, question: Any) -> Any:
+        is_column = type(question) is not str and library_of(question, "Series", "DataFrame")
+        return self.map(question) if is_column else self.ask(question)
+
+    def _does_without(self, cells: Cells, missing: set[int]) -> bool:
+        """Whether it reads none of the missing cells, or has seen an example without them."""
+        if len(missing) == len(cells):
+            return False
+        self.program.check_cells(cells)
+        is_read = not missing.isdisjoint(cells_read(self.program))
+        return not is_read or question_shapes(self.program, [cells])[0] in self.program.shapes
 
     @property
     def source(self) -> str:
@@ -83,11 +114,16 @@ class LearnOptions(TypedDict, total=False):
     negatives: int
     memories: int
     backward: bool
+    rules: bool
 
 
 def learn(
-    examples: Mapping[str, str] | Iterable[tuple[str, str]],
+    examples: Any,
+    answers: Any = None,
     *,
+    unlabelled: Any = (),
+    question: str | Sequence[str] | None = None,
+    answer: str | None = None,
     split: Split = "words",
     memory: Iterable[str] = (),
     using: Model | None = None,
@@ -95,33 +131,25 @@ def learn(
     progress: bool = False,
     **options: Unpack[LearnOptions],
 ) -> Model:
-    """Learns from pairs of a question and its answer. The options are those of `learn`."""
+    """Learns from questions and their answers. The options are those of `learn`.
+
+    `examples` are pairs, a mapping, or a data frame whose columns `question` and `answer` name.
+    Given `answers`, they are only the questions. A question is a string or a tuple of strings.
+    One whose answer is missing joins `unlabelled`: the questions that the model will be asked.
+    """
     checked("dataset", {"split": split}, "define_dataset")
     settings = checked("learn", options)
     if not name.isidentifier():
         raise CdlangError(f"{name!r} cannot name a model")
-    pairs = examples.items() if isinstance(examples, Mapping) else examples
-    rows = tuple(_example(pair, number) for number, pair in enumerate(pairs, 1))
-    memories = tuple(texts(memory, "memory"))
-    dataset = Dataset(rows, memories=memories, split=split)
+    if answers is None and library_of(examples, "DataFrame"):
+        examples, answers = questions_and_answers(examples, question, answer)
+    elif question or answer:
+        raise CdlangError("`question` and `answer` name the columns of a data frame")
+    dataset = dataset_of(examples, answers, unlabelled)
+    dataset = replace(dataset, memories=tuple(texts(memory, "memory")), split=split)
 
     from cdlang.runtime.lessons import learn_model
 
     with watching(progress) as host:
         learned = learn_model(name, dataset, settings, host, using.program if using else None)
     return Model(learned.model, name, learned)
-
-
-def _cells(question: object, place: Place | None = None) -> Cells:
-    cells = question if isinstance(question, tuple) else (question,)
-    if not cells or not all(isinstance(cell, str) for cell in cells):
-        raise CdlangError(f"a question is a string, or a tuple of strings, not {question!r}", place)
-    return cells
-
-
-def _example(pair: object, number: int) -> Example:
-    place = Place("<examples>", number)
-    match pair:
-        case (str() | tuple() as question, str(answer)):
-            return Example(_cells(question, place), answer, place)
-    raise CdlangError(f"an example is a pair of strings, not {pair!r}", place)

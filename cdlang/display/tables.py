@@ -1,13 +1,16 @@
-"""Shows what was read from a table, and written to one."""
+"""Shows what was read from a table, found in one, and written to one."""
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from cdlang.display.models import dataset_summary
 from cdlang.display.render import render
-from cdlang.display.text import lines, plain
-from cdlang.runtime.table_results import Applied, DatasetRead
-from cdlang.support.text import counted, quoted
+from cdlang.display.text import answer_text, lines, plain
+from cdlang.runtime.table_results import Applied, Corrected, DatasetRead, Reviewed
+from cdlang.support.text import counted, listed, quoted, quoted_cells, shortened
+
+MOST_GROUPS = 20
+LONGEST_CELL = 60
 
 
 @render.register
@@ -17,16 +20,43 @@ def _dataset_read(result: DatasetRead) -> RenderableType:
 
 @render.register
 def _applied(result: Applied) -> RenderableType:
+    from cdlang.display.applied import warnings_of
+
     counts = result.counts
-    column = quoted(counts.question_column)
-    parts = [plain(f"wrote {counted(counts.rows, 'row')} to {result.path}, answering {column}")]
-    if counts.undefined:
-        first = counts.first_undefined
-        where = f", the first at {first.file}:{first.line}" if first else ""
-        parts.append(plain(f"  {counted(counts.undefined, 'row')} had no answer{where}", "yellow"))
-    if counts.past_limit:
-        parts.append(Text(f"  on {counts.past_limit:,} of them the model passed a limit", "yellow"))
-    if counts.guarded:
-        guarded = counted(counts.guarded, "answer")
-        parts.append(Text(f"  {guarded} got a leading ', lest a spreadsheet run a formula", "dim"))
+    asked = dict.fromkeys(quoted(name) for column in counts.columns for name in column.questions)
+    wrote = f"wrote {counted(counts.rows, 'row')} to {result.path}"
+    headline = plain(f"{wrote}, answering {listed(asked, 'and')}")
+    return lines([headline, *(plain(f"  {each}", "yellow") for each in warnings_of(counts))])
+
+
+@render.register
+def _reviewed(result: Reviewed) -> RenderableType:
+    from cdlang.display.doubts import group_heading, review_summary
+
+    rows, groups = result.rows, result.review.groups
+    parts = [plain(f"{result.name} on {rows.file.path}, {review_summary(result.review)}", "bold")]
+    for group in groups[:MOST_GROUPS]:
+        row = group.rows[0]
+        answer = result.review.answers[row]
+        parts += [
+            Text("  ") + group_heading(group, result.model),
+            Text.assemble(
+                (f"    line {rows.lines[row]}: ", "dim"),
+                f"{quoted_cells(rows.cells[row], LONGEST_CELL)} -> ",
+                answer_text(answer and shortened(answer, LONGEST_CELL)),
+            ),
+        ]
+    if rest := groups[MOST_GROUPS:]:
+        left = counted(sum(len(group.rows) for group in rest), "row")
+        parts.append(Text(f"  and {left} in {counted(len(rest), 'more group')}", "dim"))
     return lines(parts)
+
+
+@render.register
+def _corrected(result: Corrected) -> RenderableType:
+    parts = [f"wrote {path}" for path in result.written]
+    if result.corrections:
+        name = result.lesson.dataset_name if result.lesson else result.name
+        made = counted(result.corrections, "correction")
+        parts.append(f'{made} joined `{name}`; keep them with `save {name} to "{name}.cd"`')
+    return plain("\n".join(parts) or f"{result.name} is as it was", "dim")

@@ -18,6 +18,7 @@ from cdlang.language.statements import STATEMENTS
 from cdlang.language.syntax import Statement
 from cdlang.runtime.host import Host
 from cdlang.runtime.results import Record
+from cdlang.runtime.table_results import Applied
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Progress
 
@@ -41,7 +42,10 @@ class TerminalHost(Host):
         return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
     def show(self, record: Record) -> None:
-        self.print(render(record.result))
+        if isinstance(record.result, Applied) and record.result.took_the_output:
+            self.err.print(render(record.result), soft_wrap=True)
+        else:
+            self.print(render(record.result))
 
     def print(self, renderable: RenderableType) -> None:
         """Long lines are left for the terminal to wrap, so that copying them gives them whole."""

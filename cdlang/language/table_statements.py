@@ -2,6 +2,7 @@
 
 from cdlang.language.declaration import Declaration, Form
 from cdlang.language.options import (
+    BOOLEAN,
     ENCODING,
     FUNCTION,
     SPLITS,
@@ -12,12 +13,16 @@ from cdlang.language.options import (
     whole,
 )
 
-_READING = (ENCODING, Option("sheet", STRING, "which sheet of an `.xlsx`; else the first"))
+_READING = (
+    ENCODING,
+    Option("sheet", STRING, "which sheet of an `.xlsx`; else the first"),
+    Option("quotes", BOOLEAN, "whether quotation marks enclose cells, where that is in doubt"),
+)
 
 FILE_OPTIONS = (
-    Option("split", SPLITS, 'for a file: "tokens" for CSV and TSV, and else "words"'),
-    Option("question", STRINGS, "the column or key that holds the questions"),
-    Option("answer", STRING, "the column or key that holds the answers"),
+    Option("split", SPLITS, 'how CDs cut text; "tokens" for a table, and "words" for JSON'),
+    Option("question", STRINGS, "the column that holds the questions, or a list of columns"),
+    Option("answer", STRING, "the column that holds the answers"),
     Option(
         "holdout",
         number("a share from 0 up to, but not including, 1", lambda share: 0 <= share < 1),
@@ -28,7 +33,7 @@ FILE_OPTIONS = (
     *_READING,
 )
 
-_ASKED_COLUMN = Option("question", STRINGS, "the column to ask; else the one that it learned from")
+_ASKED_COLUMN = Option("question", STRINGS, "the columns to ask; else those that it learned from")
 
 _ROWS = """\
 dataset tags { "x id 41" -> "41"; "id 7" -> "7" }
@@ -38,7 +43,7 @@ cd last { a = E - 1; answer a }"""
 TABLE_STATEMENTS = (
     Declaration(
         "teach",
-        "asks what rival models disagree on most, and learns again",
+        "asks about the rows that it is least sure of, and learns again",
         (
             Form(
                 "teach",
@@ -58,7 +63,7 @@ TABLE_STATEMENTS = (
     ),
     Declaration(
         "apply",
-        "copies a file, adding a column of answers",
+        "copies a table, adding a column of answers for each model",
         (
             Form(
                 "apply",
@@ -66,16 +71,20 @@ TABLE_STATEMENTS = (
                 (
                     _ASKED_COLUMN,
                     *_READING,
-                    Option("column", STRINGS, 'the name of the new column; else "answer"'),
+                    Option(
+                        "column",
+                        STRINGS,
+                        'a name for each new column; else "answer", or the models\' names',
+                    ),
                 ),
             ),
         ),
         f'{_ROWS}\napply last to "tags.csv" into "out.csv" with column = "last"',
-        ("rows", "undefined"),
+        ("rows", "undefined", "unseen"),
     ),
     Declaration(
         "review",
-        "groups the rows of a file by their shape and by what answered them",
+        "shows the doubtful rows of a file first; in a terminal you can correct them",
         (Form("review", 'review MODEL on "rows.csv"', (_ASKED_COLUMN, *_READING)),),
         f'{_ROWS}\nreview last on "tags.csv"',
         ("groups",),

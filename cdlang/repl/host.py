@@ -1,6 +1,7 @@
 """A terminal host that can also prompt and open views. Scripts use it as the REPL does."""
 
 import sys
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -11,6 +12,9 @@ from cdlang.models.model import Model
 from cdlang.models.words import Cells
 from cdlang.runtime.session import Session
 from cdlang.support.text import quoted
+
+if TYPE_CHECKING:
+    from cdlang.runtime.correcting import Column
 
 
 class PromptingHost(TerminalHost):
@@ -50,6 +54,14 @@ class PromptingHost(TerminalHost):
             from cdlang.tui.app import run_debugger
 
             run_debugger(name, model, question)
+        return self.has_screen
+
+    def open_grid(self, column: "Column") -> bool:
+        if self.has_screen:
+            from cdlang.tui.app import run_grid
+
+            self.progress.clear()
+            run_grid(column)
         return self.has_screen
 
     def open_live(self, name: str) -> bool:

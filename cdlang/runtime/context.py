@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from os.path import realpath
 from pathlib import Path
 
 from cdlang.language.syntax import Definition, Kind
@@ -22,7 +23,7 @@ class Context:
 
     def spare_scripts(self, path: Path) -> None:
         """Refuses to write over a script."""
-        if path.resolve() in self.scripts:
+        if Path(realpath(path)) in self.scripts:
             raise CdlangError(f"this would overwrite the script {path}", hint="give a new name")
 
     def define(

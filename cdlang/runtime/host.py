@@ -1,12 +1,16 @@
 """What the runtime needs from a front end."""
 
 from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 from cdlang.language.syntax import Statement
 from cdlang.models.model import Model
 from cdlang.models.words import Cells
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
+
+if TYPE_CHECKING:
+    from cdlang.runtime.correcting import Column
 
 
 class Stopped(KeyboardInterrupt):
@@ -41,6 +45,10 @@ class Host(Monitor):
 
     def open_debugger(self, name: str, model: Model, question: Cells) -> bool:
         """Opens the debugger, or returns False if there is no screen for it."""
+        return False
+
+    def open_grid(self, column: "Column") -> bool:
+        """Lets the user correct a column, or returns False if there is no screen for that."""
         return False
 
     def open_live(self, name: str) -> bool:

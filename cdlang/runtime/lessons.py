@@ -11,6 +11,7 @@ from cdlang.learning.result import Learned
 from cdlang.learning.settings import Capacities, Settings
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model, Program
+from cdlang.models.resemblance import example_shapes
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.model_results import ModelLearned
 from cdlang.runtime.scope import Lesson
@@ -41,4 +42,11 @@ def named(learned: Learned, name: str, dataset: Dataset, known: Model | None) ->
     names: dict[Program, str] = {cd: f"{name}_{number}" for number, cd in enumerate(new, 1)}
     model = with_distinct_names(renamed(learned.model, names))
     model = replace(model, columns=dataset.columns, answer_column=dataset.answer_column)
+    model = replace(model, shapes=example_shapes(model, [x.question for x in dataset.train]))
     return replace(learned, model=model)
+
+
+def learn_again(
+    name: str, dataset: Dataset, settings: Settings, monitor: Monitor, known: Model | None
+) -> Learned:
+    return named(learner.learn(dataset.in_words(), settings, monitor, known), name, dataset, known)

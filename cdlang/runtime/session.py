@@ -24,7 +24,8 @@ Handler = Callable[[Any, Context], Result | None]
 HANDLERS = {
     "models": ("define_dataset", "define_cd", "define_rule", "define_model"),
     "asking": ("ask", "expect", "test", "trace", "debug"),
-    "tables": ("read_dataset", "apply", "review"),
+    "tables": ("read_dataset", "apply"),
+    "reviewing": ("review",),
     "lessons": ("learn",),
     "teaching": ("teach",),
     "validators": ("define_alphabet", "read_alphabet", "define_validator", "check"),

@@ -6,10 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cdlang.models.dataset import Dataset
+from cdlang.models.model import Model
 from cdlang.runtime.results import Result
+from cdlang.runtime.scope import Lesson
 
 if TYPE_CHECKING:
     from cdlang.tables import apply
+    from cdlang.tables.review import Group, Review
+    from cdlang.tables.rows import Rows
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,52 @@ class DatasetRead(Result):
 class Applied(Result):
     path: Path
     counts: "apply.Applied"
+    took_the_output: bool = False
+    """Whether the table went to standard output, where no report may join it."""
 
     def fields(self) -> Mapping[str, object]:
-        return {"rows": self.counts.rows, "undefined": self.counts.undefined}
+        columns = [
+            {"column": each.name, "undefined": each.undefined.rows, "unseen": each.unlike.rows}
+            for each in self.counts.columns
+        ]
+        return {
+            "rows": self.counts.rows,
+            "undefined": sum(each.undefined.rows for each in self.counts.columns),
+            "unseen": sum(each.unlike.rows for each in self.counts.columns),
+            **({"columns": columns} if len(columns) > 1 else {}),
+        }
+
+
+@dataclass(frozen=True)
+class Reviewed(Result):
+    name: str
+    rows: "Rows"
+    model: Model
+    review: "Review"
+
+    def fields(self) -> Mapping[str, object]:
+        return {"rows": len(self.rows.cells), "groups": list(map(self._of, self.review.groups))}
+
+    def _of(self, group: "Group") -> Mapping[str, object]:
+        row = group.rows[0]
+        cells = self.rows.cells[row]
+        return {
+            "shape": group.shape,
+            "rows": len(group.rows),
+            "example": cells[0] if len(cells) == 1 else list(cells),
+            "answer": self.review.answers[row],
+            "seen": group.seen,
+            "line": self.rows.lines[row],
+            "case": group.origin + 1 if isinstance(group.origin, int) else group.origin,
+            "doubts": [str(doubt.name).lower() for doubt in group.doubts],
+        }
+
+
+@dataclass(frozen=True)
+class Corrected(Result):
+    """What was done in the grid."""
+
+    name: str
+    corrections: int
+    lesson: Lesson | None
+    written: tuple[Path, ...]

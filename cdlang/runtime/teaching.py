@@ -12,10 +12,12 @@ from cdlang.runtime.host import Host
 from cdlang.runtime.lessons import named
 from cdlang.runtime.model_results import ModelTaught
 from cdlang.runtime.scope import Lesson
+from cdlang.runtime.tables import table_file
 from cdlang.support.errors import CdlangError
 from cdlang.support.functions import describe_exception, load_function
 from cdlang.support.text import quoted
-from cdlang.tables.apply import read_questions
+from cdlang.tables.apply import wanted_by
+from cdlang.tables.rows import read_rows
 
 MOST_GUESSES = 5
 
@@ -33,10 +35,9 @@ def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
     questions: tuple[Words, ...] = ()
     if statement.file:
         with blaming(statement.file.place):
-            usual = next(iter(lesson.dataset.columns), None)
-            questions = read_questions(
-                statement.file.path, split, (options["question"] or [None])[0], usual_question=usual
-            )
+            wanted = wanted_by(lesson.learned.model, options["question"] or ())
+            rows = read_rows(table_file(statement.file.path, options, split), wanted, 100_000)
+            questions = tuple(question_of(cells, split) for cells in rows.cells if any(cells))
     failures: list[CdlangError] = []
 
     def ask(query: teaching.Query) -> Words | None:

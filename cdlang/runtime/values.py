@@ -117,7 +117,7 @@ def _spare_the_source(binding: Binding, path: Path) -> None:
 
 def write_value(value: object, name: str, path: Path) -> None:
     if path.suffix.lower() in (*TABLE_SUFFIXES, ".dat"):
-        from cdlang.tables.datasets import write_dataset
+        from cdlang.tables.saving import write_dataset
 
         if not isinstance(value, Dataset):
             raise CdlangError(f"only a dataset can be saved as {path.suffix}", hint="use .cd")

@@ -12,11 +12,11 @@ HEADING = re.compile(r"\(\s*([0-9]{1,9})\s*\)")
 COUNT = re.compile(r"([0-9]{1,9})")
 
 
-def read_dat(path: Path) -> dict[int, Dataset]:
+def read_dat(path: Path, encoding: str | None = None) -> dict[int, Dataset]:
     """Every dataset of the file, by its index. The last word of a row is its answer."""
     lines = (
         Place(str(path), number, 1, len(text), text)
-        for number, text in enumerate(read_text(path).split("\n"), 1)
+        for number, text in enumerate(read_text(path, encoding).split("\n"), 1)
         if text.strip()
     )
     datasets: dict[int, Dataset] = {}

@@ -1,4 +1,4 @@
-"""Reading a dataset from a file, and writing one back."""
+"""Reading a dataset from a file."""
 
 import json
 from collections.abc import Iterator
@@ -8,34 +8,32 @@ from pathlib import Path
 
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.limits import LIMITS
-from cdlang.models.words import ListedWords, Split, Words, question_of
+from cdlang.models.words import Cells, Split, Words, question_of, split_text
 from cdlang.support.errors import CdlangError, LimitError, Place
-from cdlang.support.files import reading, replacing
+from cdlang.support.files import reading
 from cdlang.support.text import counted, quoted, shortened
-from cdlang.tables.columns import ROLE, Wanted
+from cdlang.tables.columns import ROLE, Names, Wanted, as_names
 from cdlang.tables.dat import read_dat
-from cdlang.tables.delimited import Dialect
-from cdlang.tables.formats import USUAL_DELIMITERS, format_of, open_table, text_in, words_of
-from cdlang.tables.formulas import guarded
-from cdlang.tables.table import Cell, Table
+from cdlang.tables.formats import open_table, usual_split
+from cdlang.tables.table import Table, TableFile
 
 MAX_BYTES = 64 * 2**20
 MAX_ROWS = 500_000
 SAMPLE_HINT = "a sample of the rows is enough to learn from; `apply` takes a file of any size"
 ROLES = ("train", "test", "memory", "unlabelled")
 
-Entry = tuple[str, str | None, str]
-"""A question, its answer and its role."""
-
 
 def read_dataset(
     path: Path,
     *,
-    question: str | None = None,
+    question: Names = None,
     answer: str | None = None,
     split: Split | None = None,
     holdout: float = 0.0,
     index: int | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    quotes: bool | None = None,
 ) -> Dataset:
     with reading(path):
         if path.stat().st_size > MAX_BYTES:
@@ -44,14 +42,14 @@ def read_dataset(
     if path.suffix.lower() == ".dat":
         if question or answer or split not in (None, "words"):
             raise CdlangError("a .dat file has no columns, and its rows are words")
-        return held_out(_one_of(read_dat(path), index, path), holdout)
+        return held_out(_one_of(read_dat(path, encoding), index, path), holdout)
     if index is not None:
         raise CdlangError("`index` is for .dat files, which hold several datasets")
-    split = split or ("words" if format_of(path) == "JSON Lines" else "tokens")
-    with open_table(path, Wanted(question, answer)) as table:
-        if table.columns.question == table.columns.answer:
+    file = TableFile(path, encoding, sheet, quotes, split or usual_split(path))
+    with open_table(file, Wanted(as_names(question), answer)) as table:
+        if table.columns.answer in table.columns.question:
             raise CdlangError("the questions and the answers are the same column")
-        return held_out(_dataset_of(table, split), holdout)
+        return held_out(_dataset_of(table), holdout)
 
 
 def held_out(dataset: Dataset, share: float) -> Dataset:
@@ -60,7 +58,7 @@ def held_out(dataset: Dataset, share: float) -> Dataset:
         return dataset
     questions = sorted(
         {example.question for example in dataset.train},
-        key=lambda x: _lot(question_of(x, dataset.split)),
+        key=lambda cells: _lot(question_of(cells, dataset.split)),
     )
     count = min(max(1, round(share * len(questions))), len(questions) - 1)
     held = set(questions[:count])
@@ -89,87 +87,54 @@ def _one_of(datasets: dict[int, Dataset], index: int | None, path: Path) -> Data
     return datasets[index]
 
 
-def _dataset_of(table: Table, split: Split) -> Dataset:
-    examples: dict[str, list[Example]] = {role: [] for role in ROLES}
-    rows = (row for row in table.rows() if row.question is not None)
-    for count, row in enumerate(rows, 1):
-        place = table.place(row.line, row.raw)
+def _dataset_of(table: Table) -> Dataset:
+    examples: dict[str, list[Example]] = {"train": [], "test": [], "memory": []}
+    unlabelled: list[Cells] = []
+    for count, (line, raw, question, answer, role) in enumerate(_rows(table), 1):
         if count > MAX_ROWS:
-            raise LimitError(f"a dataset may have {MAX_ROWS:,} rows", place, hint=SAMPLE_HINT)
-        role = row.role or ("unlabelled" if row.answer is None else "train")
-        if role == "unlabelled" and row.answer:  # filled in since it was saved
-            role = "train"
-        if role not in ROLES:
-            known = ", ".join(ROLES)
-            raise CdlangError(f"{ROLE} is {quoted(shortened(role))}, and not one of {known}", place)
-        cells = (_text(cell or "", split, place) for cell in (row.question, row.answer))
-        examples[role].append(Example((next(cells),), next(cells), place))
+            problem = f"a dataset may have {MAX_ROWS:,} rows"
+            raise LimitError(problem, table.place(line, raw), hint=SAMPLE_HINT)
+        if len(raw) > LIMITS.words:
+            _check_lengths((*question, answer or ""), table.file.split, table.place(line, raw))
+        if role in ("", "unlabelled"):  # its answer may have been filled in since it was saved
+            role = "unlabelled" if answer is None else "train"
+        if role == "unlabelled":
+            unlabelled.append(question)
+        elif role in examples:
+            examples[role].append(Example(question, answer or "", table.place(line, raw)))
+        else:
+            problem = f"{ROLE} is {quoted(shortened(role))}, and not one of {', '.join(ROLES)}"
+            raise CdlangError(problem, table.place(line, raw))
+    (question_at, answer_at, role_at), names = table.columns, [x.strip() for x in table.names]
+    held = (*question_at, answer_at, role_at)
     return Dataset(
         tuple(examples["train"]),
         tuple(examples["test"]),
         tuple(each.question[0] for each in examples["memory"]),
-        split,
-        tuple(each.question for each in examples["unlabelled"]),
-        (table.names[table.columns.question],),
-        None if table.columns.answer is None else table.names[table.columns.answer],
-        tuple(name for at, name in enumerate(table.names) if name and at not in table.columns),
+        table.file.split,
+        tuple(unlabelled),
+        tuple(names[at] for at in question_at),
+        None if answer_at is None else names[answer_at],
+        tuple(name for at, name in enumerate(names) if name and at not in held),
     )
 
 
-def _text(cell: Cell, split: Split, place: Place) -> str:
-    words = words_of(cell, split) if len(cell) > LIMITS.words else ()
-    if len(words) > LIMITS.words:
-        raise LimitError(
-            f"a cell has {len(words):,} words, and the limit is {LIMITS.words:,}", place
-        )
-    return text_in(cell, split)
+def _rows(table: Table) -> Iterator[tuple[int, str, Cells, str | None, str]]:
+    """The line, the text, the question, the answer and the role of each."""
+    _, answer_at, role_at = table.columns
+    assert answer_at is not None
+    for block in table.blocks():
+        questions, answers = table.questions(block), table.answers(block, answer_at)
+        roles = [""] * len(answers) if role_at is None else table.column(block, role_at)
+        if any(roles):
+            for at, cell in enumerate(table.column(block, answer_at)):
+                if roles[at]:
+                    questions[at] = tuple(map(table.as_saved, questions[at]))
+                    answers[at] = table.as_saved(cell) or None
+        yield from zip(block.lines, block.raw, questions, answers, roles, strict=True)
 
 
-def write_dataset(dataset: Dataset, path: Path) -> None:
-    """Writes the columns `question` and `answer`, and one for roles if those would lose any."""
-    format = format_of(path)
-    entries: list[Entry] = [
-        *((words, None, "memory") for words in dataset.memories),
-        *((each.question[0], each.answer, "train") for each in dataset.train),
-        *((each.question[0], each.answer, "test") for each in dataset.test),
-        *((cells[0], None, "unlabelled") for cells in dataset.unlabelled),
-    ]
-    if format == "JSON Lines":
-        lines = _json_lines(entries, dataset.split)
-    else:
-        lines = _delimited_lines(entries, dataset.split, Dialect(USUAL_DELIMITERS[format]))
-    try:
-        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
-            stream.writelines(lines)
-    except UnicodeEncodeError as error:
-        raise CdlangError("a word is not valid Unicode", hint="save it as .jsonl") from error
-
-
-def _json_lines(entries: list[Entry], split: Split) -> Iterator[str]:
-    def value(text: str | None) -> str:
-        if isinstance(text, ListedWords):
-            return f"[{', '.join(map(quoted, text.words))}]"
-        return "null" if text is None else quoted(text)
-
-    for question, answer, role in entries:
-        more = f', "{ROLE}": "{role}"' if role in ("test", "memory") else ""
-        yield f'{{"question": {value(question)}, "answer": {value(answer)}{more}}}\n'
-
-
-def _delimited_lines(entries: list[Entry], split: Split, dialect: Dialect) -> Iterator[str]:
-    rows = [("question", "answer", ROLE)]
-    plain = True
-    for question, answer, role in entries:
-        if isinstance(question, ListedWords) or isinstance(answer, ListedWords):
-            raise CdlangError(
-                f"the words of {quoted(shortened(question))} would not be cut "
-                "in the same way when read again",
-                hint="save it as .jsonl or .cd",
-            )
-        texts = question, answer or ""
-        cells = guarded(texts[0]), guarded(texts[1])
-        shown = texts[1] if role == "train" else texts[0] if role == "unlabelled" else ""
-        plain = plain and cells == texts != rows[0][:2] and bool(shown.strip())
-        rows.append((*cells, role))
-    for row in rows:
-        yield dialect.delimiter.join(map(dialect.cell, row[:2] if plain else row)) + "\r\n"
+def _check_lengths(cells: Cells, split: Split, place: Place) -> None:
+    words = max(len(split_text(cell, split)) for cell in cells)
+    if words > LIMITS.words:
+        raise LimitError(f"a cell has {words:,} words, and the limit is {LIMITS.words:,}", place)

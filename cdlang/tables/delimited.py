@@ -1,201 +1,156 @@
 """CSV and TSV as spreadsheets and people save them."""
 
-import csv
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import islice
-from pathlib import Path
-from typing import TextIO
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
-from cdlang.support.errors import CdlangError, LimitError
-from cdlang.tables.columns import Columns, Wanted
-from cdlang.tables.formulas import NO_ANSWER, guarded, unguarded
-from cdlang.tables.table import MAX_ROW_CHARACTERS, SAMPLE_LINES, Row, Table
-
-DELIMITERS = ",;\t|"
-DECLARED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?\s*', re.IGNORECASE)
-HEADER_LINES = 50
+from cdlang.support.errors import CdlangError
+from cdlang.support.files import BYTE_ORDER_MARK
+from cdlang.tables.columns import folded
+from cdlang.tables.dialect import width_of
+from cdlang.tables.formulas import NO_ANSWER, guarded, may_need_guard, unguarded
+from cdlang.tables.headers import Header
+from cdlang.tables.records import Records
+from cdlang.tables.table import Answers, Block, Gap, TableFile, Target
+from cdlang.tables.text_table import Lines, TextTable, with_gaps
 
 
-@dataclass(frozen=True)
-class Dialect:
-    delimiter: str
-    quotes: bool = True
-    """False in a TSV whose quotation marks are plain text."""
-    spaced: bool = False
-    """Whether a space follows each delimiter."""
+class Delimited(TextTable):
+    """The rows of its blocks are lists of cells, which may be fewer than the header's."""
 
-    def parse(self, lines: Iterable[str]) -> Iterator[list[str]]:
-        return csv.reader(
-            lines,
-            delimiter=self.delimiter,
-            quoting=csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE,
-            skipinitialspace=self.spaced,
-            strict=True,
-        )
+    def __init__(self, file: TableFile, lines: Lines, header: Header) -> None:
+        super().__init__(file, lines)
+        start, self.names, self.columns, self.dialect = header
+        self._trusted = file.quotes is not None or self.dialect.always_quoted
+        batch = lines.take()
+        _, count = Records(lines, batch, self.dialect, trusted=True).record(start, 0)
+        self._title, self._header = batch[:start], "".join(batch[start : start + count])
+        self._title_lines = {line.rstrip("\r\n") for line in self._title}
+        self.header_place = self.place(start + 1, self._header)
+        lines.put_back(batch[start + count :])
 
-    def sample(self, lines: list[str], most: int | None = None) -> list[list[str]]:
-        """The rows that can be read, up to the first that cannot."""
-        rows = []
+    def blocks(self) -> Iterator[Block]:
+        while batch := self.lines.take():
+            yield self._tidy_block(batch) or self._untidy_block(batch)
+
+    def column(self, block: Block, index: int) -> list[str]:
         try:
-            for cells in islice(self.parse(lines), most):
-                rows.append(cells)
-        except csv.Error:
-            pass
-        return rows
+            cells = list(map(itemgetter(index), block.rows))
+        except IndexError:
+            cells = [row[index] if index < len(row) else "" for row in block.rows]
+        is_padded = self.names[index].endswith(" ")
+        return [cell.rstrip(" ") for cell in cells] if is_padded else cells
 
-    def cell(self, text: str, always_quoted: bool = False) -> str:
-        """`text` as it is written in a file of this dialect."""
-        special = self.delimiter in text or "\n" in text or "\r" in text
-        special = special or (self.quotes and '"' in text) or (self.spaced and text[:1] == " ")
-        return '"' + text.replace('"', '""') + '"' if special or always_quoted else text
+    def as_saved(self, text: str) -> str:
+        return unguarded(text, self.dialect.delimiter)
 
+    def _tidy_block(self, batch: list[str]) -> Block | None:
+        """The usual case, in a few passes that run in C: every line is a full row."""
+        rows = self.dialect.sample(batch)
+        if (
+            len(rows) == len(batch)
+            and set(map(len, rows)) == {len(self.names)}
+            and (all(map(str.strip, map(itemgetter(0), rows))) or all(map(width_of, rows)))
+            and self.names not in rows
+            and BYTE_ORDER_MARK not in "".join(batch)
+            and set(self._title).isdisjoint(batch if self._title else ())
+        ):
+            return Block(range(self.lines.number - len(batch), self.lines.number), rows, batch)
+        return None
 
-def _width(cells: list[str]) -> int:
-    """The cells up to the last one that is filled."""
-    return next((index for index in range(len(cells), 0, -1) if cells[index - 1].strip()), 0)
-
-
-class Delimited(Table):
-    def __init__(self, path: Path, stream: TextIO, wanted: Wanted, usual_delimiter: str) -> None:
-        super().__init__(path, stream)
-        declared = DECLARED_DELIMITER.fullmatch(self.sample[0])
-        self._delimiters = declared[1] if declared else usual_delimiter + DELIMITERS
-        start, self.dialect, self.names, self.columns = self._find_header(wanted)
-        self._title = "".join(islice(self.lines, start))
-        self._records = self._read_records(start + 1)
-        _, self._header, _ = next(self._records)
-        self._always_quoted = self._header.startswith('"') and self._header.rstrip().endswith('"')
-
-    def rows(self) -> Iterator[Row]:
-        width, (question_at, answer_at, role_at) = len(self.names), self.columns
-        padded = [index for index, name in enumerate(self.names) if name.endswith(" ")]
-        for line, raw, cells in self._records:
-            count = len(cells)
-            if not "".join(cells).strip() or (cells == self.names and width > 1):
-                yield Row(line, raw)  # blank, or the header of a second file joined on
-                continue
-            if count > width and _width(cells) > width:
+    def _untidy_block(self, batch: list[str]) -> Block:
+        lines: list[int] = []
+        block, width = Block(lines, [], []), len(self.names)
+        for line, raw, cells in Records(self.lines, batch, self.dialect, self._trusted).read(width):
+            filled, is_header = width_of(cells), self._is_header(line, raw, cells)
+            if is_header or not filled or self._is_title(raw, filled):
+                block.gaps.append(Gap(len(lines), raw, is_header))
+            elif filled > width:
                 raise CdlangError(
-                    f"this row has {_width(cells)} cells, and the header has {width}",
+                    f"this row has {filled} cells, and the header has {width}",
                     self.place(line, raw),
                     hint=f"a cell that holds {self.dialect.delimiter!r} needs double quotes",
                 )
-            cells += [""] * (width - count)
-            for index in padded:
-                cells[index] = cells[index].rstrip(" ")
-            question, answer = cells[question_at], "" if answer_at is None else cells[answer_at]
-            if role := "" if role_at is None else cells[role_at]:
-                yield Row(line, raw, unguarded(question), unguarded(answer), role, count)
             else:
-                given = answer.strip() not in ("", NO_ANSWER)
-                yield Row(line, raw, question, answer if given else None, "", count)
+                lines.append(line)
+                block.rows.append(cells)
+                block.raw.append(raw)
+        return block
 
-    def heading(self, column: str) -> str:
-        header = self._appended(self._header, len(self.names), guarded(column))
-        return self.mark + self._title + header
-
-    def extended(self, row: Row, column: str, answer: str | None) -> str:
-        text = NO_ANSWER if answer is None else guarded(answer)
-        self.guarded += answer is not None and text != answer
-        return self._appended(row.raw, row.cells, text)
-
-    def _appended(self, raw: str, cells: int, text: str) -> str:
-        delimiter, body = self.dialect.delimiter, raw.rstrip("\r\n")
-        ending, missing = raw[len(body) :], len(self.names) - cells
-        if missing < 0:
-            body = body.rsplit(delimiter, -missing)[0]  # what is cut off is empty
-        cell = self.dialect.cell(text, self._always_quoted)
-        gap = delimiter * (max(missing, 0) + 1) + " " * self.dialect.spaced
-        return f"{body}{gap}{cell}{ending}"
-
-    def _read_records(self, line: int) -> Iterator[tuple[int, str, list[str]]]:
-        taken: list[str] = []
-
-        def lines() -> Iterator[str]:
-            length = 0
-            for text in self.lines:
-                length = len(text) + (length if taken else 0)
-                if length > MAX_ROW_CHARACTERS:
-                    raise self.too_long(line)
-                taken.append(text)
-                yield text
-
-        try:
-            for cells in self.dialect.parse(lines()):
-                yield line, "".join(taken), cells
-                line += len(taken)
-                taken.clear()
-        except csv.Error as error:
-            place = self.place(line, taken[0])
-            if "field limit" in str(error):
-                most = f"the limit of {csv.field_size_limit():,} characters"
-                hint = "is a closing quotation mark missing?"
-                raise LimitError(f"a cell is longer than {most}", place, hint=hint) from error
+    def _is_header(self, line: int, raw: str, cells: list[str]) -> bool:
+        """Whether a second file was joined on here. Its byte-order mark gives it away."""
+        if not raw.startswith(BYTE_ORDER_MARK):
+            return cells == self.names and len(cells) > 1
+        names, wanted = (list(map(folded, x[: width_of(x)])) for x in (cells, self.names))
+        if names != wanted and 2 * len(set(names) & set(wanted)) >= len(wanted) > 1:
             raise CdlangError(
-                "a quoted cell in this row does not close at its end",
-                place,
-                hint='quote the whole cell, and write a quotation mark inside it as ""',
-            ) from error
+                "a second file was joined on here, and its columns are not those of the first",
+                self.place(line, raw),
+                hint="give both files the same columns, in the same order",
+            )
+        return names == wanted
 
-    def _find_header(self, wanted: Wanted) -> tuple[int, Dialect, list[str], Columns]:
-        """The first line that has the wanted names. A title may be above it."""
-        filled = [index for index, line in enumerate(self.sample[:HEADER_LINES]) if line.strip()]
-        for start, below in zip(filled, [*filled[1:], None], strict=False):
-            readings = self._readings(start, wanted)
-            if not readings:
+    def _is_title(self, raw: str, filled: int) -> bool:
+        is_marked = raw.startswith(BYTE_ORDER_MARK) and bool(self._title)
+        is_repeated = raw.rstrip("\r\n") in self._title_lines
+        return (is_marked or is_repeated) and (filled < len(self.names) or "sep=" in raw)
+
+    def heading(self, targets: Sequence[Target]) -> str:
+        return self.lines.mark + "".join(self._title) + self._extended(self._header, targets)
+
+    def rewritten(self, block: Block, targets: Sequence[Target], answers: Sequence[Answers]) -> str:
+        raws, rows, width = list(block.raw), block.rows, len(self.names)
+        added = []
+        for target, column in zip(targets, answers, strict=True):
+            if isinstance(target, str):
+                added.append(self.dialect.written(self._guarded(column, NO_ANSWER)))
                 continue
-            dialect, names, columns = min(readings, key=lambda each: self._misfit(start, *each[:2]))
-            again = self._readings(below, wanted) if below and _width(names) == 1 else []
-            # A title may be the very name that is wanted; then a gap or a wider header follows.
-            if not any(below != start + 1 or _width(other) > 1 for _, other, _ in again):
-                return start, dialect, names, columns
-        start, dialect, names = self._likely_header()
-        alone = _width(names) == 1 and filled[:2] in ([start], [start, start + 1])
-        if alone and not wanted.labelled and wanted.question is None:
-            return start, dialect, names, Columns(0)
-        raise wanted.not_found(names, self.place(start + 1, self.sample[start]))
+            rows = list(rows)
+            for at, text in enumerate(self._guarded(column, "")):
+                if column[at] is not None:
+                    raws[at], rows[at] = self._filled(raws[at], rows[at], target, text)
+        if added:
+            if set(map(len, rows)) != {width}:
+                raws = [
+                    self._as_wide(x, len(row), width) for x, row in zip(raws, rows, strict=True)
+                ]
+            raws = _appended(raws, list(map("".join, zip(*added, strict=True))))
+        gaps = [(at, self._extended(x, targets) if head else x) for at, x, head in block.gaps]
+        return with_gaps(raws, gaps)
 
-    def _readings(self, start: int, wanted: Wanted) -> list[tuple[Dialect, list[str], Columns]]:
-        place = self.place(start + 1, self.sample[start])
-        return [
-            (dialect, names, columns)
-            for dialect in self._dialects(start)
-            for names in dialect.sample(self.sample[start:], 1)
-            if (columns := wanted.find(names, place))
-        ]
+    def _guarded(self, answers: Answers, missing: str) -> list[str]:
+        texts = [answer or "" for answer in answers]
+        if may_need_guard(texts):
+            before, texts = texts, [guarded(text, self.dialect.delimiter) for text in texts]
+            self.guarded += sum(map(str.__ne__, before, texts))
+        if None not in answers:
+            return texts
+        return [missing if x is None else text for x, text in zip(answers, texts, strict=True)]
 
-    def _dialects(self, start: int) -> Iterator[Dialect]:
-        line = self.sample[start]
-        for delimiter in dict.fromkeys(self._delimiters):
-            spaced = 0 < line.count(delimiter) == line.count(f"{delimiter} ")
-            dialect = Dialect(delimiter, spaced=spaced)
-            if delimiter == "\t" and self._has_stray_quote(dialect, start):
-                dialect = replace(dialect, quotes=False)
-            yield dialect
+    def _extended(self, header: str, targets: Sequence[Target]) -> str:
+        names = [guarded(x, self.dialect.delimiter) for x in targets if isinstance(x, str)]
+        return _appended([header], ["".join(self.dialect.written(names))])[0]
 
-    def _has_stray_quote(self, dialect: Dialect, start: int) -> bool:
-        try:
-            list(dialect.parse(self.sample[start:]))
-        except csv.Error as error:
-            cut_short = len(self.sample) == SAMPLE_LINES and "end of data" in str(error)
-            return not cut_short
-        return False
+    def _filled(self, raw: str, cells: list[str], index: int, text: str) -> tuple[str, list[str]]:
+        """The row with one cell replaced, and no other byte."""
+        if index >= len(cells):
+            raw = self._as_wide(raw, len(cells), index + 1)
+            cells = cells + [""] * (index + 1 - len(cells))
+        mark = BYTE_ORDER_MARK * raw.startswith(BYTE_ORDER_MARK)
+        raw, cell = raw.removeprefix(mark), self.dialect.cell(text)
+        start, end = self.dialect.span(raw, cells, index)
+        before = raw[:start].rstrip(" ") if cell.startswith('"') else raw[:start]
+        return mark + before + cell + raw[end:], [*cells[:index], text, *cells[index + 1 :]]
 
-    def _misfit(self, start: int, dialect: Dialect, names: list[str]) -> int:
-        """Rows with more cells than the header, which tell delimiters apart in a single column."""
-        return sum(_width(cells) > len(names) for cells in dialect.sample(self.sample[start:]))
+    def _as_wide(self, raw: str, cells: int, width: int) -> str:
+        """The row with empty cells added to its end, or taken from it."""
+        body = raw.rstrip("\r\n")
+        kept = body.rsplit(self.dialect.delimiter, max(0, cells - width))[0]
+        return kept + self.dialect.delimiter * (width - cells) + raw[len(body) :]
 
-    def _likely_header(self) -> tuple[int, Dialect, list[str]]:
-        """The first line that is as wide as most, by the delimiter that gives the most cells."""
-        guesses = []
-        for delimiter in self._delimiters:
-            dialect = Dialect(delimiter)
-            rows = [next(iter(dialect.sample([line])), []) for line in self.sample]
-            widths = Counter(_width(cells) for cells in rows if _width(cells))
-            usual = max(widths, key=lambda width: (widths[width], width), default=0)
-            start = next(index for index, cells in enumerate(rows) if _width(cells) >= usual)
-            guesses.append((usual, start, dialect, rows[start]))
-        return max(guesses, key=lambda guess: guess[0])[1:]
+
+def _appended(raws: list[str], texts: list[str]) -> list[str]:
+    """Each row with a text before its line end."""
+    return [
+        (body := raw.rstrip("\r\n")) + text + raw[len(body) :]
+        for raw, text in zip(raws, texts, strict=True)
+    ]

@@ -1,8 +1,9 @@
-"""The two ways in: the workbench, and the debugger alone."""
+"""The ways in: the workbench, a table, the grid and the debugger."""
 
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual.app import App
 from textual.screen import Screen
@@ -11,6 +12,10 @@ from cdlang.models.model import Model
 from cdlang.models.words import Cells
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.theme import TERMINAL_COLOURS, THEME
+
+if TYPE_CHECKING:
+    from cdlang.runtime.correcting import Column
+    from cdlang.tables.rows import Rows
 
 
 class CdlangApp(App[None]):
@@ -53,3 +58,19 @@ def run_workbench(path: Path | None) -> None:
     from cdlang.tui.workbench.screen import Workbench
 
     CdlangApp(lambda: Workbench(path)).show()
+
+
+def run_grid(column: "Column") -> None:
+    from cdlang.tui.grid.screen import Grid
+
+    CdlangApp(lambda: Grid(column)).show()
+
+
+def run_sheet(rows: "Rows") -> list[Path]:
+    """Gives the files that were written."""
+    from cdlang.tui.grid.sheet import Sheet
+
+    app = CdlangApp(lambda: Sheet(rows))
+    app.show()
+    assert isinstance(app.home, Sheet)
+    return list(dict.fromkeys(path for column in app.home.columns for path in column.written_to))

@@ -11,7 +11,7 @@ from cdlang.language import checker, parser, source
 from cdlang.language.statements import GROUPS, STATEMENTS
 from cdlang.learning import task
 from cdlang.models import limits
-from cdlang.tables import datasets, table
+from cdlang.tables import datasets, text_table
 from cdlang.validity import settings, strings
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -55,7 +55,10 @@ def stated_limits():
         ("imports within imports", f"{checker.MAX_IMPORT_DEPTH}"),
         ("errors reported at once", f"{parser.MAX_ERRORS}"),
         ("a dataset's file", f"{datasets.MAX_BYTES >> 20} MiB, {datasets.MAX_ROWS:,} rows"),
-        ("the file of `apply`", f"any size, with rows of {table.MAX_ROW_CHARACTERS:,} characters"),
+        (
+            "the file of `apply`",
+            f"any size, with rows of {text_table.MAX_ROW_CHARACTERS:,} characters",
+        ),
         ("a cell of a CSV or TSV file", f"{csv.field_size_limit():,} characters"),
         ("an example to learn from", f"{task.LONGEST_EXAMPLE:,} words"),
         ("a question or a subproblem", f"{question.words:,} words"),

@@ -5,8 +5,8 @@ import pytest
 
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
-from cdlang.tables.apply import apply_model, read_questions
 from tests.models.samples import model_of
+from tests.tables.applying import apply_model
 
 
 @pytest.fixture
@@ -43,14 +43,16 @@ def test_the_copy_keeps_rows_columns_and_dialect(apply, before, after):
 def test_rows_with_no_answer_are_marked_and_counted(apply):
     applied, copy = apply("question\nid 1\nnothing\n\nid\n")
     assert copy == "question,answer\nid 1,1\nnothing,#N/A\n\nid,#N/A\n"
-    assert (applied.rows, applied.undefined, applied.first_undefined.line) == (3, 2, 3)
+    (column,) = applied.columns
+    assert (applied.rows, column.undefined.rows, column.undefined.first.line) == (3, 2, 3)
 
 
 def test_a_row_past_a_limit_does_not_end_the_job(apply):
     source = 'model m with answers = "many" { after_id; done unless after_id }'
     applied, copy = apply("text\nid 1\nx\n", model="m", source=source)
     assert copy == "text,answer\nid 1,#N/A\nx,\n"
-    assert (applied.undefined, applied.past_limit) == (1, 1)
+    (column,) = applied.columns
+    assert (column.undefined.rows, column.past_limit) == (1, 1)
 
 
 def test_an_answer_never_becomes_a_formula(apply):
@@ -64,11 +66,12 @@ def test_json_lines_keep_their_spelling(apply):
     applied, copy = apply('{"n":1.50,"input":"id =語"}\r\n\n{ }\n', ".jsonl")
     assert copy == '{"n":1.50,"input":"id =語", "answer": "=語"}\r\n\n{ "answer": null}\n'
     assert json.loads(copy.splitlines()[0])["answer"] == "=語"
-    assert (applied.rows, applied.undefined) == (2, 1)
+    (column,) = applied.columns
+    assert (applied.rows, column.undefined.rows) == (2, 1)
 
 
 def test_the_column_that_the_model_was_learned_from_is_the_default(apply):
-    assert apply("n,log\n1,id 2\n", usual_question="Log")[0].question_column == "log"
+    assert apply("n,log\n1,id 2\n", remembered=("Log",))[0].columns[0].questions == ("log",)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +98,7 @@ def test_a_stop_leaves_no_half_file(apply, tmp_path):
             self.stop_requested = True
 
     with pytest.raises(KeyboardInterrupt):
-        apply("input\n" + "id 1\n" * 5000, monitor=Impatient())
+        apply("input\n" + "id 1\n" * 20_000, monitor=Impatient())
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
 
 
@@ -115,14 +118,9 @@ def test_the_input_is_never_overwritten_or_converted(tmp_path):
 
 def test_memory_does_not_grow_with_the_file(tmp_path):
     source, model = tmp_path / "in.csv", model_of("after_id")
-    source.write_text("input\n" + "".join(f"{'x' * 200} id {n}\n" for n in range(10_000)))
+    source.write_text("input\n" + "".join(f"{'x' * 200} id {n}\n" for n in range(20_000)))
     tracemalloc.start()
     apply_model(model, source, tmp_path / "out.csv")
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < source.stat().st_size / 4
-
-
-def test_reading_the_questions_of_a_file(tmp_path):
-    (tmp_path / "in.csv").write_text("n,Text\n1,a b\n2,\n3,a b\n4,c\n")
-    assert read_questions(tmp_path / "in.csv", "words", "text") == (("a", "b"), ("c",))

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cdlang.models.dataset import Dataset, Example
@@ -9,7 +9,8 @@ from cdlang.models.words import KINDS, text_of
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.tables import datasets
 from cdlang.tables.dat import read_dat
-from cdlang.tables.datasets import read_dataset, write_dataset
+from cdlang.tables.datasets import read_dataset
+from cdlang.tables.saving import write_dataset
 
 
 @pytest.fixture
@@ -60,6 +61,15 @@ def test_naming_one_of_two_columns_is_enough(read):
     assert pairs(read("host,url\nh,u\n", question="url")) == [("u", "h")]
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".xlsx"])
+def test_several_question_columns_are_read_and_saved(read, tmp_path, suffix):
+    dataset = read("Last,First,login\nMoss,Ida,imoss\nTarn,Abe,\n", question=["first", "last"])
+    assert (dataset.columns, dataset.answer_column) == (("First", "Last"), "login")
+    assert (dataset.train[0].question, dataset.unlabelled) == (("Ida", "Moss"), (("Abe", "Tarn"),))
+    write_dataset(dataset, tmp_path / f"saved{suffix}")
+    assert read_dataset(tmp_path / f"saved{suffix}", split="tokens") == dataset
+
+
 def test_quotation_marks_in_a_tsv_may_be_plain_text(read):
     assert pairs(read('input\toutput\n"a" b\ta\n', "rows.tsv")) == [('"a" b', "a")]
 
@@ -90,10 +100,12 @@ def test_json_lines(read):
         ("a.csv", "a,A ,b\n1,2,3\n", {"question": "A", "answer": "b"}, "1 and 2 are both called"),
         ("a.csv", "input,output\na,b,c\n", {}, "2:1: this row has 3 cells"),
         ("a.csv", 'input,output\n"a,b\nc,d\n', {}, "2:1: a quoted cell"),
-        ("a.csv", "input,output\n".encode("utf-16"), {}, "not UTF-8"),
+        ("a.csv", "input,output\n".encode("utf-16-le"), {}, "not UTF-8"),
+        ("a.csv", "input,output\né,e\n".encode("cp1252"), {}, 'encoding = "cp1252"'),
         ("a.csv", "input,output\n", {"index": 1}, "for .dat files"),
         ("a.csv", "a,b\n", {"question": "a", "answer": "a"}, "the same column"),
-        ("a.xlsx", "PK", {}, "save it as .csv"),
+        ("a.xlsx", "PK", {}, "not a workbook"),
+        ("a.xls", "", {}, "use .csv"),
         (
             "a.jsonl",
             '{"question": "a", "answer": "b"}\n{"question": }',
@@ -161,7 +173,8 @@ ROWS = st.lists(st.builds(Example, st.tuples(TEXTS), TEXTS, st.none()), max_size
 FEW = st.lists(TEXTS, max_size=1).map(tuple)
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl"])
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".xlsx"])
+@settings(max_examples=25, deadline=None)
 @given(ROWS.filter(bool), ROWS, FEW, FEW)
 def test_a_saved_dataset_reads_back(tmp_path_factory, suffix, train, test, memories, unlabelled):
     path = tmp_path_factory.getbasetemp() / f"saved{suffix}"

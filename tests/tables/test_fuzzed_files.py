@@ -7,9 +7,10 @@ from random import Random
 import pytest
 
 from cdlang.support.errors import CdlangError
-from cdlang.tables.apply import apply_model
-from cdlang.tables.datasets import read_dataset, write_dataset
+from cdlang.tables.datasets import read_dataset
+from cdlang.tables.saving import write_dataset
 from tests.models.samples import model_of
+from tests.tables.applying import apply_model
 
 FILES = int(os.environ.get("CDLANG_FUZZ", "200"))
 SEEDS = {

@@ -14,11 +14,13 @@ from cdlang.display.text import answer_text, lines
 from cdlang.language.syntax import Definition, Statement
 from cdlang.models.model import Model
 from cdlang.models.words import Cells
+from cdlang.runtime.correcting import Column
 from cdlang.runtime.host import Host
 from cdlang.support.progress import Progress
 from cdlang.support.text import quoted, shortened
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.dialogs import Prompt
+from cdlang.tui.grid.screen import Grid
 
 TEACHING_KEYS = '↑ ↓ guesses   enter alone skips   "" is empty   esc ends'
 FOLLOWED = ("learn", "teach", "train", "sample")
@@ -96,6 +98,10 @@ class WorkbenchHost(Host):
 
     def open_debugger(self, name: str, model: Model, question: Cells) -> bool:
         self._wait_for(lambda: Debugger(name, model, question))
+        return True
+
+    def open_grid(self, column: Column) -> bool:
+        self._wait_for(lambda: Grid(column))
         return True
 
     def open_live(self, name: str) -> bool:

@@ -1,0 +1,36 @@
+"""What there is to say about a column of answers. It needs no Rich, so a filter starts quickly."""
+
+from collections.abc import Iterator
+
+from cdlang.support.text import counted, quoted
+from cdlang.tables.apply import Applied, ColumnReport, Count
+
+
+def warnings_of(applied: Applied, noun: str = "row") -> Iterator[str]:
+    for column in applied.columns:
+        which = f"{quoted(column.name)}: " * (len(applied.columns) > 1)
+        yield from (which + warning for warning in _warnings(column, noun))
+    if applied.guarded:
+        guarded = counted(applied.guarded, "cell")
+        yield f"{guarded} got a ', so that no spreadsheet runs the text as a formula"
+
+
+def unlike_text(rows: int, noun: str = "row") -> str:
+    return f"{counted(rows, noun)} {'resembles' if rows == 1 else 'resemble'} no example"
+
+
+def _warnings(column: ColumnReport, noun: str) -> Iterator[str]:
+    if column.undefined.rows:
+        yield f"{counted(column.undefined.rows, noun)} had no answer{_where(column.undefined)}"
+    if column.past_limit:
+        yield f"on {column.past_limit:,} of them the model passed a limit"
+    if column.unlike.rows:
+        yield unlike_text(column.unlike.rows, noun) + _where(column.unlike)
+    if other := column.disagreeing.rows:
+        cells = counted(other, "filled cell")
+        yield f"the rule does not explain {cells}{_where(column.disagreeing)}"
+
+
+def _where(count: Count) -> str:
+    first = "the first " * (count.rows > 1)
+    return f", {first}at {count.first.file}:{count.first.line}" if count.first else ""
