@@ -1,74 +1,133 @@
-"""How kernels are compiled, and the bit tricks that they share.
+"""How kernels are compiled and cached, and the bit tricks that they share.
 
-Numba's cache notices an edit only in the file of the function that was called from Python. After
-changing a kernel that another file calls, delete the `*.nbi` files under `__pycache__`.
+A kernel's annotations are its signature, so all of them can be loaded before a search starts.
 """
 
-from collections.abc import Callable
+import hashlib
+import inspect
+import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from functools import cache
+from pathlib import Path
+from threading import Thread
+from types import CodeType, ModuleType
+from typing import Annotated, Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.dispatcher import Dispatcher
 from numpy.typing import NDArray
 
+from cdlang.learning.budget import TICK
+from cdlang.support.progress import Monitor
+
 Array = NDArray[Any]
+Ints = Annotated[Array, np.int32]
+Longs = Annotated[Array, np.int64]
+IntRows = Annotated[Array, np.int32, 2]
+LongRows = Annotated[Array, np.int64, 2]
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+COMPILING = "compiling the search; this takes some seconds, once, and is then cached"
+OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
+"""Kernels may not allocate, so they count no references."""
 
 widen = cast(Callable[[Any], int], np.int64)
 """In a kernel, where every `int` has 64 bits and a variable keeps one type."""
 
+_kernels: list[Any] = []
+
 
 def kernel(function: Function) -> Function:
-    """Compiled once, and run without the GIL. It may not allocate, so it counts no references."""
-    compiled = helper(function)
-    with suppress(RuntimeError):  # if no folder is writable, every process compiles
-        cast(Any, compiled).enable_caching()
-    return compiled
+    """Compiled, cached on disk, and called from Python."""
+    _kernels.append(numba.njit(**OPTIONS)(function))
+    return cast(Function, _kernels[-1])
 
 
 def helper(function: Function) -> Function:
     """Compiled into the kernels that call it."""
-    options: dict[str, Any] = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(**options)(function))
+    inlined = numba.njit(**OPTIONS, no_cpython_wrapper=True, forceinline=True)
+    return cast(Function, inlined(function))
 
 
-@helper
-def count_bits(mask: int) -> int:
-    count = 0
-    while mask:  # LLVM turns this loop into one instruction
-        mask &= mask - 1
-        count += 1
-    return count
+def load_kernels(monitor: Monitor) -> float:
+    """Waits for the kernels or for a stop, and returns the seconds that it waited."""
+    started = time.perf_counter()
+    loader, told = _loader(len(_kernels)), False
+    while loader.is_alive() and not monitor.stop_requested:
+        if not told and any(each.stats.cache_misses for each in _kernels):
+            monitor.notify(COMPILING)
+            told = True
+        loader.join(TICK)
+    return time.perf_counter() - started
 
 
-@helper
-def mix(digest: int, value: int) -> int:
-    """Folds `value` into a 64-bit hash."""
-    digest = (digest ^ value) * 0x5851F42D4C957F2D
-    return digest ^ (digest >> 29)
+@cache
+def _loader(count: int) -> Thread:
+    """A thread, because a compile cannot be interrupted."""
+    loader = Thread(target=lambda: [_load(each) for each in _kernels[:count]], daemon=True)
+    loader.start()
+    return loader
 
 
-@helper
-def find_slot(entries: Array, slots: Array, digest: int) -> int:
-    """In an open hash table of indices into `entries`, where `digest` is or would go."""
-    slot = digest & (len(slots) - 1)
-    while slots[slot] and entries[slots[slot]].digest != digest:
-        slot = (slot + 1) & (len(slots) - 1)
-    return slot
+def _load(compiled: Any) -> None:
+    with suppress(RuntimeError):  # if no folder is writable, every process compiles
+        compiled._cache = _KernelCache(compiled.py_func)
+    compiled.compile(_signature(compiled.py_func))
+    compiled.disable_compile()
 
 
-def masks_of(truths: Array) -> Array:
-    """Each row of booleans as the bits of one integer."""
-    packed: Array = truths @ (np.int64(1) << np.arange(truths.shape[-1]))
-    return packed
+def _signature(function: Callable[..., Any]) -> tuple[Any, ...]:
+    def array(dtype: Any, dimensions: int = 1) -> Any:
+        return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
+
+    hints = (each.annotation for each in inspect.signature(function).parameters.values())
+    return tuple(numba.int64 if hint is int else array(*hint.__metadata__) for hint in hints)
 
 
-def distinct_rows(vectors: Array) -> Array:
-    """The index of the first of each kind, in order."""
-    weights = np.cumprod(np.full(vectors.shape[1], 0xD1342543DE82EF95, np.uint64))
-    return np.sort(np.unique(vectors.astype(np.uint64) @ weights, return_index=True)[1])
+class _KernelCache(FunctionCache):
+    """Numba's own cache misses a changed callee or constant in another file."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        digest = hashlib.sha256(repr([OPTIONS, *_ingredients(function, set())]).encode())
+        self._stem = f"{Path(function.__code__.co_filename).stem}.{function.__name__}_"
+        self._own = self._stem + digest.hexdigest()[:16]
+        function.__qualname__ = self._own.partition(".")[2]  # which names the files
+        super().__init__(function)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Without first importing all that numba could compile, which takes 0.15 s."""
+        with suppress(OSError):
+            return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk only costs the next process a compile
+            for file in Path(self.cache_path).glob(f"{self._stem}*.nb[ic]"):
+                if not file.name.startswith(self._own):
+                    file.unlink()
+            super().save_overload(sig, data)
 
 
-def rows_of(mask: int) -> list[int]:
-    return [row for row in range(mask.bit_length()) if mask >> row & 1]
+def _ingredients(value: Any, seen: set[Any]) -> Iterator[object]:
+    """All that compiling `value` freezes: code, and the constants and helpers that it names."""
+    function = value.py_func if isinstance(value, Dispatcher) else value
+    if not inspect.isfunction(function):
+        yield value
+    elif function not in seen:
+        seen.add(function)
+        names = function.__code__.co_names
+        yield from _code(function.__code__)
+        for named in (function.__globals__[x] for x in names if x in function.__globals__):
+            inside = vars(named) if isinstance(named, ModuleType) else None
+            if inside is None:
+                yield from _ingredients(named, seen)
+            elif named is not np:
+                yield from (x for n in names if n in inside for x in _ingredients(inside[n], seen))
+
+
+def _code(code: CodeType) -> Iterator[object]:
+    yield code.co_code, code.co_names
+    for constant in code.co_consts:
+        yield from _code(constant) if isinstance(constant, CodeType) else [constant]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cdlang.learning.cds.compiled import rows_of
 from cdlang.learning.cds.judge import Judged
+from cdlang.learning.cds.masks import rows_of
 from cdlang.learning.cds.search import Search
 from cdlang.learning.result import Figures
 from cdlang.models.cd.program import CD

@@ -1,4 +1,4 @@
-"""Runs proposed cases through the real interpreter, adds the facts they need, and prices them."""
+"""Runs proposed cases through the real interpreter, adds the facts they need, and levels them."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace

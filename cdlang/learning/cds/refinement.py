@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from cdlang.learning.budget import Budget, Clock, Stopped
 from cdlang.learning.cds import strategy
+from cdlang.learning.cds.compiled import load_kernels
 from cdlang.learning.cds.figures import count_figures
 from cdlang.learning.cds.judge import Judge, Judged
 from cdlang.learning.cds.ordering import canonical_order
@@ -18,7 +19,6 @@ from cdlang.learning.cds.sampling import choose
 from cdlang.learning.cds.search import Search
 from cdlang.learning.cds.slips import with_slips
 from cdlang.learning.cds.task import Task
-from cdlang.learning.cds.warming import warm_up
 from cdlang.learning.probes import vary
 from cdlang.learning.result import Ending, Figures, Proof, Rival
 from cdlang.models.cd.program import FIXED_NODES
@@ -50,7 +50,7 @@ class Refinement:
         self._attempt: Attempt | None = None
 
     def run(self) -> Ending:
-        self.clock.discount(warm_up(self.clock.monitor))
+        self.clock.discount(load_kernels(self.clock.monitor))
         try:
             with self.clock.reporting(self._progress):
                 self.clock.check()
@@ -98,7 +98,7 @@ class Refinement:
 
     @property
     def size_reached(self) -> int:
-        level = self.search.bank.limit if self.search else 0
+        level = self.search.bank.level if self.search else 0
         sizes = (cd.size for cd in self.best.model.cds)
         return max([FIXED_NODES + level // BITS_OF_A_NODE, *sizes])
 

@@ -10,8 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from cdlang.learning.budget import Budget, Clock
-from cdlang.learning.cds.bank import kernel as bank_kernel
-from cdlang.learning.cds.bank.bank import Bank, Grammar
+from cdlang.learning.cds.bank import items as k
+from cdlang.learning.cds.bank.bank import Bank
+from cdlang.learning.cds.bank.grammar import Grammar
 from cdlang.learning.cds.bank.writer import Writer
 from cdlang.learning.cds.cover.candidates import Pool, Verdicts, Written
 from cdlang.learning.cds.cover.set_cover import Problem, cheapest_covers, good_covers
@@ -26,7 +27,7 @@ from cdlang.models.model import Case
 from cdlang.models.words import Words
 
 MARGIN = 16
-"""By how much the price of a CD may exceed its cost."""
+"""By how much the level of a CD may exceed its cost."""
 BITS_BREADTH, NODES_BREADTH = 2, 6
 EXACT_WORK = 2e6
 STAND_INS = 6
@@ -76,7 +77,7 @@ class Search:
     @property
     def exhausted(self) -> bool:
         knowledge = self.best.knowledge if self.best.cost <= self.task.bound else 0
-        return self.bank.limit >= self.ceiling - knowledge + MARGIN
+        return self.bank.level >= self.ceiling - knowledge + MARGIN
 
     @cached_property
     def _least_overhead(self) -> int:
@@ -87,7 +88,7 @@ class Search:
     def pool(self) -> Pool:
         bank, costs = self.bank, self.task.costs
         sorts = bank.items["sort"][: bank.count]
-        items = np.flatnonzero((sorts == bank_kernel.FILTER) | (sorts == bank_kernel.ANSWER))
+        items = np.flatnonzero((sorts == k.FILTER) | (sorts == k.ANSWER))
         items = items[bank.costs(items) <= self.ceiling]
         defined, right = bank.items["defined"][items], bank.items["right_on"][items]
         verdicts = Verdicts(items, bank.costs(items), defined, right)

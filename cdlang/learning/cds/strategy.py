@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from cdlang.learning.budget import rising
-from cdlang.learning.cds.bank.bank import Grammar
+from cdlang.learning.cds.bank.grammar import Grammar
 from cdlang.learning.cds.judge import Judged, forgiving
 from cdlang.learning.cds.polishing import polish
 from cdlang.learning.cds.recursion.measuring import Measured, measure, on_top_of
@@ -98,7 +98,7 @@ def _follow_bits(search: Search, effort: float) -> Judged | None:
 
 
 def _doubtful_rows(search: Search) -> list[int]:
-    """The rows that are unexplained, or explained at a high price. One alone is just a slip."""
+    """The rows that are unexplained, or explained at a high level. One alone is just a slip."""
     best, task = search.best, search.task
     rules, explained = best.cost - best.knowledge, len(search.tapes.examples) - len(best.facts)
     doubtful = {example.question for example in best.unexplained}
@@ -118,10 +118,10 @@ def _study_residue(search: Search, effort: float) -> None:
     if not 3 <= len(rows) <= 0.7 * len(search.tapes.examples):
         return
     examples = [search.tapes.examples[row] for row in rows]
-    prices = replace(bits(examples, task.declared, task.split), memories=task.bits.memories)
+    levels = replace(bits(examples, task.declared, task.split), memories=task.bits.memories)
     focus = sum(1 << row for row in rows)
     grammar = replace(
-        search.bank.grammar, prices=prices, focus=focus, support=(2 * len(rows) + 2) // 3
+        search.bank.grammar, levels=levels, focus=focus, support=(2 * len(rows) + 2) // 3
     )
     focused = Search(task, search.tapes, grammar, search.budget.clock)
     focused.best, focused.judge, focused.written = search.best, search.judge, list(search.written)

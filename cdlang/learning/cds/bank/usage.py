@@ -1,6 +1,6 @@
-"""A tally adds up, in one integer, all that statements use.
+"""A usage adds up, in one integer, all that statements use.
 
-Its lowest fields order derivations: by cost under the criterion, then by price, which is the cost
+Its lowest fields order derivations: by cost under the criterion, then by level, which is the cost
 in bits and orders the search. Above them are the counts that capacities limit.
 """
 
@@ -11,15 +11,15 @@ from cdlang.learning.costs import Costs
 from cdlang.learning.settings import Capacities
 from cdlang.models.cd.program import Assign, Move, Require, Statement, Until, nodes
 
-PRICE_BITS, COST_BITS, COUNT_BITS, COUNTS = 10, 10, 6, 4
-RANK_BITS = PRICE_BITS + COST_BITS
-TALLY_BITS = RANK_BITS + COUNTS * COUNT_BITS
-PRICE, RANK, TALLY = (1 << PRICE_BITS) - 1, (1 << RANK_BITS) - 1, (1 << TALLY_BITS) - 1
+LEVEL_BITS, COST_BITS, COUNT_BITS, COUNTS = 10, 10, 6, 4
+RANK_BITS = LEVEL_BITS + COST_BITS
+USAGE_BITS = RANK_BITS + COUNTS * COUNT_BITS
+LEVEL, RANK, USAGE = (1 << LEVEL_BITS) - 1, (1 << RANK_BITS) - 1, (1 << USAGE_BITS) - 1
 MOST = (1 << COUNT_BITS - 1) - 1
 
 
 def pack(
-    price: int,
+    level: int,
     cost: int,
     conditions: int = 0,
     assignments: int = 0,
@@ -28,16 +28,16 @@ def pack(
 ) -> int:
     counts = (conditions, assignments, cycles, memories)
     packed = sum(count << COUNT_BITS * field for field, count in enumerate(counts))
-    return price | cost << PRICE_BITS | packed << RANK_BITS
+    return level | cost << LEVEL_BITS | packed << RANK_BITS
 
 
 OVERFLOW = pack(0, 0, *[MOST + 1] * COUNTS)
 
 
-def tally_of(statements: Sequence[Statement], prices: Costs, costs: Costs) -> int:
+def usage_of(statements: Sequence[Statement], levels: Costs, costs: Costs) -> int:
     inside = list(nodes(tuple(statements)))
     return pack(
-        prices.of_body(statements),
+        levels.of_body(statements),
         costs.of_body(statements),
         conditions=sum(isinstance(node, Require | Until) for node in inside),
         assignments=sum(isinstance(node, Assign | Move) for node in inside),
@@ -46,7 +46,7 @@ def tally_of(statements: Sequence[Statement], prices: Costs, costs: Costs) -> in
 
 
 def headroom(capacities: Capacities) -> int:
-    """Added to a tally, this overflows the counts that are past their capacity."""
+    """Added to a usage, this overflows the counts that are past their capacity."""
     return pack(0, 0, *(MOST - min(MOST, count) for count in _limits(capacities)))
 
 
@@ -60,5 +60,5 @@ def _limits(capacities: Capacities) -> tuple[int, ...]:
 
 
 @helper
-def cost_in(tally: int) -> int:
-    return (tally & RANK) >> PRICE_BITS
+def cost_in(usage: int) -> int:
+    return (usage & RANK) >> LEVEL_BITS

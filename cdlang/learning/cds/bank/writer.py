@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import NamedTuple, cast
+from typing import cast
 
-from cdlang.learning.cds.bank import kernel as k
-from cdlang.learning.cds.bank.bank import Bank
+from cdlang.learning.cds.bank import items as k
+from cdlang.learning.cds.bank.bank import Bank, Recipe
 from cdlang.learning.cds.bank.cycles import Form, condition, write_cycle
 from cdlang.models.cd.program import (
     CD,
@@ -23,13 +23,6 @@ from cdlang.models.cd.program import (
 from cdlang.models.words import Kind, Words
 
 POINTER_NAMES = "abcdefghijklmnpq"
-
-
-class _Recipe(NamedTuple):
-    operation: int
-    left: int
-    right: int
-    form: int
 
 
 @dataclass(slots=True)
@@ -69,8 +62,8 @@ class Writer:
         self.body: list[Statement] = []
         self._names = _names()
         self._memory_names = MemoryNames()
-        self._holders: dict[_Recipe, _Holder] = {}
-        self._taken = set[_Recipe]()
+        self._holders: dict[Recipe, _Holder] = {}
+        self._taken = set[Recipe]()
         self._carries: set[int] = set()
         for root in roots:
             self._survey(root)
@@ -82,7 +75,7 @@ class Writer:
         return cast(Operand, self.comparand(item))
 
     def comparand(self, item: int) -> Operand | Kind:
-        recipe = self._recipe(item)
+        recipe = self.bank.recipe(item)
         if recipe.operation == k.SEED:
             return self.bank.tapes.comparand(int(self.bank.vectors[item, 0]))
         return self._holder(recipe.left).variable
@@ -103,7 +96,7 @@ class Writer:
         """Writes a filter or an answer, and returns what it answers."""
         for carried in sorted(self._carries):  # their cycles also give what their drivers reach
             self._holder(carried)
-        operation, left, right, _ = self._recipe(item)
+        operation, left, right, _ = self.bank.recipe(item)
         if operation == k.GIVE:
             return self._holder(left).variable
         if operation == k.RESTRICT:
@@ -112,46 +105,42 @@ class Writer:
         if operation == k.DEFINED:
             self._holder(left)
         elif operation == k.REQUIRE:
-            holder = self._holder(self._recipe(left).left)
+            holder = self._holder(self.bank.recipe(left).left)
             self._before_move(holder, Require(condition(holder.variable, self.comparand(right))))
         return None
 
-    def _recipe(self, item: int) -> _Recipe:
-        stored = self.bank.items[item]
-        return _Recipe(*(int(stored[field]) for field in _Recipe._fields))
-
     def _survey(self, item: int) -> None:
-        operation, left, right, _ = self._recipe(item)
+        operation, left, right, _ = self.bank.recipe(item)
         if operation == k.SEED:
             return
         if operation in (k.READ, k.GIVE):
-            self._taken.add(self._recipe(left))
+            self._taken.add(self.bank.recipe(left))
         elif operation == k.CARRY:
             self._carries.add(item)
-        elif operation == k.REQUIRE and self._recipe(right).operation == k.SEED:
-            left = self._recipe(left).left  # a test against a constant can come before the move
+        elif operation == k.REQUIRE and self.bank.recipe(right).operation == k.SEED:
+            left = self.bank.recipe(left).left  # a test against a constant can come before the move
         self._survey(left)
         self._survey(right)
 
     def _holder(self, pointer: int) -> _Holder:
-        recipe = self._recipe(pointer)
+        recipe = self.bank.recipe(pointer)
         if recipe not in self._holders:
             self._holders[recipe] = self._compute(recipe)
         return self._holders[recipe]
 
     def _take(self, pointer: int) -> _Holder:
-        recipe = self._recipe(pointer)
+        recipe = self.bank.recipe(pointer)
         if recipe in self._taken:
             return self._compute(recipe)
         self._taken.add(recipe)
         return self._holder(pointer)
 
-    def _compute(self, recipe: _Recipe) -> _Holder:
-        form = self.bank.forms[recipe.form]
+    def _compute(self, recipe: Recipe) -> _Holder:
+        form = self.bank.form(recipe.form)
         if recipe.operation == k.CYCLE:
             return self._cycle(recipe, None)
         if recipe.operation == k.CARRY:
-            carried, cycle = self._take(recipe.left), self._recipe(recipe.right)
+            carried, cycle = self._take(recipe.left), self.bank.recipe(recipe.right)
             self._holders.setdefault(cycle, self._cycle(cycle, (form, carried)))
             return _Holder(carried.variable)
         step = cast(Step, form.step)
@@ -165,8 +154,8 @@ class Writer:
             self._before_move(origin, Assign(variable, origin.variable, step))
         return _Holder(variable)
 
-    def _cycle(self, recipe: _Recipe, carried: tuple[Form, _Holder] | None) -> _Holder:
-        form = self.bank.forms[recipe.form]
+    def _cycle(self, recipe: Recipe, carried: tuple[Form, _Holder] | None) -> _Holder:
+        form = self.bank.form(recipe.form)
         moved = [self._take(recipe.left)]
         comparand: Operand | Kind
         if form.partner_step:

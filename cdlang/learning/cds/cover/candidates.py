@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdlang.learning.cds.compiled import Array, masks_of
+from cdlang.learning.cds.compiled import Array
 from cdlang.learning.cds.cover.kernel import CANDIDATE
 from cdlang.learning.cds.cover.set_cover import Cover
+from cdlang.learning.cds.masks import masks_of
 from cdlang.learning.cds.tapes import Tapes
 from cdlang.learning.costs import Costs
 from cdlang.models.cd.program import CD, Constant

@@ -9,11 +9,12 @@ covers. As an exact search, the first row that needs a decision gets it, and a f
 search without a proof.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from cdlang.learning.cds.compiled import Array, count_bits, helper, kernel
+from cdlang.learning.cds.compiled import Array, Longs, helper, kernel
+from cdlang.learning.cds.masks import count_bits
 from cdlang.learning.costs import UNCROWDED
 
 POSITIVE, NEGATIVE, FACTS = range(3)
@@ -60,6 +61,7 @@ RULES = np.dtype(
         )
     ]
 )
+Candidates = Annotated[Array, CANDIDATE]
 FINISHED, PAUSED, OVERFLOWED = range(3)
 
 
@@ -103,15 +105,15 @@ def place(covers: Array, sizes: Array, worst: Array, bucket: int, child: Any, ex
 
 @kernel
 def extend_covers(
-    candidates: Array,
-    fact_costs: Array,
-    least: Array,
-    settings: Array,
-    covers: Array,
-    sizes: Array,
-    worst: Array,
-    paid: Array,
-    scratch: Array,
+    candidates: Candidates,
+    fact_costs: Longs,
+    least: Longs,
+    settings: Annotated[Array, RULES],
+    covers: Annotated[Array, COVER],
+    sizes: Longs,
+    worst: Longs,
+    paid: Longs,
+    scratch: Annotated[Array, COVER],
 ) -> int:
     """Works until `rules.work` is used up. The last bucket collects the finished covers."""
     rules, child = settings[0], scratch[0]

@@ -4,13 +4,14 @@ A state is the set of examples still defined and the position of each variable i
 one statement at a time, a whole cycle being one statement, and a state seen before is dropped.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from cdlang.learning.cds.bank.cycles import FORM, advance, carry, drive
 from cdlang.learning.cds.bank.usage import OVERFLOW, cost_in
-from cdlang.learning.cds.compiled import Array, count_bits, find_slot, helper, kernel, mix, widen
+from cdlang.learning.cds.compiled import Array, IntRows, Ints, helper, kernel, widen
+from cdlang.learning.cds.masks import count_bits, find_slot, mix
 
 ASSIGN, REQUIRE, CYCLE = range(3)
 NONE = -1
@@ -24,7 +25,7 @@ STATEMENT = np.dtype(
         ("carried", np.int32),
         ("how", FORM),
         ("carrying", FORM),
-        ("tally", np.int64),
+        ("usage", np.int64),
         ("reads", np.int64),
         ("memory", np.int64),
     ]
@@ -32,7 +33,7 @@ STATEMENT = np.dtype(
 STATE = np.dtype(
     [
         ("digest", np.int64),
-        ("tally", np.int64),
+        ("usage", np.int64),
         ("alive", np.int64),
         ("idle", np.int64),  # the variables that nothing has read, and that no row fell by
         ("memories", np.int64),
@@ -127,18 +128,18 @@ def note_verdict(
 
 @kernel
 def extend_states(
-    parents: Array,
-    statements: Array,
-    states: Array,
-    positions: Array,
-    state_slots: Array,
-    verdicts: Array,
-    verdict_slots: Array,
-    text: Array,
-    kinds: Array,
-    answers: Array,
-    origins: Array,
-    counters: Array,
+    parents: Ints,
+    statements: Annotated[Array, STATEMENT],
+    states: Annotated[Array, STATE],
+    positions: Annotated[Array, np.int32, 3],
+    state_slots: Ints,
+    verdicts: Annotated[Array, VERDICT],
+    verdict_slots: Ints,
+    text: Ints,
+    kinds: Ints,
+    answers: Ints,
+    origins: IntRows,
+    counters: Annotated[Array, PROGRESS],
 ) -> int:
     """Tries `statements`, cheapest first, after each parent. Returns how many parents it finished.
 
@@ -150,8 +151,8 @@ def extend_states(
         before = positions[parents[done]]
         for index in range(len(statements)):
             statement = statements[index]
-            tally = parent.tally + statement.tally
-            cost = cost_in(tally)
+            usage = parent.usage + statement.usage
+            cost = cost_in(usage)
             if cost > progress.ceiling:
                 break
             if progress.work < 0 or max(progress.states, progress.verdicts) + 16 > len(states):
@@ -162,7 +163,7 @@ def extend_states(
             # A node reads at most two variables, and the answer one.
             if count_bits(idle) > 2 * nodes_left + 1 or count_bits(memories) > progress.memories:
                 continue
-            if (tally + progress.headroom) & OVERFLOW:
+            if (usage + progress.headroom) & OVERFLOW:
                 continue
             after = positions[progress.states]
             alive, work = execute(
@@ -176,7 +177,7 @@ def extend_states(
                 idle |= 1 << parent.variables
 
             keep = note_verdict(verdicts, verdict_slots, progress, cost, alive, 0, NONE)
-            digest = mix(mix(alive, tally & progress.binding), memories)
+            digest = mix(mix(alive, usage & progress.binding), memories)
             for variable in range(count):
                 right, own = 0, 0
                 for row in range(len(answers)):
@@ -192,11 +193,11 @@ def extend_states(
             # On one row a constant answers as well as any longer program.
             if nodes_left and count_bits(alive) > 1:
                 slot = find_slot(states, state_slots, digest)
-                if state_slots[slot] == 0 or cost_in(states[state_slots[slot]].tally) > cost:
+                if state_slots[slot] == 0 or cost_in(states[state_slots[slot]].usage) > cost:
                     state_slots[slot], keep = progress.states, True
             if keep:
                 state = states[progress.states]
-                state.digest, state.tally, state.alive, state.idle = digest, tally, alive, idle
+                state.digest, state.usage, state.alive, state.idle = digest, usage, alive, idle
                 state.memories, state.variables = memories, count
                 state.parent, state.statement = parents[done], index
                 progress.states += 1

@@ -17,7 +17,7 @@ from cdlang.learning.cds.bank.cycles import (
     seeking_forms,
     write_cycle,
 )
-from cdlang.learning.cds.bank.usage import PRICE_BITS, RANK, binding, headroom, tally_of
+from cdlang.learning.cds.bank.usage import LEVEL_BITS, RANK, binding, headroom, usage_of
 from cdlang.learning.cds.bank.writer import POINTER_NAMES, MemoryNames
 from cdlang.learning.cds.compiled import Array
 from cdlang.learning.cds.cover.candidates import Verdicts
@@ -50,7 +50,7 @@ class _Statement(NamedTuple):
     carried: int = k.NONE
     how: Form = Form()
     carrying: Form = Form()
-    tally: int = 0
+    usage: int = 0
     reads: int = 0
     memory: int = 0
 
@@ -115,7 +115,7 @@ class States:
         for size in range(self.nodes):
             # A state without a slot was reached again more cheaply, or needs no more nodes.
             current = np.sort(slots[0][slots[0] != 0]) if size else np.zeros(1, np.int32)
-            current = current[self.states["tally"][current] & RANK == size * NODE << PRICE_BITS]
+            current = current[self.states["usage"][current] & RANK == size * NODE << LEVEL_BITS]
             for count in range(size + 1):
                 parents = current[self.states["variables"][current] == count]
                 while len(parents):
@@ -134,7 +134,7 @@ class States:
         """All that may follow when `count` variables exist, cheapest first."""
         if count not in self._statements:
             listed = np.concatenate(list(self._list_statements(count)), dtype=k.STATEMENT)
-            listed = listed.take(np.argsort(listed["tally"] & RANK, kind="stable"))
+            listed = listed.take(np.argsort(listed["usage"] & RANK, kind="stable"))
             for role in ("left", "right", "carried"):
                 listed["reads"] |= np.where(
                     listed[role] == k.NONE, 0, 1 << np.maximum(listed[role], 0)
@@ -146,31 +146,31 @@ class States:
         variables = range(count)
         steps = self.capacities.steps
         assigning, requiring = (
-            _tally([each]) for each in (Assign(_A, _B, 1), Require(condition(_A, _B)))
+            _usage([each]) for each in (Assign(_A, _B, 1), Require(condition(_A, _B)))
         )
         assignments = [
             _Statement(
-                k.ASSIGN, origin=index, how=Form(origin.step), tally=assigning, memory=memory
+                k.ASSIGN, origin=index, how=Form(origin.step), usage=assigning, memory=memory
             )
             for index, origin in enumerate(self.tapes.origins)
             for memory in [1 << index // 2 if origin.memory else 0]
             if origin.step in steps
         ]
         assignments += (
-            _Statement(k.ASSIGN, left, how=Form(step), tally=assigning)
+            _Statement(k.ASSIGN, left, how=Form(step), usage=assigning)
             for left, step in product(variables, steps)
         )
         yield np.array(assignments, k.STATEMENT)
 
         shapes = [(k.REQUIRE, Form(), None, requiring), *_cycle_shapes(steps, self.nodes - count)]
         by_open_words = defaultdict(list)
-        for kind, how, carrying, tally in shapes:
+        for kind, how, carrying, usage in shapes:
             passengers = variables if carrying else [k.NONE]
             for left, right, carried in product(variables, [*variables, k.NONE], passengers):
                 repeated = left == right or (carrying and carried in (left, right))
                 if not repeated and not (how.partner_step and right < left):
                     each = _Statement(
-                        kind, left, 0, right, 0, carried, how, carrying or Form(), tally
+                        kind, left, 0, right, 0, carried, how, carrying or Form(), usage
                     )
                     by_open_words[each.open_words].append(each)
         for open_words, statements in by_open_words.items():
@@ -224,12 +224,12 @@ def _cycle_shapes(steps: tuple[int, ...], nodes: int) -> list[tuple[int, Form, F
     for how, carrying in product(drivers, (None, *carrying_forms(steps, [_ANY_WORD]))):
         cycle = write_cycle(["", ""], how, _A, _B, (carrying, _A) if carrying else None)
         if NODES.of_body([cycle]) <= nodes * NODE:
-            shapes.append((k.CYCLE, how, carrying, _tally([cycle])))
+            shapes.append((k.CYCLE, how, carrying, _usage([cycle])))
     return shapes
 
 
-def _tally(statements: Sequence[Statement]) -> int:
-    return tally_of(statements, NODES, NODES) >> PRICE_BITS << PRICE_BITS
+def _usage(statements: Sequence[Statement]) -> int:
+    return usage_of(statements, NODES, NODES) >> LEVEL_BITS << LEVEL_BITS
 
 
 def _variable(index: int | Array) -> Variable:

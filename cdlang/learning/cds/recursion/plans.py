@@ -13,10 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cdlang.learning.budget import Budget
-from cdlang.learning.cds.bank import kernel as k
-from cdlang.learning.cds.bank.bank import NOTHING, Bank
+from cdlang.learning.cds.bank import items as k
+from cdlang.learning.cds.bank.bank import Bank
+from cdlang.learning.cds.bank.items import NOTHING
 from cdlang.learning.cds.bank.writer import Writer
-from cdlang.learning.cds.compiled import Array, masks_of, rows_of
+from cdlang.learning.cds.compiled import Array
+from cdlang.learning.cds.masks import masks_of, rows_of
 from cdlang.learning.cds.recursion.spans import Span, span_words, spans_of, words_of
 from cdlang.learning.cds.recursion.subproblems import (
     Oracle,
@@ -45,13 +47,13 @@ from cdlang.models.cd.program import (
 )
 from cdlang.models.words import Words
 
-PIECE_PRICE = 50
+PIECE_LEVEL = 50
 WORDS, STOPS = 50, 16
 REUSED = 30
 """How many first answers may feed a second subproblem, or be compared."""
 PLAIN_WORDS = 10
 """How many words of the question a solved word may be compared with, or give way to."""
-GUARD_PRICE = 40
+GUARD_LEVEL = 40
 WRITTEN_PLANS, PLANS_AN_OUTCOME = 60, 8
 
 Value = Solved | int | Constant
@@ -74,10 +76,10 @@ class Proposal(NamedTuple):
 
 def propose(bank: Bank, oracle: Oracle, wanted: int, budget: Budget) -> Iterator[Proposal]:
     """Deep CDs, the most promising first. Being right on `wanted` rows counts most."""
-    # A plan's price is a guess, so a few with each outcome are written out and priced.
+    # A plan's level is a guess, so a few with each outcome are written out and priced.
     cheapest: dict[tuple[int, int], tuple[int, _Plan]] = {}
     for plan in islice(_plans(bank, _solve(bank, oracle, budget), wanted), WRITTEN_PLANS):
-        priced = bank.grammar.prices.of_cd(_DeepWriter(bank, plan, NOTHING).cd), plan
+        priced = bank.grammar.levels.of_cd(_DeepWriter(bank, plan, NOTHING).cd), plan
         outcome = plan.right, plan.wrong
         cheapest[outcome] = min(cheapest.get(outcome, priced), priced, key=lambda each: each[0])
     for _, plan in sorted(
@@ -108,8 +110,8 @@ def _ever_longer(cd: CD, most: int) -> Iterator[CD]:
 
 def _solve(bank: Bank, oracle: Oracle, budget: Budget) -> list[Solved]:
     grammar, tapes = bank.grammar, bank.tapes
-    words = words_of(bank, PIECE_PRICE)
-    starts = bank.of_sort(k.POINTER, PIECE_PRICE if grammar.capacities.cycles else 0)
+    words = words_of(bank, PIECE_LEVEL)
+    starts = bank.of_sort(k.POINTER, PIECE_LEVEL if grammar.capacities.cycles else 0)
     starts = starts[bank.vectors[starts].max(axis=1) < tapes.first_memory_position]
     hashes = word_hashes(tapes.words)[tapes.text]
     headings = []
@@ -131,30 +133,30 @@ def _solve(bank: Bank, oracle: Oracle, budget: Budget) -> list[Solved]:
     first = subproblems(pieces, oracle, spell, pushes, grammar.support, budget)
     if not first or grammar.capacities.solves < 2:
         return first
-    pieces = with_solved(pieces, first[:REUSED], grammar.prices.push)
+    pieces = with_solved(pieces, first[:REUSED], grammar.levels.push)
     return first + subproblems(pieces, oracle, spell, pushes, grammar.support, budget)
 
 
 def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]:
     if not solved:
         return
-    tapes, prices = bank.tapes, bank.grammar.prices
+    tapes, levels = bank.tapes, bank.grammar.levels
     examples = len(tapes.examples)
     hashes = word_hashes(tapes.words)
     hashes[0] = 0
     expected = hashes[tapes.answers]
     replies = np.array([each.words[:examples] for each in solved])
-    reply_prices = np.array(
-        [each.price + prices.solve * each.depth + _inner_price(each) for each in solved]
+    reply_levels = np.array(
+        [each.level + levels.solve * each.depth + _inner_level(each) for each in solved]
     )
 
-    plain = words_of(bank, PIECE_PRICE, constants=False)[:PLAIN_WORDS]
+    plain = words_of(bank, PIECE_LEVEL, constants=False)[:PLAIN_WORDS]
     constants = list(dict.fromkeys(tapes.answers.tolist()))
     given: list[Value] = [*plain.tolist(), *(Constant(tapes.words[word]) for word in constants)]
     given_words = hashes[
         np.vstack([bank.vectors[plain, :examples], np.outer(constants, [1] * examples)])
     ]
-    given_prices = np.append(bank.prices(plain) // 2, [prices.constant_answer] * len(constants))
+    given_levels = np.append(bank.levels(plain) // 2, [levels.constant_answer] * len(constants))
 
     # A test is that a subproblem has an answer, or that its answer equals something.
     tested = min(len(solved), 2 * REUSED)
@@ -162,26 +164,26 @@ def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]
     partners = partners if bank.grammar.capacities.solves > 1 else []
     others: list[Value | None] = [None, *given, *(solved[index] for index in partners)]
     other_words = np.vstack([given_words, replies[partners]])
-    other_prices = np.concatenate(
-        [[0], given_prices + 2 * prices.test, reply_prices[partners] + prices.test]
+    other_levels = np.concatenate(
+        [[0], given_levels + 2 * levels.test, reply_levels[partners] + levels.test]
     )
     has_reply = masks_of(replies != 0)
     equal = masks_of(replies[:tested, None] == other_words) & has_reply[:tested, None]
     equal[[each.depth > 1 for each in solved[:tested]], len(given) :] = 0
     passes = np.column_stack([has_reply[:tested], equal]).ravel()
-    test_prices = (reply_prices[:tested, None] + other_prices).ravel()
+    test_levels = (reply_levels[:tested, None] + other_levels).ravel()
 
     defined = np.append(has_reply, passes[:, None] & masks_of(given_words != 0))
     right = np.append(
         masks_of(replies == expected), passes[:, None] & masks_of(given_words == expected)
     )
-    price = np.append(reply_prices, test_prices[:, None] + given_prices)
+    level = np.append(reply_levels, test_levels[:, None] + given_levels)
     wrong = defined & ~right
     hopeful = np.flatnonzero(
         (np.bitwise_count(right & wanted) >= bank.grammar.support)
         & (2 * np.bitwise_count(right) >= np.bitwise_count(wrong))
     )
-    gain = _worth(right[hopeful], wrong[hopeful], wanted) - price[hopeful]
+    gain = _worth(right[hopeful], wrong[hopeful], wanted) - level[hopeful]
     seen: Counter[tuple[int, int]] = Counter()
     for index in hopeful[np.argsort(-gain, kind="stable")].tolist():
         outcome = int(right[index]), int(wrong[index])
@@ -201,13 +203,13 @@ def _worth(right: Array | int, wrong: Array | int, wanted: int) -> Any:
     return np.array([20, 60, -40]) @ np.bitwise_count(np.array([right, right & wanted, wrong]))
 
 
-def _inner_price(solved: Solved) -> int:
-    return sum(each.price * 2 // 3 for each in set(solved.queue) if isinstance(each, Solved))
+def _inner_level(solved: Solved) -> int:
+    return sum(each.level * 2 // 3 for each in set(solved.queue) if isinstance(each, Solved))
 
 
 def _guard(bank: Bank, plan: _Plan) -> int:
     """The cheap filter that spares a plan the most wrong rows, and none of its right ones."""
-    filters = bank.of_sort(k.FILTER, GUARD_PRICE)
+    filters = bank.of_sort(k.FILTER, GUARD_LEVEL)
     defined: Array = bank.items["defined"][filters]
     spared = np.bitwise_count(plan.wrong & ~defined) * (plan.right & ~defined == 0)
     return int(filters[spared.argmax()]) if spared.any() else NOTHING

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from cdlang.learning.cds.bank import kernel as k
-from cdlang.learning.cds.bank.bank import CONSTANT, NOTHING, Bank
+from cdlang.learning.cds.bank import items as k
+from cdlang.learning.cds.bank.bank import Bank
 from cdlang.learning.cds.bank.cycles import FORM, Form, condition, drive
+from cdlang.learning.cds.bank.items import CONSTANT, NOTHING
 from cdlang.learning.cds.bank.writer import Writer
-from cdlang.learning.cds.compiled import Array, kernel, widen
+from cdlang.learning.cds.compiled import Array, IntRows, Ints, kernel, widen
 from cdlang.learning.costs import Costs
 from cdlang.models.cd.program import Condition, IsKind, Step, Variable
 from cdlang.models.words import Words
@@ -42,7 +43,7 @@ class Spans:
     """Many spans, cheapest first."""
 
     fields: Array
-    prices: Array
+    levels: Array
     starts: Array
     lengths: Array
 
@@ -63,14 +64,14 @@ def _weigh(fields: Array, costs: Costs, of_items: Callable[[Array], Array]) -> A
 
 
 def words_of(bank: Bank, limit: int, constants: bool = True) -> Array:
-    """The words at pointers up to a price, and the constants, cheapest first."""
+    """The words at pointers up to a level, and the constants, cheapest first."""
     items = bank.of_sort(k.WORD, limit)
     # A fixed place in a memory is only a constant in disguise.
     in_memory = bank.vectors[bank.items["left"][items], 0] >= bank.tapes.first_memory_position
     items = items[~in_memory | (bank.items["root"][items] > 0)]
     if constants:
         items = np.concatenate([items, bank.of_sort(CONSTANT, limit)])
-    return items[np.argsort(bank.prices(items), kind="stable")]
+    return items[np.argsort(bank.levels(items), kind="stable")]
 
 
 def spans_of(
@@ -108,10 +109,10 @@ def spans_of(
     fields = np.column_stack(
         [start[chosen], step[chosen], stop[chosen], on_match[chosen], includes]
     )
-    price = _weigh(fields, bank.grammar.prices, bank.prices)
+    level = _weigh(fields, bank.grammar.levels, bank.levels)
     lengths = np.where(laps[chosen] == UNDEFINED, UNDEFINED, laps[chosen] + includes[:, None])
-    order = np.argsort(price, kind="stable")
-    return Spans(fields[order], price[order], bank.vectors[fields[order, 0]], lengths[order])
+    order = np.argsort(level, kind="stable")
+    return Spans(fields[order], level[order], bank.vectors[fields[order, 0]], lengths[order])
 
 
 def span_words(bank: Bank, span: Span, row: int) -> Words:
@@ -123,7 +124,7 @@ def span_words(bank: Bank, span: Span, row: int) -> Words:
 
 
 def cheapest_pairs(firsts: Array, seconds: Array, most: int) -> tuple[Array, Array]:
-    """About `most` pairs of indices with the lowest summed prices. `seconds` is sorted."""
+    """About `most` pairs of indices with the lowest summed levels. `seconds` is sorted."""
     low, high = 0, int(firsts.max(initial=0) + seconds.max(initial=0))
     while low < high and len(firsts) * len(seconds) > most:
         middle = (low + high) // 2
@@ -138,7 +139,13 @@ def cheapest_pairs(firsts: Array, seconds: Array, most: int) -> tuple[Array, Arr
 
 @kernel
 def _count_laps(
-    text: Array, kinds: Array, forms: Array, vectors: Array, starts: Array, stops: Array, out: Array
+    text: Ints,
+    kinds: Ints,
+    forms: Annotated[Array, FORM],
+    vectors: IntRows,
+    starts: Ints,
+    stops: Ints,
+    out: IntRows,
 ) -> None:
     for index in range(len(starts)):
         form = forms[index]

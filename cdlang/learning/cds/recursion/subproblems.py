@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cdlang.learning.budget import Budget
-from cdlang.learning.cds.bank.bank import CONSTANT, Bank
-from cdlang.learning.cds.compiled import Array, distinct_rows
+from cdlang.learning.cds.bank.bank import Bank
+from cdlang.learning.cds.bank.items import CONSTANT
+from cdlang.learning.cds.compiled import Array
+from cdlang.learning.cds.masks import distinct_rows
 from cdlang.learning.cds.recursion.spans import UNDEFINED, Span, Spans, cheapest_pairs
 from cdlang.models.words import Words
 
@@ -37,7 +39,7 @@ class Solved:
 
     queue: tuple["Piece", ...]
     words: Array
-    price: int
+    level: int
 
     @property
     def depth(self) -> int:
@@ -55,7 +57,7 @@ class Pieces(NamedTuple):
     named: Callable[[int], Piece]
     hashes: Array
     lengths: Array
-    prices: Array
+    levels: Array
     solved: Array
     """For the answer of an earlier subproblem, its number from 1."""
 
@@ -80,15 +82,15 @@ def bank_pieces(bank: Bank, words: Array, spans: Spans) -> Pieces:
     at, size = start[~right], length[~right]
     runs[~right] = (backward[at + 1] - backward[at + 1 - size]) * up[at]
 
-    # Pieces share most of their pointers, so their price counts by half, a constant's in full.
-    own = bank.prices(words) * (1 + (bank.items["sort"][words] == CONSTANT))
-    prices = np.concatenate([own, spans.prices]) // 2 + bank.grammar.prices.push
+    # Pieces share most of their pointers, so their level counts by half, a constant's in full.
+    own = bank.levels(words) * (1 + (bank.items["sort"][words] == CONSTANT))
+    levels = np.concatenate([own, spans.levels]) // 2 + bank.grammar.levels.push
     return Pieces(
         lambda index: int(words[index]) if index < len(words) else spans[index - len(words)],
         np.concatenate([hashes[single], runs]),
         np.concatenate([np.where(single > 0, 1, UNDEFINED), spans.lengths]),
-        prices,
-        np.zeros(len(prices), np.int64),
+        levels,
+        np.zeros(len(levels), np.int64),
     )
 
 
@@ -98,7 +100,7 @@ def with_solved(pieces: Pieces, solved: Sequence[Solved], push: int) -> Pieces:
         lambda index: solved[index] if index < len(solved) else pieces.named(index - len(solved)),
         np.concatenate([words, pieces.hashes]),
         np.concatenate([np.where(words != 0, 1, UNDEFINED), pieces.lengths]),
-        np.concatenate([[push + each.price // 3 for each in solved], pieces.prices]),
+        np.concatenate([[push + each.level // 3 for each in solved], pieces.levels]),
         np.concatenate([np.arange(len(solved)) + 1, pieces.solved]),
     )
 
@@ -106,7 +108,7 @@ def with_solved(pieces: Pieces, solved: Sequence[Solved], push: int) -> Pieces:
 class _Queues(NamedTuple):
     hashes: Array
     lengths: Array
-    prices: Array
+    levels: Array
     solved: Array
     paths: Array
 
@@ -246,7 +248,7 @@ def subproblems(
     """One queue for each distinct vector of answers. If there are solved pieces, it uses one."""
     rows = pieces.hashes.shape[1]
     shifts = powers(pushes * int(pieces.lengths.max(initial=1)))
-    order = np.argsort(pieces.prices, kind="stable")
+    order = np.argsort(pieces.levels, kind="stable")
     order = order[
         distinct_rows(np.where(pieces.lengths[order] < 0, 0, pieces.hashes[order] + EMPTY))
     ]
@@ -272,7 +274,7 @@ def subproblems(
     for length in range(min(pushes, oracle.longest)):
         lost = (queues.hashes == 0).sum(axis=1) * 8 // rows
         old, new = cheapest_pairs(
-            queues.prices + lost, pieces.prices[order], oracle.pairs * (1 if length else 3)
+            queues.levels + lost, pieces.levels[order], oracle.pairs * (1 if length else 3)
         )
         new = order[new]
         budget.spend(3 * len(old) * rows)
@@ -285,13 +287,13 @@ def subproblems(
         queues = _Queues(
             hashes[keep] * alive,
             (queues.lengths[old] + pieces.lengths[new]) * alive,
-            queues.prices[old] + pieces.prices[new],
+            queues.levels[old] + pieces.levels[new],
             np.maximum(before, adding)[keep],
             np.column_stack([queues.paths[old], new]),
         )
-        queues = queues.select(np.argsort(queues.prices, kind="stable"))
+        queues = queues.select(np.argsort(queues.levels, kind="stable"))
         queues = queues.select(distinct_rows(queues.hashes))
-        if not len(queues.prices):
+        if not len(queues.levels):
             break
         # A queue that is the same on every row is only a dear way to write a constant.
         varies = (
@@ -303,10 +305,10 @@ def subproblems(
         replies = oracle.answer(asking.hashes, spell_queue, budget)
         useful = np.flatnonzero(np.count_nonzero(replies, axis=1) >= support)
         for index in useful[distinct_rows(replies[useful])].tolist():
-            price, key = int(asking.prices[index]), replies[index].tobytes()
-            if key not in found or price < found[key].price:
-                found[key] = Solved(tuple(map(pieces.named, paths[index])), replies[index], price)
-    return sorted(found.values(), key=lambda solved: solved.price)
+            level, key = int(asking.levels[index]), replies[index].tobytes()
+            if key not in found or level < found[key].level:
+                found[key] = Solved(tuple(map(pieces.named, paths[index])), replies[index], level)
+    return sorted(found.values(), key=lambda solved: solved.level)
 
 
 def _pair(first: Array, second: Array) -> Array:

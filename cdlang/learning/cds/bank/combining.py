@@ -1,0 +1,200 @@
+"""What two items give under a production, and whether that is worth keeping. Compiled."""
+
+from typing import Any
+
+from cdlang.learning.cds.bank import items as k
+from cdlang.learning.cds.bank.cycles import advance, carry, drive
+from cdlang.learning.cds.bank.usage import OVERFLOW, RANK, USAGE, USAGE_BITS, cost_in
+from cdlang.learning.cds.compiled import Array, Ints, helper, kernel, widen
+from cdlang.learning.cds.masks import count_bits, find_slot, first_row, mix
+
+MAX_TWINS = 4
+
+
+@helper
+def evaluate(
+    rules: Any,
+    production: Any,
+    how: Any,
+    left: Array,
+    right: Array,
+    rows: int,
+    tapes: tuple[Array, Array, Array],
+    out: Array,
+) -> tuple[int, bool, int, int, int]:
+    """Fills `rows` of `out`.
+
+    Returns the work done, whether the statement earns its place, the rows where it is defined and
+    those where it is right, and a hash. A cycle does not earn its place if it moves on too few
+    rows, always makes the same lap or two, or never skips more than one word, which is an `if` in
+    disguise. Reading a word does not if it is always the same, since a constant says that.
+    """
+    text, kinds, answers = tapes
+    work, moved, fewest, most = 0, 0, widen(1 << 40), 0
+    operation, defined, right_on, digest = production.operation, 0, 0, production.sort
+    while rows:
+        row = first_row(rows)
+        rows &= rows - 1
+        value, other = widen(left[row]), widen(right[row])
+        if operation == k.CYCLE:
+            laps, value, _ = drive(text, kinds, how, value, other)
+            work += laps
+            if value:
+                moved += laps > 0
+                fewest, most = min(fewest, laps), max(most, laps)
+                value = laps + 1 if production.sort == k.LAPS else value
+        elif operation == k.CARRY:
+            value = carry(text, how, value, other - 1)
+            work += other
+        elif operation <= k.STEP:
+            value = advance(text, value, how.step, 0)
+        elif operation == k.READ:
+            value = text[value]
+            fewest, most = min(fewest, value), max(most, value)
+        elif operation == k.REQUIRE:
+            value = (value if other > 0 else kinds[value]) == other
+        elif operation == k.DEFINED:
+            value = 1
+        elif operation == k.GIVE:
+            word = text[value]
+            value = word if row >= len(answers) else k.WRONG + (word == answers[row])
+        out[row] = value
+        defined |= widen(value != 0) << row
+        right_on |= widen(value == k.RIGHT) << row
+        digest += value * rules.weights[row]
+        work += 2
+    earned = operation != k.READ or fewest != most
+    if operation == k.CYCLE:
+        earned = moved >= 2 and not fewest == most <= 2 and (how.exit_on_match == 1 or most > 1)
+    right_on *= production.sort == k.ANSWER
+    return work, earned or not rules.thrifty, defined, right_on, mix(mix(digest, 0), 0)
+
+
+@helper
+def join_parts(left: Any, right: Any, own: int, parts: Array) -> tuple[int, int]:
+    """The number and the usage of the statements behind a new item, each counted once."""
+    count, usage = widen(left.part_count), left.usage
+    for index in range(count):
+        parts[index] = left.parts[index]
+    for index in range(right.part_count + (own != 0)):
+        part = right.parts[index] if index < right.part_count else own
+        shared = False
+        for earlier in range(count):
+            shared |= parts[earlier] == part
+        if not shared:
+            if count == k.MAX_PARTS:
+                return count + 1, usage
+            parts[count] = part
+            count += 1
+            usage += part & USAGE
+    return count, usage
+
+
+@helper
+def own_part(
+    items: Array, rules: Any, operation: int, left: int, right: int, form: Any, lost: int
+) -> int:
+    """The statement that joins two items, with its constant and any second variable it needs."""
+    usage, moved, operand = form.usage + lost, items[left], items[right]
+    if operand.operation == k.SEED:
+        usage += operand.usage
+    elif k.CYCLE <= operation <= k.CARRY:
+        # A pointer cannot both move and stay, and a cycle cannot carry what it has yet to reach.
+        if right == left or (operand.sort != k.POINTER and operand.left == left):
+            usage += moved.usage if moved.operation >= k.CYCLE else rules.second_variable
+        if operation == k.CARRY:
+            for index in range(moved.part_count):
+                if moved.parts[index] == operand.parts[operand.part_count - 1]:
+                    usage += operand.usage
+    if operation <= k.STEP and not moved.root:
+        usage -= rules.chain_rebate
+    if usage == 0:
+        return 0
+    return int(mix(mix(mix(form.name, left), right), 0) >> USAGE_BITS << USAGE_BITS | usage)
+
+
+@helper
+def is_new_twin(items: Array, vectors: Array, item: int, out: Array, first_probe: int) -> bool:
+    twins = 0
+    while item:
+        same = True
+        for row in range(first_probe, len(out)):
+            same &= vectors[item, row] == out[row]
+        twins += 1
+        if same or twins == MAX_TWINS:
+            return False
+        item = items[item].twin
+    return True
+
+
+@helper
+def combine(
+    store: tuple[Array, Array, Array],
+    tapes: tuple[Array, Array, Array],
+    rules: Any,
+    production: Any,
+    form: Any,
+    left: int,
+    right: int,
+) -> None:
+    """Stores the result if it is new, or cheaper than the item that has the same vector."""
+    items, vectors, slots = store
+    operation, sort, slack = production.operation, production.sort, rules.slack
+    first, second, item, out = items[left], items[right], items[rules.count], vectors[rules.count]
+    both = first.defined & second.defined
+    least = max(first.usage & RANK, second.usage & RANK) + (form.usage & RANK)
+    least -= rules.chain_rebate * (operation <= k.STEP)
+    rules.work += 2
+    if count_bits(both & rules.focus) < rules.support or cost_in(least) > rules.ceiling:
+        return
+    if operation == k.RESTRICT and both == first.defined:
+        return
+    work, earned, defined, right_on, digest = evaluate(
+        rules, production, form.how, vectors[left], vectors[right], both, tapes, out
+    )
+    rules.work += work + 8
+    telling = (right_on if sort == k.ANSWER else defined) & rules.focus
+    if not earned or count_bits(telling) < rules.support:
+        return
+    slot = find_slot(items, slots, digest)
+    known = slots[slot]
+    best = items[known].usage & RANK if known else RANK
+    if least >= best + slack:
+        return
+    lost = rules.rarity[count_bits(telling)] - rules.rarity[count_bits(both & rules.focus)]
+    own = own_part(items, rules, operation, left, right, form, lost * (sort <= k.LAPS))
+    part_count, usage = join_parts(first, second, own, item.parts)
+    if part_count > k.MAX_PARTS or (usage + rules.headroom) & OVERFLOW:
+        return
+    if cost_in(usage) > rules.ceiling or usage & RANK >= best + slack:
+        return
+    rules.work += 30
+
+    examples, probes = len(tapes[2]), 0
+    for row in range(len(out)):
+        out[row] *= both >> row & 1
+        probes |= widen(row >= examples and vectors[left, row] * vectors[right, row] != 0) << row
+    if probes:
+        evaluate(rules, production, form.how, vectors[left], vectors[right], probes, tapes, out)
+    if usage & RANK < best:
+        slots[slot] = rules.count
+        item.twin = known if best < (usage & RANK) + slack else 0
+        if known and not item.twin:
+            items[known].sort = k.RETIRED
+    elif is_new_twin(items, vectors, known, out, examples):
+        item.twin, items[known].twin = items[known].twin, rules.count
+    else:
+        return
+    item.digest, item.usage, item.defined, item.right_on = digest, usage, defined, right_on
+    item.sort, item.operation, item.part_count = sort, operation, part_count
+    item.left, item.right, item.form = left, right, form.name
+    item.root = first.root or second.root or (rules.count if operation == k.CYCLE else 0)
+    rules.count += 1
+    rules.verdicts += sort >= k.FILTER
+
+
+@kernel
+def refill_slots(items: k.Items, old: Ints, slots: Ints) -> None:
+    for item in old:
+        if item:
+            slots[find_slot(items, slots, items[item].digest)] = item
