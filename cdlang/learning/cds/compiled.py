@@ -5,11 +5,13 @@ A kernel's annotations are its signature, so all of them can be loaded before a 
 
 import hashlib
 import inspect
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from threading import Thread
 from types import CodeType, ModuleType
 from typing import Annotated, Any, TypeVar, cast
@@ -40,6 +42,11 @@ widen = cast(Callable[[Any], int], np.int64)
 _kernels: list[Any] = []
 
 
+def record(*names: str) -> np.dtype[Any]:
+    """A record of whole numbers."""
+    return np.dtype([(name, np.int64) for name in names])
+
+
 def kernel(function: Function) -> Function:
     """Compiled, cached on disk, and called from Python."""
     _kernels.append(numba.njit(**OPTIONS)(function))
@@ -48,8 +55,8 @@ def kernel(function: Function) -> Function:
 
 def helper(function: Function) -> Function:
     """Compiled into the kernels that call it."""
-    inlined = numba.njit(**OPTIONS, no_cpython_wrapper=True, forceinline=True)
-    return cast(Function, inlined(function))
+    inlined: dict[str, Any] = OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(**inlined)(function))
 
 
 def load_kernels(monitor: Monitor) -> float:
@@ -67,16 +74,17 @@ def load_kernels(monitor: Monitor) -> float:
 @cache
 def _loader(count: int) -> Thread:
     """A thread, because a compile cannot be interrupted."""
-    loader = Thread(target=lambda: [_load(each) for each in _kernels[:count]], daemon=True)
+    loader = Thread(target=_load, args=[_kernels[:count]], daemon=True)
     loader.start()
     return loader
 
 
-def _load(compiled: Any) -> None:
-    with suppress(RuntimeError):  # if no folder is writable, every process compiles
-        compiled._cache = _KernelCache(compiled.py_func)
-    compiled.compile(_signature(compiled.py_func))
-    compiled.disable_compile()
+def _load(kernels: list[Any]) -> None:
+    for compiled in kernels:
+        if not compiled.signatures:
+            with suppress(RuntimeError):  # if no folder is writable, every process compiles
+                compiled._cache = _KernelCache(compiled.py_func)
+            compiled.compile(_signature(compiled.py_func))
 
 
 def _signature(function: Callable[..., Any]) -> tuple[Any, ...]:
@@ -95,19 +103,23 @@ class _KernelCache(FunctionCache):
         self._stem = f"{Path(function.__code__.co_filename).stem}.{function.__name__}_"
         self._own = self._stem + digest.hexdigest()[:16]
         function.__qualname__ = self._own.partition(".")[2]  # which names the files
-        super().__init__(function)
+        super().__init__(function)  # type: ignore[no-untyped-call]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """Without first importing all that numba could compile, which takes 0.15 s."""
-        with suppress(OSError):
-            return self._load_overload(sig, target_context)
+        try:
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+        except (OSError, EOFError, UnpicklingError):  # a damaged file only costs a compile
+            with suppress(OSError):
+                self.flush()  # type: ignore[no-untyped-call]
+            return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # a full disk only costs the next process a compile
-            for file in Path(self.cache_path).glob(f"{self._stem}*.nb[ic]"):
+            for file in Path(self.cache_path).glob(f"{self._stem}*.py3{sys.version_info.minor}*.nb[ic]"):
                 if not file.name.startswith(self._own):
                     file.unlink()
-            super().save_overload(sig, data)
+            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
 
 
 def _ingredients(value: Any, seen: set[Any]) -> Iterator[object]:

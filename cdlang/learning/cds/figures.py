@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from cdlang.learning.cds.judge import Judged
+from cdlang.learning.cds.judging.judge import Judged
 from cdlang.learning.cds.masks import rows_of
 from cdlang.learning.cds.search import Search
 from cdlang.learning.result import Figures
-from cdlang.models.cd.program import CD
-from cdlang.models.model import Fact
+from cdlang.models.model import Fact, Program
 
 
 def count_figures(search: Search, best: Judged) -> Figures:
@@ -31,7 +30,7 @@ def _greedy_size(search: Search) -> int:
     ]
     right = np.where(pool.candidates["wrong"] == 0, pool.candidates["right"], 0)
     facts = [Fact(each.question, each.answer).size for each in examples]
-    left, paid, size = search.tapes.all_examples, set[CD](), 0
+    left, paid, size = search.tapes.all_examples, set[Program](), 0
     while left:
         likeliest = int(np.argmax(np.bitwise_count(right & left) / pool.candidates["cost"].clip(1)))
         choices = [

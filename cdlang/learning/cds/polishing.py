@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from cdlang.learning.cds.cover.candidates import Pool
-from cdlang.learning.cds.judge import Judged
+from cdlang.learning.cds.judging.judge import Judged
 from cdlang.learning.cds.recursion.measuring import measure
 from cdlang.learning.cds.search import Search
 from cdlang.models.dataset import WordExample
@@ -33,7 +33,7 @@ def polish(search: Search, judged: Judged) -> None:
 def _replacements(search: Search, pool: Pool, judged: Judged, fact: WordExample) -> Iterator[Case]:
     """Cases that are right on the fact, and blocked elsewhere by CDs that are already paid for."""
     row = 1 << search.tapes.examples.index(fact)
-    measured = (measure(search.judge, cd, ()) for cd in judged.model.cds if not cd.is_deep)
+    measured = (measure(search.judge, cd) for cd in judged.model.cds if not cd.is_deep)
     blockers = [each.vector for each in measured if each and not each.vector.defined & row]
     blocked = np.bitwise_or.reduce([0, *(each.defined for each in blockers)])
     found = pool.candidates

@@ -74,15 +74,22 @@ def propose_cds(
     """
     task = Task(dataset, replace(settings, effort=settings.effort * share), known, bound)
     if not task.examples or task.bound <= task.least_cost:
-        rows = task.rows
-        cost = task.costs.of_facts(rows)
-        return CDProposal(task.model((), rows), cost, rows, rows, "exhausted", 0)
+        return _facts_only(task, "exhausted")
 
+    from cdlang.learning.cds.compiled import load_kernels
     from cdlang.learning.cds.refinement import Refinement
 
+    clock.discount(load_kernels(clock.monitor))
+    if clock.monitor.stop_requested:
+        return _facts_only(task, "interrupted")
     search = Refinement(task, clock)
     ending = search.run()
     whole = search.with_every_row()
     return CDProposal(
         whole.model, whole.cost, whole.facts, whole.unexplained, ending, search.size_reached, search
     )
+
+
+def _facts_only(task: Task, ending: Ending) -> CDProposal:
+    rows = task.rows
+    return CDProposal(task.model((), rows), task.costs.of_facts(rows), rows, rows, ending, 0)

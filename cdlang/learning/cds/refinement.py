@@ -9,15 +9,15 @@ from contextlib import suppress
 
 from cdlang.learning.budget import Budget, Clock, Stopped
 from cdlang.learning.cds import strategy
-from cdlang.learning.cds.compiled import load_kernels
+from cdlang.learning.cds.bank.grammar import Grammar
 from cdlang.learning.cds.figures import count_figures
-from cdlang.learning.cds.judge import Judge, Judged
+from cdlang.learning.cds.judging.judge import Judge, Judged
+from cdlang.learning.cds.judging.slips import with_slips
 from cdlang.learning.cds.ordering import canonical_order
 from cdlang.learning.cds.proof.minimality import Attempt, prove
 from cdlang.learning.cds.rivals import equal_rivals, near_models
 from cdlang.learning.cds.sampling import choose
 from cdlang.learning.cds.search import Search
-from cdlang.learning.cds.slips import with_slips
 from cdlang.learning.cds.task import Task
 from cdlang.learning.probes import vary
 from cdlang.learning.result import Ending, Figures, Proof, Rival
@@ -43,14 +43,13 @@ class Refinement:
     def __init__(self, task: Task, clock: Clock) -> None:
         self.task, self.clock = task, clock
         task.examples = canonical_order(task.examples, task.declared)
-        self.judge = Judge(task, task.examples, clock)
-        self.best = self.judge.facts_only()
+        self.judge = Judge.of(task, task.examples, clock)
+        self.best = Judged.facts_only(task, task.examples)
         self.search: Search | None = None
         """The one at work, and in the end the one that found the best model."""
         self._attempt: Attempt | None = None
 
     def run(self) -> Ending:
-        self.clock.discount(load_kernels(self.clock.monitor))
         try:
             with self.clock.reporting(self._progress):
                 self.clock.check()
@@ -107,7 +106,7 @@ class Refinement:
         sample = examples if len(examples) <= WHOLE_SAMPLE else choose(examples, FIRST_SAMPLE)
         winner, failures = None, 0
         while True:
-            self.search = Search.of(self.task, sample, self.clock)
+            self.search = Search(self.judge.on(sample), Grammar.of(self.task))
             strategy.run(self.search)
             improved = self._adopt(self.search, self.judge)
             winner = self.search if improved or not winner else winner
@@ -135,7 +134,10 @@ class Refinement:
     def _salvage(self) -> None:
         """After a stop, checks the unfinished search's model, unless one is checked already."""
         if self.search and (self._is_whole(self.search) or not self.best.model.cases):
-            self._adopt(self.search, Judge(self.task, self.task.examples, Clock(Monitor())))
+            self._adopt(
+                self.search,
+                Judge(self.task, self.judge.machine, self.task.examples, Clock(Monitor())),
+            )
 
     def _shrink(self, search: Search) -> None:
         attempt = self._try_proof(search)

@@ -6,11 +6,12 @@ questions as probes keeps apart the programs that differ on those.
 
 from collections.abc import Iterator, Sequence
 
-from cdlang.learning.cds.judge import Judge, Judged, asker, forgiving
+from cdlang.learning.cds.bank.grammar import Grammar
+from cdlang.learning.cds.judging.judge import Judge, Judged
+from cdlang.learning.cds.judging.machine import Questions
 from cdlang.learning.cds.search import Search
 from cdlang.learning.cds.tapes import MAX_ROWS
 from cdlang.learning.result import Rival
-from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.model import Case, Model
 from cdlang.models.words import Words
 
@@ -23,24 +24,24 @@ MOST_RIVALS = 3
 def equal_rivals(
     search: Search, best: Judged, probes: Sequence[Words], judge: Judge
 ) -> tuple[Rival, ...]:
-    chosen = forgiving(asker(Interpreter(best.model, judge.limits)))
-    answers = {question: chosen(question) for question in probes}
-    rivals: dict[tuple[Words | None, ...], Rival] = {}
+    questions = Questions.of(probes, judge.task.lexicon)
+
+    def replies(model: Model) -> tuple[int, ...]:
+        judge.machine.load(model.cases)
+        return tuple(judge.machine.answers(questions, judge.clock).tolist())
+
+    answers = replies(best.model)
+    rivals: dict[tuple[int, ...], Rival] = {}
     for near in near_models(search, probes, TIE, TIE_WORK, attempts=2):
-        ask = forgiving(asker(Interpreter(near.model, judge.limits)))
-        given = {question: ask(question) for question in probes}
+        given = replies(near.model)
         # Where only one of the two answers at all, the question may just be ill formed.
-        both = (each for each in probes if None not in (given[each], answers[each]))
-        question = next((each for each in both if given[each] != answers[each]), None)
-        if question is None or tuple(given.values()) in rivals:
+        pairs = zip(probes, given, answers, strict=True)
+        question = next((each for each, one, other in pairs if 0 != one != other != 0), None)
+        if question is None or given in rivals:
             continue
-        whole = (
-            near
-            if len(search.tapes.examples) == len(judge.examples)
-            else judge.judge(near.model.cases)
-        )
+        whole = judge.judge(near.model.cases)
         if whole and whole.cost <= best.cost + TIE:
-            rivals[tuple(given.values())] = Rival(whole.model, question)
+            rivals[given] = Rival(whole.model, question)
         if len(rivals) == MOST_RIVALS:
             break
     return tuple(rivals.values())
@@ -51,10 +52,8 @@ def near_models(
 ) -> list[Judged]:
     """Models of the search's examples within `slack` of its best, cheapest first."""
     examples = search.tapes.examples
-    again = Search.of(
-        search.task, examples, search.budget.clock, probes[: MAX_ROWS - len(examples)], slack
-    )
-    again.best, again.judge = search.best, search.judge
+    again = Search(search.judge, Grammar.of(search.task, slack), probes[: MAX_ROWS - len(examples)])
+    again.best = search.best
     again.written = search.written
     again.grow(work, covering=False)
     again.cover(search.best.looked_up)

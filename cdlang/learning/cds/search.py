@@ -9,20 +9,18 @@ from functools import cached_property
 
 import numpy as np
 
-from cdlang.learning.budget import Budget, Clock
+from cdlang.learning.budget import Budget
 from cdlang.learning.cds.bank import items as k
 from cdlang.learning.cds.bank.bank import Bank
 from cdlang.learning.cds.bank.grammar import Grammar
 from cdlang.learning.cds.bank.writer import Writer
 from cdlang.learning.cds.cover.candidates import Pool, Verdicts, Written
 from cdlang.learning.cds.cover.set_cover import Problem, cheapest_covers, good_covers
-from cdlang.learning.cds.judge import Judge, Judged
+from cdlang.learning.cds.judging.judge import Judge, Judged
 from cdlang.learning.cds.proof.minimality import one_cd_could_do
 from cdlang.learning.cds.recursion.measuring import measure
 from cdlang.learning.cds.tapes import Tapes
-from cdlang.learning.cds.task import Task
 from cdlang.models.cd.program import CD, Constant
-from cdlang.models.dataset import WordExample
 from cdlang.models.model import Case
 from cdlang.models.words import Words
 
@@ -34,35 +32,27 @@ STAND_INS = 6
 
 
 class Search:
-    def __init__(self, task: Task, tapes: Tapes, grammar: Grammar, clock: Clock) -> None:
-        self.task = task
-        self.tapes = tapes
-        self.bank = Bank(tapes, grammar)
-        self.judge = Judge(task, tapes.examples, clock)
-        self.budget = Budget(clock, 0)
-        self.best = self.judge.facts_only()
+    def __init__(self, judge: Judge, grammar: Grammar, probes: Sequence[Words] = ()) -> None:
+        task = self.task = judge.task
+        self.judge = judge
+        self.tapes = Tapes(task.lexicon, judge.examples, task.memories, probes)
+        self.bank = Bank(self.tapes, grammar)
+        self.budget = Budget(judge.clock, 0)
+        self.best = Judged.facts_only(task, judge.examples)
         self.found: dict[tuple[Case, ...], Judged] = {}
         """Every model that was judged, since the near misses are the best one's rivals."""
         self.written: list[Written] = []
         """Candidates that come from elsewhere than the bank."""
+        self._covered: tuple[int, ...] = ()
         self._cds: dict[tuple[int, Constant | None], CD] = {}
-
-    @classmethod
-    def of(
-        cls,
-        task: Task,
-        examples: Sequence[WordExample],
-        clock: Clock,
-        probes: Sequence[Words] = (),
-        slack: int = 0,
-    ) -> "Search":
-        return cls(task, Tapes(examples, task.memories, probes), Grammar.of(task, slack), clock)
 
     def grow(self, work: float, covering: bool = True) -> None:
         """Goes on until about that much work is spent in all, or nothing cheaper is in reach."""
         while self.budget.affords_round(work) and not (self.exhausted or self.bank.full):
             self.bank.grow(self.ceiling, self.budget)
-            if covering:
+            state = self.bank.verdicts, self.best.cost, len(self.written)
+            if covering and state != self._covered:
+                self._covered = state
                 self.cover(self.best.looked_up)
 
     @property
@@ -114,7 +104,7 @@ class Search:
 
     def consider(self, cases: tuple[Case, ...]) -> None:
         judged = self.judge.judge(tuple(dict.fromkeys(cases)))
-        if judged and any(cd.is_deep for cd in judged.model.cds):
+        if judged and judged.model.is_deep:
             judged = self.judge.trim(judged)
         if judged:
             self.found[judged.model.cases] = judged
@@ -123,12 +113,12 @@ class Search:
 
     def add(self, cds: Iterable[CD]) -> None:
         """Makes candidates of CDs from elsewhere. Deep ones need more than a vector."""
-        measured = (measure(self.judge, cd, ()) for cd in cds if not cd.is_deep)
+        measured = (measure(self.judge, cd) for cd in cds if not cd.is_deep)
         self.written += (each.vector for each in measured if each)
 
     def stand_ins(self, pool: Pool, cd: CD) -> list[CD]:
         """CDs with the same characteristic vector and about the same cost."""
-        measured = measure(self.judge, cd, ()) if cd.body and not cd.is_deep else None
+        measured = measure(self.judge, cd) if cd.body and not cd.is_deep else None
         if not measured:
             return []
         own, others = measured.vector, pool.candidates

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import cast
 
 from cdlang.learning.budget import rising
 from cdlang.learning.cds.bank.grammar import Grammar
-from cdlang.learning.cds.judge import Judged, forgiving
+from cdlang.learning.cds.judging.judge import Judge, Judged
 from cdlang.learning.cds.polishing import polish
 from cdlang.learning.cds.recursion.measuring import Measured, measure, on_top_of
+from cdlang.learning.cds.recursion.oracle import ModelOracle, Oracle
 from cdlang.learning.cds.recursion.plans import Proposal, propose
-from cdlang.learning.cds.recursion.subproblems import Oracle, RuleOracle
 from cdlang.learning.cds.search import Search
 from cdlang.learning.cds.task import Task
 from cdlang.learning.costs import bits
 from cdlang.learning.settings import uses_kinds
-from cdlang.models.bulk import answerer
-from cdlang.models.cd.program import Constant
+from cdlang.models.cd.program import CD, Constant
 from cdlang.models.model import Case
+from cdlang.models.words import Words
 
 # The work that `effort = 1` allows: before subproblems are tried, for a model that is convincing,
 # for one that is not, and for a search on the rows that resist.
@@ -81,8 +82,8 @@ def _follow_bits(search: Search, effort: float) -> Judged | None:
     task = search.task
     known = task.known if task.known.cases else None
     by_bits = Task(task.dataset, replace(task.settings, criterion="bits", effort=effort), known)
-    by_bits.examples = task.examples
-    scout = Search(by_bits, search.tapes, Grammar.of(by_bits), search.budget.clock)
+    by_bits.examples, by_bits.lexicon, judge = task.examples, task.lexicon, search.judge
+    scout = Search(Judge(by_bits, judge.machine, judge.examples, judge.clock), Grammar.of(by_bits))
     run(scout)
     model = scout.best.model
     if uses_kinds(model):
@@ -98,13 +99,13 @@ def _follow_bits(search: Search, effort: float) -> Judged | None:
 
 
 def _doubtful_rows(search: Search) -> list[int]:
-    """The rows that are unexplained, or explained at a high level. One alone is just a slip."""
+    """The rows that are unexplained, or explained at a high cost. One alone is just a slip."""
     best, task = search.best, search.task
     rules, explained = best.cost - best.knowledge, len(search.tapes.examples) - len(best.facts)
-    doubtful = {example.question for example in best.unexplained}
+    doubtful: set[Words | int] = {example.question for example in best.unexplained}
     for case, questions in zip(best.model.cases, best.explained, strict=True):
         # A constant is right by luck more often than a pointer is.
-        dear_row = DEAR_ROW * (1 if isinstance(case.positive.answer, Constant) else 1.5)
+        dear_row = DEAR_ROW * (1 if isinstance(cast(CD, case.positive).answer, Constant) else 1.5)
         dear = dear_row * len(questions)
         if task.cost_of(case.positive) > dear and rules > max(SIMPLE, DEAR_ROW * explained):
             doubtful |= questions
@@ -123,8 +124,8 @@ def _study_residue(search: Search, effort: float) -> None:
     grammar = replace(
         search.bank.grammar, levels=levels, focus=focus, support=(2 * len(rows) + 2) // 3
     )
-    focused = Search(task, search.tapes, grammar, search.budget.clock)
-    focused.best, focused.judge, focused.written = search.best, search.judge, list(search.written)
+    focused = Search(search.judge, grammar)
+    focused.best, focused.written = search.best, list(search.written)
     focused.add(search.best.model.cds)
     focused.grow(RESIDUE_WORK * min(effort, MOST_RESIDUE_EFFORT))
     search.add([cd for cd in focused.best.model.cds if cd not in search.best.model.cds])
@@ -134,7 +135,7 @@ def _study_residue(search: Search, effort: float) -> None:
 
 def _ask_examples(search: Search) -> None:
     if _may_go_deep(search):
-        _try_deep(search, Oracle(search.task.answers, search.tapes.questions), ())
+        _try_deep(search, Oracle(search.judge), ())
 
 
 def _ask_rules(search: Search) -> None:
@@ -148,8 +149,7 @@ def _ask_rules(search: Search) -> None:
             if not questions & doubtful
         )
     if base and _may_go_deep(search):
-        ask = forgiving(answerer(task.model(base, search.best.facts), search.judge.limits))
-        _try_deep(search, RuleOracle(task.answers, search.tapes.questions, ask), base)
+        _try_deep(search, ModelOracle(search.judge, base), base)
 
 
 def _may_go_deep(search: Search) -> bool:
@@ -177,7 +177,7 @@ def _try_deep(search: Search, oracle: Oracle, base: Sequence[Case]) -> None:
             cd = measured.vector.cd
             search.written.append(measured.vector)
             search.cover(measured.looked_up | search.best.looked_up)
-            search.consider((*on_top_of(rules, [cd]), Case(cd)))
+            search.consider((*on_top_of(rules, cd), Case(cd)))
 
 
 def _best_variant(search: Search, proposal: Proposal, base: Sequence[Case]) -> Measured | None:

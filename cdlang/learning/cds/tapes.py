@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdlang.learning.cds.compiled import Array
+from cdlang.learning.cds.lexicon import Lexicon
 from cdlang.models.cd.program import Boundary, Constant
 from cdlang.models.dataset import WordExample
 from cdlang.models.words import KINDS, Kind, Words
 
 MAX_ROWS = 62
 """A set of rows is the bits of one integer."""
-
-NO_KIND = -len(KINDS) - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +31,13 @@ class Origin:
 class Tapes:
     """All tapes lie end to end in `text`, with a 0 for each boundary.
 
-    A pointer is then one index for each row, and 0 where it is undefined. Words are numbered from
-    1 in order of appearance, and kinds from -1 down. Probes are rows without an answer, which
-    come after the examples and tell apart programs that the examples do not.
+    A pointer is then one index for each row, and 0 where it is undefined. Probes are rows without
+    an answer, which come after the examples and tell apart programs that the examples do not.
     """
 
     def __init__(
         self,
+        lexicon: Lexicon,
         examples: Sequence[WordExample],
         memories: Sequence[Words],
         probes: Sequence[Words] = (),
@@ -46,16 +45,14 @@ class Tapes:
         self.examples = examples
         self.questions = [*(example.question for example in examples), *probes]
         self.all_examples = (1 << len(examples)) - 1
-        rows = [example.question + example.answer for example in examples]
-        self.words = ["", *dict.fromkeys(w for tape in (*rows, *memories, *probes) for w in tape)]
-        self.ids = {word: number for number, word in enumerate(self.words) if number}
-        self.kinds = np.array([_kind_of(word) for word in self.words], np.int32)
+        self.ids, self.words = lexicon, lexicon.words
         self.answers = np.array([self.ids[each.answer[0]] for each in examples], np.int32)
 
         tapes = [*self.questions, *memories]
         self.text = np.array(
-            [0, *(n for tape in tapes for n in (0, *self.encode(tape))), 0], np.int32
+            [0, *(n for tape in tapes for n in (0, *lexicon.encode(tape))), 0], np.int32
         )
+        self.kinds = np.array(lexicon.kinds, np.int32)
         starts = np.flatnonzero(self.text == 0)[1:].astype(np.int32)
         height = len(self.questions)
         self.first_memory_position = int(starts[height])
@@ -73,19 +70,5 @@ class Tapes:
     def height(self) -> int:
         return len(self.questions)
 
-    def encode(self, words: Words) -> list[int]:
-        return [self.ids[word] for word in words]
-
-    def spell(self, at: int, step: int, count: int) -> Words:
-        return tuple(self.words[word] for word in self.text[at + step * np.arange(count)])
-
     def comparand(self, number: int) -> Constant | Kind:
         return Constant(self.words[number]) if number > 0 else list(KINDS)[-number - 1]
-
-
-def kind_number(kind: Kind) -> int:
-    return -1 - list(KINDS).index(kind)
-
-
-def _kind_of(word: str) -> int:
-    return next((kind_number(kind) for kind, has in KINDS.items() if has(word)), NO_KIND)

@@ -2,14 +2,15 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
+from typing import cast
 
+from cdlang.learning.cds.lexicon import Lexicon
 from cdlang.learning.costs import NODES, bits
 from cdlang.learning.settings import LONGEST_EXAMPLE, Settings
 from cdlang.models.cd.program import CD
 from cdlang.models.dataset import WordDataset, WordExample
-from cdlang.models.model import Case, Fact, Model
+from cdlang.models.model import Case, Fact, Model, Program
 from cdlang.models.words import KINDS, Kind, Words
 
 EXAMPLES_AS_MEMORY = 16
@@ -27,7 +28,8 @@ class Task:
         self.dataset, self.settings = dataset, settings
         self.capacities = settings.capacities
         self.split = dataset.split
-        self.known = known or Model(())
+        self.lexicon = Lexicon()
+        self.known = known if known and not (known.many or known.has_rules) else Model(())
         self.known_cds = frozenset(self.known.cds)
         remembered = (memory.words for cd in self.known.cds for memory in cd.memories)
         self.declared = list(dict.fromkeys((*dataset.memories, *remembered)))
@@ -41,6 +43,8 @@ class Task:
         self.support = 1 if self.counts_nodes or len(self.examples) <= 3 else 2
         self.bound = sys.maxsize if bound is None else bound - self.costs.of_facts(self.set_aside)
         """What a model of `examples` has to beat."""
+        self._fits: dict[Program, bool] = dict.fromkeys(self.known_cds, True)
+        self._costs: dict[Program, int] = dict.fromkeys(self.known_cds, 0)
 
     @property
     def least_cost(self) -> int:
@@ -54,15 +58,6 @@ class Task:
         costs = self.bits.memories
         rows = (row for each in self.examples if (row := each.question + each.answer) in costs)
         return [*self.declared, *sorted(rows, key=costs.__getitem__)[:EXAMPLES_AS_MEMORY]]
-
-    @cached_property
-    def answers(self) -> dict[Words, Words]:
-        return self.answers_with(self.examples)
-
-    def answers_with(self, rows: Iterable[WordExample]) -> dict[Words, Words]:
-        """Every answer that needs no rule, if `rows` are given."""
-        known = {fact.question: fact.answer for fact in self.known_facts}
-        return known | {row.question: row.answer for row in rows}
 
     @cached_property
     def known_facts(self) -> tuple[Fact, ...]:
@@ -94,14 +89,27 @@ class Task:
         questions = {example.question for example in examples}
         return tuple(row for row in self.rows if row.question in questions)
 
-    def cost_of(self, cd: CD) -> int:
-        return 0 if cd in self.known_cds else self.costs.of_cd(cd)
+    def cost_of(self, cd: Program) -> int:
+        if cd not in self._costs:
+            self._costs[cd] = self.costs.of_cd(cast(CD, cd))
+        return self._costs[cd]
+
+    def admits(self, cases: Sequence[Case]) -> bool:
+        """Whether they are within the capacities, which do not bind the known model."""
+        for case in cases:
+            for cd in case.programs:
+                if cd not in self._fits:
+                    self._fits[cd] = self.capacities.admit(cast(CD, cd))
+                if not self._fits[cd]:
+                    return False
+        most = self.capacities.negatives
+        return all(len(x.negatives) <= most or x.positive in self.known_cds for x in cases)
 
     def model(self, cases: Sequence[Case], facts: Sequence[WordExample] = ()) -> Model:
-        model = Model(tuple(cases), split=self.split)
-        relies_on_known = any(cd.is_deep or cd in self.known_cds for cd in model.cds)
-        own = tuple(Fact(example.question, example.answer) for example in facts)
-        return replace(model, facts=(self.known_facts if relies_on_known else ()) + own)
+        used = (cd for case in cases for cd in case.programs)
+        relies = self.known_facts and any(cd.is_deep or cd in self.known_cds for cd in used)
+        own = tuple([Fact(example.question, example.answer) for example in facts])
+        return Model(tuple(cases), (self.known_facts if relies else ()) + own, self.split)
 
 
 def _can_search(row: WordExample) -> bool:

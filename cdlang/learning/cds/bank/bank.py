@@ -18,8 +18,9 @@ from cdlang.learning.cds.bank.cycles import Form
 from cdlang.learning.cds.bank.grammar import Grammar
 from cdlang.learning.cds.bank.usage import LEVEL, LEVEL_BITS, RANK, USAGE_BITS, headroom, pack
 from cdlang.learning.cds.compiled import Array
+from cdlang.learning.cds.lexicon import kind_number
 from cdlang.learning.cds.masks import WEIGHTS, rows_of
-from cdlang.learning.cds.tapes import MAX_ROWS, Origin, Tapes, kind_number
+from cdlang.learning.cds.tapes import MAX_ROWS, Origin, Tapes
 
 MEMORY_CAP = 250 * 2**20
 """For items. While they move to a larger array, there are two copies."""

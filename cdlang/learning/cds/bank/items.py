@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from cdlang.learning.cds.bank.cycles import FORM
-from cdlang.learning.cds.compiled import Array
+from cdlang.learning.cds.compiled import Array, record
 from cdlang.learning.cds.tapes import MAX_ROWS
 
 # The sorts of item, by what its vector holds for each row. It is 0 where the item is undefined.
@@ -47,21 +47,16 @@ ITEM = np.dtype(
 )
 STATEMENT = np.dtype([("how", FORM), ("usage", np.int64), ("name", np.int64)])
 """A form, with what it adds to an item."""
-PRODUCTION = np.dtype(
-    [
-        (name, np.int64)
-        for name in (
-            "operation",
-            "sort",
-            "left",  # the sorts of its operands
-            "right",
-            "first_form",
-            "last_form",
-            "lead",  # how far it runs ahead of the bank's level
-            "level",  # up to here it has combined the first `count` items
-            "count",
-        )
-    ]
+PRODUCTION = record(
+    "operation",
+    "sort",
+    "left",  # the sorts of its operands
+    "right",
+    "first_form",
+    "last_form",
+    "lead",  # how far it runs ahead of the bank's level
+    "level",  # up to here it has combined the first `count` items
+    "count",
 )
 RULES = np.dtype(
     [

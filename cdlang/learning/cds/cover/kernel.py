@@ -13,53 +13,43 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from cdlang.learning.cds.compiled import Array, Longs, helper, kernel
+from cdlang.learning.cds.compiled import Array, Longs, helper, kernel, record
 from cdlang.learning.cds.masks import count_bits
 from cdlang.learning.costs import UNCROWDED
 
 POSITIVE, NEGATIVE, FACTS = range(3)
-COVER = np.dtype(
-    [
-        (name, np.int64)
-        for name in (
-            "cost",
-            "promise",  # the cost, and a guess at what is still to pay
-            "covered",
-            "facts",
-            "right",  # the new rows that the open case gets right
-            "wrong",
-            "anchor",  # the open case has to keep one of these
-            "negatives",
-            "reach",  # where a CD that is already paid for is right
-            "parent",
-            "decision",
-            "cd",
-            "bought",  # whether this decision paid for its CD
-        )
-    ]
+COVER = record(
+    "cost",
+    "promise",  # the cost, and a guess at what is still to pay
+    "covered",
+    "facts",
+    "right",  # the new rows that the open case gets right
+    "wrong",
+    "anchor",  # the open case has to keep one of these
+    "negatives",
+    "reach",  # where a CD that is already paid for is right
+    "parent",
+    "decision",
+    "cd",
+    "bought",  # whether this decision paid for its CD
 )
 CANDIDATE = np.dtype(
     [("cost", np.int64), ("defined", np.int64), ("right", np.int64), ("wrong", np.int64)]
 )
-RULES = np.dtype(
-    [
-        (name, np.int64)
-        for name in (
-            "bound",
-            "slack",
-            "grain",
-            "exact",
-            "negatives",
-            "negative",
-            "lone_case",
-            "override",
-            "crowding",
-            "row",  # the guess for each row that is not covered
-            "work",
-            "bucket",
-            "next",
-        )
-    ]
+RULES = record(
+    "bound",
+    "slack",
+    "grain",
+    "exact",
+    "negatives",
+    "negative",
+    "lone_case",
+    "override",
+    "crowding",
+    "row",  # the guess for each row that is not covered
+    "work",
+    "bucket",
+    "next",
 )
 Candidates = Annotated[Array, CANDIDATE]
 FINISHED, PAUSED, OVERFLOWED = range(3)

@@ -10,7 +10,7 @@ import numpy as np
 
 from cdlang.learning.cds.bank.cycles import FORM, advance, carry, drive
 from cdlang.learning.cds.bank.usage import OVERFLOW, cost_in
-from cdlang.learning.cds.compiled import Array, IntRows, Ints, helper, kernel, widen
+from cdlang.learning.cds.compiled import Array, IntRows, Ints, helper, kernel, record, widen
 from cdlang.learning.cds.masks import count_bits, find_slot, mix
 
 ASSIGN, REQUIRE, CYCLE = range(3)
@@ -52,20 +52,15 @@ VERDICT = np.dtype(
         ("answer", np.int32),
     ]
 )
-PROGRESS = np.dtype(
-    [
-        (name, np.int64)
-        for name in (
-            "states",
-            "verdicts",
-            "work",
-            "ceiling",
-            "node",
-            "headroom",
-            "binding",
-            "memories",
-        )
-    ]
+PROGRESS = record(
+    "states",
+    "verdicts",
+    "work",
+    "ceiling",
+    "node",
+    "headroom",
+    "binding",
+    "memories",
 )
 
 

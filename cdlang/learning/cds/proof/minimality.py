@@ -45,7 +45,7 @@ def prove(task: Task, model: Model, examples: Sequence[WordExample], budget: Bud
         capacities, memories = replace(capacities, memories=0), []
     if len(memories) > MAX_ROWS - 1:
         return Attempt(model.size)
-    tapes = Tapes(examples, memories)
+    tapes = Tapes(task.lexicon, examples, memories)
     kinds = [] if task.counts_nodes else task.kinds_that_part(1)
     overhead = FIXED_NODES * (1 if one_cd_could_do(examples, memories) else 2)
     fact_costs = np.array(FactCosts().each(examples, ()))

@@ -21,8 +21,9 @@ from cdlang.learning.cds.bank.usage import LEVEL_BITS, RANK, binding, headroom, 
 from cdlang.learning.cds.bank.writer import POINTER_NAMES, MemoryNames
 from cdlang.learning.cds.compiled import Array
 from cdlang.learning.cds.cover.candidates import Verdicts
+from cdlang.learning.cds.lexicon import kind_number
 from cdlang.learning.cds.proof import kernel as k
-from cdlang.learning.cds.tapes import Tapes, kind_number
+from cdlang.learning.cds.tapes import Tapes
 from cdlang.learning.costs import NODE, NODES
 from cdlang.learning.settings import Capacities
 from cdlang.models.cd.program import CD, Assign, Constant, Require, Statement, Step, Variable

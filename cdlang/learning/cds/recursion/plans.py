@@ -19,16 +19,9 @@ from cdlang.learning.cds.bank.items import NOTHING
 from cdlang.learning.cds.bank.writer import Writer
 from cdlang.learning.cds.compiled import Array
 from cdlang.learning.cds.masks import masks_of, rows_of
-from cdlang.learning.cds.recursion.spans import Span, span_words, spans_of, words_of
-from cdlang.learning.cds.recursion.subproblems import (
-    Oracle,
-    Piece,
-    Solved,
-    bank_pieces,
-    subproblems,
-    with_solved,
-    word_hashes,
-)
+from cdlang.learning.cds.recursion.oracle import Oracle
+from cdlang.learning.cds.recursion.spans import Span, spans_of, words_of
+from cdlang.learning.cds.recursion.subproblems import Pieces, Solved, subproblems
 from cdlang.models.cd.program import (
     CD,
     Assign,
@@ -45,7 +38,6 @@ from cdlang.models.cd.program import (
     Until,
     Variable,
 )
-from cdlang.models.words import Words
 
 PIECE_LEVEL = 50
 WORDS, STOPS = 50, 16
@@ -113,28 +105,18 @@ def _solve(bank: Bank, oracle: Oracle, budget: Budget) -> list[Solved]:
     words = words_of(bank, PIECE_LEVEL)
     starts = bank.of_sort(k.POINTER, PIECE_LEVEL if grammar.capacities.cycles else 0)
     starts = starts[bank.vectors[starts].max(axis=1) < tapes.first_memory_position]
-    hashes = word_hashes(tapes.words)[tapes.text]
     headings = []
     for step in grammar.capacities.steps:
         at = bank.vectors[starts]
-        pairs = oracle.adjacent(hashes[at], hashes[at + step], step) & (at > 0)
+        pairs = oracle.adjacent(tapes.text[at], tapes.text[at + step], step) & (at > 0)
         headings.append((starts[pairs.sum(axis=1) >= grammar.support][: oracle.starts], step))
     spans = spans_of(bank, headings, words[:STOPS], to_end=not grammar.counts_nodes)
-    pieces = bank_pieces(bank, words[:WORDS], spans)
-
-    def spell(piece: Piece, row: int) -> Words:
-        if isinstance(piece, Solved):
-            return (oracle.spelling[int(piece.words[row])],)
-        if isinstance(piece, Span):
-            return span_words(bank, piece, row)
-        return (tapes.words[bank.vectors[piece, row]],)
-
-    pushes = grammar.capacities.pushes
-    first = subproblems(pieces, oracle, spell, pushes, grammar.support, budget)
+    pieces = Pieces.of(bank, words[:WORDS], spans)
+    first = subproblems(bank, pieces, oracle, budget)
     if not first or grammar.capacities.solves < 2:
         return first
-    pieces = with_solved(pieces, first[:REUSED], grammar.levels.push)
-    return first + subproblems(pieces, oracle, spell, pushes, grammar.support, budget)
+    pieces = pieces.with_solved(first[:REUSED], grammar.levels.push)
+    return first + subproblems(bank, pieces, oracle, budget)
 
 
 def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]:
@@ -142,9 +124,7 @@ def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]
         return
     tapes, levels = bank.tapes, bank.grammar.levels
     examples = len(tapes.examples)
-    hashes = word_hashes(tapes.words)
-    hashes[0] = 0
-    expected = hashes[tapes.answers]
+    expected = tapes.answers
     replies = np.array([each.words[:examples] for each in solved])
     reply_levels = np.array(
         [each.level + levels.solve * each.depth + _inner_level(each) for each in solved]
@@ -153,9 +133,7 @@ def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]
     plain = words_of(bank, PIECE_LEVEL, constants=False)[:PLAIN_WORDS]
     constants = list(dict.fromkeys(tapes.answers.tolist()))
     given: list[Value] = [*plain.tolist(), *(Constant(tapes.words[word]) for word in constants)]
-    given_words = hashes[
-        np.vstack([bank.vectors[plain, :examples], np.outer(constants, [1] * examples)])
-    ]
+    given_words = np.vstack([bank.vectors[plain, :examples], np.outer(constants, [1] * examples)])
     given_levels = np.append(bank.levels(plain) // 2, [levels.constant_answer] * len(constants))
 
     # A test is that a subproblem has an answer, or that its answer equals something.

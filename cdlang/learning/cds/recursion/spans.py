@@ -8,15 +8,13 @@ import numpy as np
 
 from cdlang.learning.cds.bank import items as k
 from cdlang.learning.cds.bank.bank import Bank
-from cdlang.learning.cds.bank.cycles import FORM, Form, condition, drive
+from cdlang.learning.cds.bank.cycles import FORM, condition, drive
 from cdlang.learning.cds.bank.items import CONSTANT, NOTHING
 from cdlang.learning.cds.bank.writer import Writer
 from cdlang.learning.cds.compiled import Array, IntRows, Ints, kernel, widen
+from cdlang.learning.cds.recursion.kernel import UNDEFINED
 from cdlang.learning.costs import Costs
 from cdlang.models.cd.program import Condition, IsKind, Step, Variable
-from cdlang.models.words import Words
-
-UNDEFINED = -1
 
 
 class Span(NamedTuple):
@@ -113,28 +111,6 @@ def spans_of(
     lengths = np.where(laps[chosen] == UNDEFINED, UNDEFINED, laps[chosen] + includes[:, None])
     order = np.argsort(level, kind="stable")
     return Spans(fields[order], level[order], bank.vectors[fields[order, 0]], lengths[order])
-
-
-def span_words(bank: Bank, span: Span, row: int) -> Words:
-    tapes, length = bank.tapes, np.empty((1, bank.tapes.height), np.int32)
-    form = np.array([Form(span.step, exit_on_match=span.on_match)], FORM)
-    start, stop = (np.array([item], np.int32) for item in span.items)
-    _count_laps(tapes.text, tapes.kinds, form, bank.vectors, start, stop, length)
-    return tapes.spell(bank.vectors[span.start, row], span.step, length[0, row] + span.inclusive)
-
-
-def cheapest_pairs(firsts: Array, seconds: Array, most: int) -> tuple[Array, Array]:
-    """About `most` pairs of indices with the lowest summed levels. `seconds` is sorted."""
-    low, high = 0, int(firsts.max(initial=0) + seconds.max(initial=0))
-    while low < high and len(firsts) * len(seconds) > most:
-        middle = (low + high) // 2
-        if np.searchsorted(seconds, middle - firsts, "right").sum() >= most:
-            high = middle
-        else:
-            low = middle + 1
-    counts = np.searchsorted(seconds, high - firsts, "right")
-    first = np.repeat(np.arange(len(firsts)), counts)
-    return first, np.arange(len(first)) - (np.cumsum(counts) - counts)[first]
 
 
 @kernel

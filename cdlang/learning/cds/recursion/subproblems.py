@@ -1,9 +1,9 @@
 """The search for subproblems: queues that spell a question which has an answer.
 
-A queue is one polynomial hash for each row, so a push costs the same whatever it pushes.
+It is a beam search. Queues grow by one piece at a time, the cheapest pairs first.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,24 +13,16 @@ from cdlang.learning.budget import Budget
 from cdlang.learning.cds.bank.bank import Bank
 from cdlang.learning.cds.bank.items import CONSTANT
 from cdlang.learning.cds.compiled import Array
+from cdlang.learning.cds.judging.machine import Questions
 from cdlang.learning.cds.masks import distinct_rows
-from cdlang.learning.cds.recursion.spans import UNDEFINED, Span, Spans, cheapest_pairs
-from cdlang.models.words import Words
+from cdlang.learning.cds.recursion import kernel as k
+from cdlang.learning.cds.recursion.oracle import ModelOracle, Oracle
+from cdlang.learning.cds.recursion.spans import Span, Spans
 
-BASE = 0x9E3779B97F4A7C15
 FIXED_START = 3
 """How many pushes may come before the first that differs between rows."""
-EMPTY = np.uint64(1)
-"""The hash of no words. It leaves 0 to mean undefined."""
-
-
-def word_hashes(words: Iterable[str]) -> Array:
-    """They differ between processes, so nothing may be ordered by them."""
-    return np.array([hash((word,)) for word in words], np.int64).view(np.uint64)
-
-
-def powers(count: int, base: int = BASE) -> Array:
-    return np.concatenate([[EMPTY], np.cumprod(np.full(count, base, np.uint64))])
+LOST_ROWS = 8
+"""How much later a queue is tried that is hopeless on nearly all rows."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,62 +44,49 @@ Piece = int | Span | Solved
 
 
 class Pieces(NamedTuple):
-    """What may be pushed."""
+    """What may be pushed: on each row a word, or with a step a run from a position."""
 
     named: Callable[[int], Piece]
-    hashes: Array
+    firsts: Array
+    steps: Array
     lengths: Array
     levels: Array
     solved: Array
     """For the answer of an earlier subproblem, its number from 1."""
 
+    @classmethod
+    def of(cls, bank: Bank, words: Array, spans: Spans) -> "Pieces":
+        words = words[bank.vectors[words, 0] >= 0]
+        single = bank.vectors[words]
+        # Pieces share most of their pointers, so their level counts by half, a constant's in full.
+        own = bank.levels(words) * (1 + (bank.items["sort"][words] == CONSTANT))
+        levels = np.concatenate([own, spans.levels]) // 2 + bank.grammar.levels.push
+        return cls(
+            lambda index: int(words[index]) if index < len(words) else spans[index - len(words)],
+            _joined(single, spans.starts),
+            _joined(np.zeros_like(words), spans.steps),
+            _joined(np.where(single > 0, 1, k.UNDEFINED), spans.lengths),
+            levels,
+            np.zeros(len(levels), np.int64),
+        )
 
-def bank_pieces(bank: Bank, words: Array, spans: Spans) -> Pieces:
-    tapes = bank.tapes
-    hashes = word_hashes(tapes.words)
-    words = words[(bank.vectors[words] >= 0).all(axis=1)]
-    single = bank.vectors[words]
-
-    # The hash of any run of the text is a difference of two sums, shifted to its start.
-    count = len(tapes.text)
-    up, down = powers(count), powers(count, pow(BASE, -1, 2**64))
-    forward, backward = (
-        np.append(np.uint64(0), np.cumsum(hashes[tapes.text] * by[:-1])) for by in (up, down)
-    )
-    start, length = spans.starts, np.maximum(spans.lengths, 0)
-    runs = np.empty(start.shape, np.uint64)
-    right = spans.steps > 0
-    at, size = start[right], length[right]
-    runs[right] = (forward[at + size] - forward[at]) * down[at]
-    at, size = start[~right], length[~right]
-    runs[~right] = (backward[at + 1] - backward[at + 1 - size]) * up[at]
-
-    # Pieces share most of their pointers, so their level counts by half, a constant's in full.
-    own = bank.levels(words) * (1 + (bank.items["sort"][words] == CONSTANT))
-    levels = np.concatenate([own, spans.levels]) // 2 + bank.grammar.levels.push
-    return Pieces(
-        lambda index: int(words[index]) if index < len(words) else spans[index - len(words)],
-        np.concatenate([hashes[single], runs]),
-        np.concatenate([np.where(single > 0, 1, UNDEFINED), spans.lengths]),
-        levels,
-        np.zeros(len(levels), np.int64),
-    )
-
-
-def with_solved(pieces: Pieces, solved: Sequence[Solved], push: int) -> Pieces:
-    words = np.array([each.words for each in solved])
-    return Pieces(
-        lambda index: solved[index] if index < len(solved) else pieces.named(index - len(solved)),
-        np.concatenate([words, pieces.hashes]),
-        np.concatenate([np.where(words != 0, 1, UNDEFINED), pieces.lengths]),
-        np.concatenate([[push + each.level // 3 for each in solved], pieces.levels]),
-        np.concatenate([np.arange(len(solved)) + 1, pieces.solved]),
-    )
+    def with_solved(self, solved: Sequence[Solved], push: int) -> "Pieces":
+        words, count = np.array([each.words for each in solved]), len(solved)
+        return Pieces(
+            lambda index: solved[index] if index < count else self.named(index - count),
+            _joined(words, self.firsts),
+            _joined(np.zeros(count, np.int32), self.steps),
+            _joined(np.where(words != 0, 1, k.UNDEFINED), self.lengths),
+            np.concatenate([[push + each.level // 3 for each in solved], self.levels]),
+            np.concatenate([np.arange(count) + 1, self.solved]),
+        )
 
 
 class _Queues(NamedTuple):
     hashes: Array
     lengths: Array
+    spelled: Array
+    """The row whose question it is, or 0."""
     levels: Array
     solved: Array
     paths: Array
@@ -116,201 +95,91 @@ class _Queues(NamedTuple):
         return _Queues(*(column[which] for column in self))
 
 
-class Oracle:
-    """Answers the subproblems that are themselves examples. Other queues are given up at once."""
-
-    pairs = 3_000
-    """How many pushes are tried at each length of the queue."""
-    starts = 120
-    """From how many pointers spans are tried."""
-    longest = 8
-
-    def __init__(self, answers: dict[Words, Words], own: Sequence[Words]) -> None:
-        self.answers = {
-            question: words[0] for question, words in answers.items() if len(words) == 1
-        }
-        self.spelling: dict[int, str] = {}
-        questions = list(self.answers)
-        sizes = np.array([len(question) for question in questions])
-        starts = np.cumsum(sizes) - sizes
-        owners = np.repeat(np.arange(len(questions)), sizes)
-        terms = word_hashes(word for question in questions for word in question)
-        inside = owners[1:] == owners[:-1]
-        self._neighbours, self._neighbour_counts = np.unique(
-            _pair(terms[:-1], terms[1:])[inside], return_counts=True
-        )
-        terms *= powers(int(sizes.max()))[np.arange(len(terms)) - starts[owners]]
-        sums = np.append(np.uint64(0), np.cumsum(terms))
-        prefixes = np.append(
-            np.full(len(questions), EMPTY), sums[1:] - sums[starts[owners]] + EMPTY
-        )
-        owners = np.append(np.arange(len(questions)), owners)
-
-        self._prefixes, first, counts = np.unique(prefixes, return_index=True, return_counts=True)
-        self._only_owner = np.where(counts == 1, owners[first], -1)
-        self._shift = np.uint64(64 - 4 - len(self._prefixes).bit_length())
-        self._maybe = np.zeros(1 << 64 - int(self._shift), np.bool_)
-        self._maybe[self._prefixes >> self._shift] = True
-        whole = np.searchsorted(self._prefixes, sums[starts + sizes] - sums[starts] + EMPTY)
-        self._whole = np.full(len(self._prefixes), -1)
-        self._whole[whole] = np.arange(len(questions))
-        self._replies = self.remember(list(self.answers.values()))
-        numbers = {question: number for number, question in enumerate(questions)}
-        self._own = np.array([numbers.get(question, -2) for question in own])
-
-    def remember(self, words: Sequence[str]) -> Array:
-        hashes = word_hashes(words)
-        self.spelling.update(zip(hashes.tolist(), words, strict=True))
-        return hashes
-
-    def adjacent(self, first: Array, second: Array, step: int) -> Array:
-        """Where two neighbours in a question follow each other in another question too."""
-        elsewhere = self._neighbours[self._neighbour_counts > (step > 0)]
-        return np.isin(_pair(first, second), elsewhere, kind="sort")
-
-    def hopeful(self, queues: Array) -> Array:
-        """Where a queue is the start of another example's question."""
-        found = self._find(queues)
-        hopeful: Array = (found >= 0) & (self._only_owner[found] != self._own)
-        return hopeful
-
-    def answer(self, queues: Array, spell: Callable[[int, int], Words], budget: Budget) -> Array:
-        found = self._find(queues)
-        question = np.where(found >= 0, self._whole[found], -1)
-        return np.where((question >= 0) & (question != self._own), self._replies[question], 0)
-
-    def _find(self, queues: Array) -> Array:
-        found = np.full(queues.shape, -1, np.int32)
-        maybe = self._maybe[(queues >> self._shift).view(np.int64)]
-        likely = queues[maybe]
-        at = np.searchsorted(self._prefixes, likely) % len(self._prefixes)
-        found[maybe] = np.where(self._prefixes[at] == likely, at, -1)
-        return found
-
-
-class RuleOracle(Oracle):
-    """Asks a model where the examples are silent. No queue is hopeless, so fewer are tried."""
-
-    pairs = 700
-    starts = 25
-    longest = 4
-    CALL = 400
-    """The work of one call of the model."""
-
-    def __init__(
-        self,
-        answers: dict[Words, Words],
-        own: Sequence[Words],
-        ask: Callable[[Words], Words | None],
-    ) -> None:
-        super().__init__(answers, own)
-        self._ask = ask
-        self._asked = {0: 0}
-
-    def adjacent(self, first: Array, second: Array, step: int) -> Array:
-        return np.ones(first.shape, np.bool_)
-
-    def hopeful(self, queues: Array) -> Array:
-        hopeful: Array = queues != 0
-        return hopeful
-
-    def answer(self, queues: Array, spell: Callable[[int, int], Words], budget: Budget) -> Array:
-        found = self._find(queues)
-        replies = super().answer(queues, spell, budget)
-        open_ = np.nonzero((queues != 0) & ((found < 0) | (self._whole[found] < 0)))
-        distinct, first, back = np.unique(queues[open_], return_index=True, return_inverse=True)
-        for queue, index, row in zip(
-            distinct.tolist(), *(at[first].tolist() for at in open_), strict=True
-        ):
-            if queue not in self._asked:
-                budget.spend(self.CALL)
-                reply = self._ask(spell(index, row))
-                self._asked[queue] = self._hash(reply[0]) if reply and len(reply) == 1 else 0
-        replies[open_] = np.array([self._asked[queue] for queue in distinct.tolist()], np.uint64)[
-            back
-        ]
-        return replies
-
-    def _hash(self, word: str) -> int:
-        number = hash((word,)) % 2**64
-        self.spelling[number] = word
-        return number
-
-
-def subproblems(
-    pieces: Pieces,
-    oracle: Oracle,
-    spell: Callable[[Piece, int], Words],
-    pushes: int,
-    support: int,
-    budget: Budget,
-) -> list[Solved]:
+def subproblems(bank: Bank, pieces: Pieces, oracle: Oracle, budget: Budget) -> list[Solved]:
     """One queue for each distinct vector of answers. If there are solved pieces, it uses one."""
-    rows = pieces.hashes.shape[1]
-    shifts = powers(pushes * int(pieces.lengths.max(initial=1)))
-    order = np.argsort(pieces.levels, kind="stable")
-    order = order[
-        distinct_rows(np.where(pieces.lengths[order] < 0, 0, pieces.hashes[order] + EMPTY))
-    ]
+    beam = _Beam(bank, pieces, oracle, budget)
+    none = np.zeros((1, bank.tapes.height), np.int32)
     zero = np.zeros(1, np.int64)
-    queues = _Queues(
-        np.full((1, rows), EMPTY),
-        np.zeros((1, rows), np.int32),
-        zero,
-        zero,
-        np.zeros((1, 0), np.int64),
-    )
+    queues = _Queues(none + zero + k.EMPTY, none, none, zero, zero, np.zeros((1, 0), np.int64))
     found: dict[bytes, Solved] = {}
-    spelled: dict[tuple[int, int], Words] = {}
-
-    def spell_queue(index: int, row: int) -> Words:
-        words: Words = ()
-        for piece in paths[index]:
-            if (piece, row) not in spelled:
-                spelled[piece, row] = spell(pieces.named(piece), row)
-            words += spelled[piece, row]
-        return words
-
-    for length in range(min(pushes, oracle.longest)):
-        lost = (queues.hashes == 0).sum(axis=1) * 8 // rows
-        old, new = cheapest_pairs(
-            queues.levels + lost, pieces.levels[order], oracle.pairs * (1 if length else 3)
-        )
-        new = order[new]
-        budget.spend(3 * len(old) * rows)
-        hashes = queues.hashes[old] + shifts[queues.lengths[old]] * pieces.hashes[new]
-        hashes *= (queues.hashes[old] != 0) & (pieces.lengths[new] >= 0)
-        alive = oracle.hopeful(hashes)
-        before, adding = queues.solved[old], pieces.solved[new]
-        keep = (alive.sum(axis=1) >= support) & ((before == adding) | (before * adding == 0))
-        old, new, alive = old[keep], new[keep], alive[keep]
-        queues = _Queues(
-            hashes[keep] * alive,
-            (queues.lengths[old] + pieces.lengths[new]) * alive,
-            queues.levels[old] + pieces.levels[new],
-            np.maximum(before, adding)[keep],
-            np.column_stack([queues.paths[old], new]),
-        )
-        queues = queues.select(np.argsort(queues.levels, kind="stable"))
-        queues = queues.select(distinct_rows(queues.hashes))
+    for length in range(min(bank.grammar.capacities.pushes, oracle.longest)):
+        queues = beam.extend(queues, oracle.pairs * (1 if length else 3))
         if not len(queues.levels):
             break
         # A queue that is the same on every row is only a dear way to write a constant.
-        varies = (
-            (queues.hashes != queues.hashes.max(axis=1, keepdims=True)) & (queues.hashes != 0)
-        ).any(axis=1)
+        first = np.take_along_axis(queues.hashes, (queues.hashes != 0).argmax(1)[:, None], 1)
+        varies = ((queues.hashes != first) & (queues.hashes != 0)).any(axis=1)
         asking = queues.select(varies & ((queues.solved > 0) == pieces.solved.any()))
-        queues = queues.select(varies | (length < FIXED_START))
-        paths = asking.paths.tolist()
-        replies = oracle.answer(asking.hashes, spell_queue, budget)
-        useful = np.flatnonzero(np.count_nonzero(replies, axis=1) >= support)
+        replies = beam.answer(asking)
+        useful = np.flatnonzero(np.count_nonzero(replies, axis=1) >= bank.grammar.support)
         for index in useful[distinct_rows(replies[useful])].tolist():
             level, key = int(asking.levels[index]), replies[index].tobytes()
             if key not in found or level < found[key].level:
-                found[key] = Solved(tuple(map(pieces.named, paths[index])), replies[index], level)
+                path = asking.paths[index].tolist()
+                found[key] = Solved(tuple(map(pieces.named, path)), replies[index], level)
+        if length >= FIXED_START:
+            queues = queues.select(varies)
     return sorted(found.values(), key=lambda solved: solved.level)
 
 
-def _pair(first: Array, second: Array) -> Array:
-    pair: Array = first + np.uint64(BASE) * second
-    return pair
+class _Beam:
+    def __init__(self, bank: Bank, pieces: Pieces, oracle: Oracle, budget: Budget) -> None:
+        self.pieces, self.oracle, self.budget = pieces, oracle, budget
+        self.support = bank.grammar.support
+        self.spelling = bank.tapes.text, pieces.firsts, pieces.steps, pieces.lengths
+        self.hashes = np.empty(pieces.lengths.shape, np.int64)
+        k.hash_pieces(*self.spelling, self.hashes)
+        longest = oracle.longest * int(pieces.lengths.max(initial=1))
+        self.shifts = np.cumprod([1, *[k.BASE] * longest], dtype=np.int64)
+        order = np.argsort(pieces.levels, kind="stable")
+        self.order = order[distinct_rows((self.hashes + (pieces.lengths >= 0))[order])]
+
+    def extend(self, queues: _Queues, most: int) -> _Queues:
+        """The distinct hopeful queues, lowest first, among about `most` with one more piece."""
+        pieces, oracle, rows = self.pieces, self.oracle, queues.hashes.shape[1]
+        lost = np.count_nonzero(queues.hashes == 0, axis=1) * LOST_ROWS // rows
+        old, new = _lowest_pairs(queues.levels + lost, pieces.levels[self.order], most)
+        self.budget.spend(3 * len(old) * rows)
+        new = self.order[new]
+        before, adding = queues.solved[old], pieces.solved[new]
+        pairs = np.column_stack([old, new])[(before == adding) | (before * adding == 0)]
+        hashes = np.empty((len(pairs), rows), np.int64)
+        lengths, spelled = np.empty((2, len(pairs), rows), np.int32)
+        kept = k.extend_queues(
+            *(pairs, queues.hashes, queues.lengths, self.hashes, pieces.lengths, self.shifts),
+            *(oracle.prefixes, oracle.slots, oracle.own_rows, int(oracle.any_queue), self.support),
+            *(hashes, lengths, spelled),
+        )
+        old, new = pairs[:kept].T
+        levels = queues.levels[old] + pieces.levels[new]
+        order = np.argsort(levels, kind="stable")
+        best = order[distinct_rows(hashes[order])]
+        old, new = old[best], new[best]
+        solved = np.maximum(queues.solved[old], pieces.solved[new])
+        paths = np.column_stack([queues.paths[old], new])
+        return _Queues(hashes[best], lengths[best], spelled[best], levels[best], solved, paths)
+
+    def answer(self, queues: _Queues) -> Array:
+        replies = self.oracle.look_up(queues.spelled)
+        if isinstance(self.oracle, ModelOracle):
+            unknown = np.nonzero((queues.hashes != 0) & (queues.spelled == 0))
+            _, first, back = np.unique(queues.hashes[unknown], True, True)
+            which, rows = (each[first] for each in unknown)
+            bounds = np.append(0, np.cumsum(queues.lengths[which, rows], dtype=np.int64))
+            words = np.empty(bounds[-1], np.int32)
+            k.spell_queues(*self.spelling, queues.paths[which], rows, words)
+            replies[unknown] = self.oracle.ask(Questions(words, bounds), self.budget)[back]
+        return replies
+
+
+def _lowest_pairs(firsts: Array, seconds: Array, most: int) -> tuple[Array, Array]:
+    """About `most` pairs of indices with the lowest summed levels. `seconds` is sorted."""
+    sums = np.convolve(np.bincount(firsts, minlength=1), np.bincount(seconds, minlength=1))
+    highest = np.searchsorted(np.cumsum(sums), most)
+    counts = np.searchsorted(seconds, highest - firsts, "right")
+    first = np.repeat(np.arange(len(firsts)), counts)
+    return first, np.arange(len(first)) - (np.cumsum(counts) - counts)[first]
+
+
+def _joined(first: Array, second: Array) -> Array:
+    return np.concatenate([first, second], dtype=np.int32, casting="same_kind")

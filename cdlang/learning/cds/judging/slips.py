@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cdlang.learning.budget import Clock
-from cdlang.learning.cds.judge import Judge, Judged
+from cdlang.learning.cds.judging.judge import Judge, Judged
 from cdlang.learning.cds.task import Task
 from cdlang.models.dataset import WordExample
-from cdlang.models.words import Words
 from cdlang.support.progress import Monitor
 
 MOST_TROUBLES = 12
@@ -22,7 +21,7 @@ def with_slips(task: Task, best: Judged) -> Judged:
     """The model of all the task's rows, with its facts in their order."""
     whole, slips = best, best.unexplained
     if task.set_aside:
-        whole = _judge(task, best, task.rows) or Judge.facts_for(task, task.rows)
+        whole = _judge(task, best, task.rows) or Judged.facts_only(task, task.rows)
         if not whole.model.cases:
             return whole
     aside = [row for row in task.set_aside if row in set(whole.facts)]
@@ -55,7 +54,7 @@ def _blame(task: Task, judged: Judged, aside: Sequence[WordExample]) -> tuple[Wo
 
 def _troubles(judged: Judged, slips: Sequence[WordExample]) -> list[WordExample]:
     """The facts that are unexplained or that overrule a case, unless they ask about a slip."""
-    wrong: set[Words] = {slip.question for slip in slips}
+    wrong = {slip.question for slip in slips}
     unexplained = set(judged.unexplained)
     return [
         fact
@@ -67,5 +66,4 @@ def _troubles(judged: Judged, slips: Sequence[WordExample]) -> list[WordExample]
 
 def _judge(task: Task, judged: Judged, rows: Sequence[WordExample]) -> Judged | None:
     """The same cases, if `rows` were all the examples. A stop does not cut this short."""
-    answers = task.answers_with(rows)
-    return Judge(task, rows, Clock(Monitor()), answers).judge(judged.model.cases) if rows else None
+    return Judge.of(task, rows, Clock(Monitor())).judge(judged.model.cases) if rows else None
