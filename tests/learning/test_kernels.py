@@ -5,21 +5,28 @@ from random import Random
 import pytest
 
 from cdlang.learning.budget import Budget, Clock
+from cdlang.learning.cds.bank.grammar import Grammar
 from cdlang.learning.cds.cover.candidates import Pool
+from cdlang.learning.cds.judging.judge import Judge
+from cdlang.learning.cds.judging.machine import Machine, Questions
+from cdlang.learning.cds.lexicon import Lexicon
 from cdlang.learning.cds.proof.states import States
 from cdlang.learning.cds.search import Search
 from cdlang.learning.cds.task import Task
 from cdlang.learning.costs import NODE, NODES
 from cdlang.learning.settings import Capacities, Settings
 from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.limits import Limits
 from cdlang.models.model import Case, Model
+from cdlang.support.errors import LimitError
 from cdlang.support.progress import Monitor
 from tests.learning.rows import random_dataset
+from tests.strategies import random_model, random_words
 
 
 def new_search(data, criterion="bits"):
     task = Task(data, Settings(criterion), None)
-    return Search.of(task, task.examples, Clock(Monitor()))
+    return Search(Judge.of(task, task.examples, Clock(Monitor())), Grammar.of(task))
 
 
 def interpreted(model, examples):
@@ -58,3 +65,25 @@ def test_the_states(seed):
     pool = Pool(tapes, states.verdicts, states.write, NODES, support=1)
     for index in assert_agrees(pool, random):
         assert pool.cd(index).size * NODE == pool.candidates["cost"][index]
+
+
+@pytest.mark.parametrize("wild", [False, True])
+def test_the_compiled_interpreter(wild):
+    random, limits, answered = Random(0), Limits(5_000, 12, 60, 20), 0
+    for _ in range(1_500):
+        model = random_model(random, wild)
+        if model.many:
+            continue
+        questions = [random_words(random, model.split) for _ in range(8)]
+        lexicon, interpreter = Lexicon(), Interpreter(model, limits)
+        machine = Machine({fact.question: fact.answer for fact in model.facts}, lexicon, limits)
+        machine.load(model.cases)
+        words = machine.answers(Questions.of(questions, lexicon), Clock(Monitor()))
+        for question, word in zip(questions, words, strict=True):
+            try:
+                expected = interpreter.ask(question).answer
+            except LimitError:
+                expected = None
+            assert ((lexicon.words[word],) if word else None) == expected, (model, question)
+            answered += bool(word)
+    assert answered > 1_000

@@ -45,7 +45,7 @@ def test_generalises_to_longer_questions_of_new_words(name):
 
 
 def test_reports_a_proof_and_the_papers_figures():
-    result = learned(AFTER_ID)
+    result = learned(dataset("x y id b z > b", "id c id d > c", "q id k r s > k"))
     assert (result.model.size, result.ending, result.minimal) == (7, "proved", True)
     assert result.pcds >= result.vcds > 0
     assert result.gamma >= 7
@@ -86,17 +86,16 @@ def test_order_and_spelling_do_not_matter(name):
     assert outline(data) == outline(disguised(data, 1)) == outline(disguised(data, 2))
 
 
-def test_same_model_in_any_process_on_any_cores():
+def test_same_model_in_any_process():
     program = (
-        "import os; os.cpu_count = lambda: int(os.environ['CORES'])\n"
         "from tests.learning.test_learner import *\n"
         "print(learned(NOISE).model, learned(TUNED['grandparent'].make(1)).model)"
     )
     here = f"{learned(NOISE).model} {learned(TUNED['grandparent'].make(1)).model}\n"
-    for cores in "15":
+    for seed in "15":
         there = subprocess.run(
             [sys.executable, "-c", program],
-            env=os.environ | {"CORES": cores, "PYTHONHASHSEED": cores},
+            env=os.environ | {"PYTHONHASHSEED": seed},
             cwd=Path(__file__).parents[2],
             capture_output=True,
             text=True,

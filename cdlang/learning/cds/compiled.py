@@ -116,7 +116,9 @@ class _KernelCache(FunctionCache):
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # a full disk only costs the next process a compile
-            for file in Path(self.cache_path).glob(f"{self._stem}*.py3{sys.version_info.minor}*.nb[ic]"):
+            for file in Path(self.cache_path).glob(
+                f"{self._stem}*.py3{sys.version_info.minor}*.nb[ic]"
+            ):
                 if not file.name.startswith(self._own):
                     file.unlink()
             super().save_overload(sig, data)  # type: ignore[no-untyped-call]

@@ -46,7 +46,7 @@ Rows = Annotated[Array, ROW]
 
 @helper
 def digest_of(words: Array, start: int, end: int) -> int:
-    digest = end - start
+    digest = 1 << 40
     for at in range(start, end):
         digest = mix(digest, words[at])
     return mix(digest, 0)
