@@ -4,13 +4,13 @@ import time
 from dataclasses import dataclass, replace
 from random import Random
 
-from cdlang.learning.cds.judge import forgiving
 from cdlang.learning.learner import learn
 from cdlang.learning.result import Learned
 from cdlang.learning.settings import Settings
-from cdlang.models.bulk import answerer
-from cdlang.models.dataset import WordDataset, WordExample
-from cdlang.models.words import join_words
+from cdlang.models.bulk import text_answerer
+from cdlang.models.dataset import Dataset, WordDataset, WordExample
+from cdlang.models.words import text_of
+from cdlang.support.errors import LimitError
 from cdlang.support.progress import Monitor
 
 
@@ -25,19 +25,28 @@ class Trial:
         return self.accuracy == 1
 
 
+def as_text(dataset):
+    """Rows of words as a user would write them."""
+    split = dataset.split
+    train, test = (tuple(row.as_text(split) for row in x) for x in (dataset.train, dataset.test))
+    return Dataset(train, test, tuple(text_of(words, split) for words in dataset.memories), split)
+
+
 def attempt(dataset, **settings):
+    dataset = as_text(dataset)
     started = time.perf_counter()
     learned = learn(dataset, Settings(**settings), Monitor())
     return Trial(learned, time.perf_counter() - started, accuracy(learned.model, dataset.test))
 
 
 def accuracy(model, examples):
-    ask = forgiving(answerer(model))
+    ask = text_answerer(model)
 
     def is_right(example):
-        given = ask(example.question)
-        texts = {join_words(words, model.split) for words in (given or (), example.answer)}
-        return given is not None and len(texts) == 1
+        try:
+            return model.is_right(ask(example.question), example.answer)
+        except LimitError:
+            return False
 
     return sum(map(is_right, examples)) / len(examples)
 
@@ -66,4 +75,4 @@ def disguised(dataset, seed):
 def warm_up():
     """Loads the compiled search, so that no trial pays for it."""
     row = WordExample(("a",), ("a",))
-    attempt(WordDataset((row,), (row,)))
+    attempt(WordDataset((row,), (row,)), rules=False)

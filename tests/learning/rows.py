@@ -1,5 +1,6 @@
 """Short ways to write datasets and to question what was learned."""
 
+from benchmarks.learning.trial import as_text
 from cdlang.learning.learner import learn
 from cdlang.learning.settings import Capacities, Settings
 from cdlang.models.cd.interpreter import Interpreter
@@ -18,8 +19,9 @@ def dataset(*rows, split="words", memories=()):
 
 
 def learned(data, known=None, monitor=None, criterion="bits", effort=1, timeout=None, **capacities):
-    settings = Settings(criterion, effort, timeout, Capacities(**capacities))
-    return learn(data, settings, monitor or Monitor(), known)
+    """With CDs only."""
+    settings = Settings(criterion, effort, timeout, False, Capacities(**capacities))
+    return learn(as_text(data), settings, monitor or Monitor(), known)
 
 
 def ask(model, text):

@@ -47,8 +47,8 @@ def test_generalises_to_longer_questions_of_new_words(name):
 def test_reports_a_proof_and_the_papers_figures():
     result = learned(dataset("x y id b z > b", "id c id d > c", "q id k r s > k"))
     assert (result.model.size, result.ending, result.minimal) == (7, "proved", True)
-    assert result.pcds >= result.vcds > 0
-    assert result.gamma >= 7
+    assert result.figures.pcds >= result.figures.vcds > 0
+    assert result.figures.gamma >= 7
 
 
 @pytest.mark.parametrize("criterion", ["bits", "nodes"])
@@ -110,7 +110,7 @@ def test_one_slip_in_twenty_is_pointed_out(row, rows):
     clean = draw_rows(row, Draw(1, False), rows)
     slips = tuple(replace(each, answer=(f"slip{at}",)) for at, each in enumerate(clean[::20]))
     result = learned(WordDataset(slips + tuple(each for at, each in enumerate(clean) if at % 20)))
-    assert result.unexplained == slips
+    assert result.unexplained == tuple(row.as_text("words") for row in slips)
     assert fits(result.model, slips + draw_rows(row, Draw(1, True), 30))
 
 
@@ -168,7 +168,7 @@ def test_a_rival_comes_with_a_question_that_tells_them_apart():
     result = learned(dataset("a , b k > b", "c l m , d > d", ", f > f", "g h , i j n > i"))
     assert result.rivals
     for rival in result.rivals:
-        question = " ".join(rival.question)
+        (question,) = rival.question
         assert ask(rival.model, question) != ask(result.model, question)
     assert not learned(dataset("a b > a", "c > c", "d e f g > d")).rivals
 

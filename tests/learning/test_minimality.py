@@ -118,7 +118,7 @@ def test_no_brute_force_model_is_smaller(seed):
     result = learned(data, criterion="nodes", memories=0, solves=0)
     assert fits(result.model, data.train)
     smallest = brute_force(data.train)
-    assert result.model.size <= min(smallest, result.gamma)
+    assert result.model.size <= min(smallest, result.figures.gamma)
     assert result.minimal or smallest > PROVABLE
 
 
