@@ -8,7 +8,7 @@ from cdlang.models.cd.instructions import NO_TAPE, Word
 from cdlang.models.cd.notation import node_text
 from cdlang.models.cd.program import Answer, Assign, Move, Push, Require, Solve, Until, words_read
 from cdlang.models.rules.notation import expression_text
-from cdlang.models.trace import CDRun, Round, RuleRun, Run, Trace, Verdict
+from cdlang.models.trace import CDRun, ProgramRun, Round, RuleRun, Trace, Verdict
 from cdlang.models.words import Question, Split, Words, cells_of
 from cdlang.support.text import listed, printable, quoted, quoted_cells, shortened
 
@@ -65,7 +65,7 @@ def how_it_went(trace: Trace, split: Split) -> str:
     return "" if handed_up else verdict_reason(furthest, round_, split)
 
 
-def why_undefined(run: Run, split: Split) -> str:
+def why_undefined(run: ProgramRun, split: Split) -> str:
     if isinstance(run, RuleRun):
         if run.answer is not None:
             return f"its answer {word_text(run.answer)} does not go on from what is written"

@@ -9,5 +9,5 @@ from cdlang.runtime.results import Result
 
 @singledispatch
 def render(result: Result) -> RenderableType:
-    """Import it from `cdlang.display.results`, which has every result registered."""
+    """Call the one in `cdlang.display.results`, which first loads the display of the result."""
     raise TypeError(f"no display for {type(result).__name__}")

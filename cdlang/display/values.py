@@ -10,7 +10,7 @@ from rich.text import Text
 from cdlang.display.models import dataset_summary, model_summary
 from cdlang.display.render import render
 from cdlang.display.text import lines, plain, source_text
-from cdlang.language.template import CDTemplate
+from cdlang.language.written_cd import WrittenCD
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
 from cdlang.runtime.results import Code, Drawing, Names, Remark
@@ -65,7 +65,7 @@ def summary(binding: Binding) -> str:
     match binding.value:
         case Dataset() as dataset:
             return dataset_summary(dataset)
-        case CDTemplate(bare=cd):
+        case WrittenCD(bare=cd):
             return counted(cd.size, "node")
         case Model() as model:
             return model_summary(model)

@@ -123,8 +123,8 @@ class _Builder:
                 dataset = self._dataset(name, rest, options)
                 return syntax.DefineDataset(name, dataset, **common)
             case "define_cd":
-                template = CDBuilder(self.source, self.errors).build(parts[0].children[0], rest)
-                return syntax.DefineCD(name, template, **common)
+                written_cd = CDBuilder(self.source, self.errors).build(parts[0].children[0], rest)
+                return syntax.DefineCD(name, written_cd, **common)
             case "define_rule":
                 return self._rule(name, rest[0], rest[1], common)
             case "define_model":

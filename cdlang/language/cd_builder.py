@@ -7,8 +7,8 @@ from lark import Token
 from cdlang.language import literals
 from cdlang.language.literals import Node, place_of
 from cdlang.language.source import Source
-from cdlang.language.template import CDTemplate
 from cdlang.language.tokens import RESERVED
+from cdlang.language.written_cd import WrittenCD
 from cdlang.models.cd import program
 from cdlang.models.cd.program import CD, OUT, Boundary, Constant, Variable
 from cdlang.models.words import Words, composed
@@ -27,7 +27,7 @@ class CDBuilder:
         self.roles: dict[str, Role] = {}
         """What each variable was last assigned, in the order of the source."""
 
-    def build(self, name: Token, steps: list[Node]) -> CDTemplate:
+    def build(self, name: Token, steps: list[Node]) -> WrittenCD:
         for step in steps:
             if step.data == "memory":
                 self._memory(*step.children)
@@ -43,7 +43,7 @@ class CDBuilder:
             self._error("`answer` must be the last statement of a CD", answers[0])
         elif answers[0].children[1] != "end":
             answer = self._operand(answers[0].children[1])
-        return CDTemplate(CD(str(name), body, answer), tuple(self.memories.items()))
+        return WrittenCD(CD(str(name), body, answer), tuple(self.memories.items()))
 
     def _memory(self, name: Token, words: Node) -> None:
         if name == OUT:

@@ -188,7 +188,7 @@ class _Checker:
             case syntax.DefineModel(cases=cases) if options["answers"] != "many":
                 for use in {use.text: use for use in _references(cases)}.values():
                     defined = self._definition(use)
-                    if isinstance(defined, syntax.DefineCD) and defined.template.needs_many:
+                    if isinstance(defined, syntax.DefineCD) and defined.written_cd.needs_many:
                         message = f"`{use.text}` uses `out` or `answer end`"
                         hint = 'give the model `with answers = "many"`'
                         yield CdlangError(message, use.place, hint=hint)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from itertools import chain, count
 
-from cdlang.language.template import CDTemplate
+from cdlang.language.written_cd import WrittenCD
 from cdlang.models.cd import program
 from cdlang.models.cd.notation import condition_text, node_text
 from cdlang.models.cd.program import CD
@@ -135,12 +135,12 @@ def cd_source(cd: CD, split: Split = "words") -> str:
     return "\n".join(text for text, _ in cd_lines(cd, split))
 
 
-def template_source(template: CDTemplate, name: str) -> str:
+def written_cd_source(written_cd: WrittenCD, name: str) -> str:
     """A CD on its own. Its memories stay as they were written, for a model to cut."""
-    _, *body = cd_source(template.bare).split("\n")
+    _, *body = cd_source(written_cd.bare).split("\n")
     memories = (
         f"{INDENT}memory {memory} = {quoted(text) if isinstance(text, str) else list_source(text)}"
-        for memory, text in template.memories
+        for memory, text in written_cd.memories
     )
     return "\n".join([f"cd {name} {{", *memories, *body])
 

@@ -1,15 +1,16 @@
 """The statements of a script, as the parser hands them on."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 from pathlib import Path
 from typing import Literal
 
 from cdlang.language.options import Options
-from cdlang.language.template import CDTemplate
+from cdlang.language.written_cd import WrittenCD
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Fact
 from cdlang.models.rules.expressions import Rule
 from cdlang.support.errors import Place
+from cdlang.support.records import record
 
 Kind = Literal["dataset", "cd", "model", "alphabet", "validator", "network"]
 ValidatorKind = Literal[
@@ -19,47 +20,48 @@ ValidatorKind = Literal[
 NETWORK_SUFFIX = ".safetensors"
 
 
-@dataclass(frozen=True)
+@record
 class Name:
     text: str
     place: Place
 
 
-@dataclass(frozen=True)
+@record
 class Reference(Name):
     """A use of a name. With no `kind`, any value will do."""
 
     kind: Kind | None
 
 
-@dataclass(frozen=True)
+@record
 class Asking(Reference):
     """A model that a rule asks."""
 
     cells: int
 
 
-@dataclass(frozen=True)
+@record
 class Text:
     value: str
     place: Place
 
 
-@dataclass(frozen=True)
+@record
 class QuestionText:
     cells: tuple[str, ...]
     place: Place
 
 
-@dataclass(frozen=True)
+@record
 class File:
     path: Path
     """Already joined to the folder of the script."""
     place: Place
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Statement:
+    _: KW_ONLY
     keyword: str
     rule: str
     """Its rule in the grammar, which tells apart the forms of one keyword."""
@@ -72,54 +74,54 @@ class Statement:
     """The statement as it was written."""
 
 
-@dataclass(frozen=True)
+@record
 class Definition(Statement):
     """A statement that gives `name` a value."""
 
     name: Name
 
 
-@dataclass(frozen=True)
+@record
 class Damaged(Definition):
     """A definition with an error. Its name still counts, which spares errors further down."""
 
 
-@dataclass(frozen=True)
+@record
 class DefineDataset(Definition):
     dataset: Dataset
 
 
-@dataclass(frozen=True)
+@record
 class ReadDataset(Definition):
     file: File
 
 
-@dataclass(frozen=True)
+@record
 class DefineCD(Definition):
-    template: CDTemplate
+    written_cd: WrittenCD
 
 
-@dataclass(frozen=True)
+@record
 class DefineRule(Definition):
     definition: Rule
     """The models that it asks are only named so far."""
     asked: tuple[Asking, ...]
 
 
-@dataclass(frozen=True)
+@record
 class DefineModel(Definition):
     cases: tuple[tuple[Reference, ...], ...]
     """Each case is its positive CD or rule, then its negatives."""
     facts: tuple[Fact, ...]
 
 
-@dataclass(frozen=True)
+@record
 class Learn(Definition):
     dataset: Reference
     known: Reference | None
 
 
-@dataclass(frozen=True)
+@record
 class Question(Statement):
     """`ask`, `trace` or `debug`."""
 
@@ -127,13 +129,13 @@ class Question(Statement):
     question: QuestionText
 
 
-@dataclass(frozen=True)
+@record
 class Expect(Question):
     answer: Text | None = None
     """None stands for `undefined`."""
 
 
-@dataclass(frozen=True)
+@record
 class Score(Statement):
     """`test`."""
 
@@ -141,37 +143,37 @@ class Score(Statement):
     dataset: Reference
 
 
-@dataclass(frozen=True)
+@record
 class Teach(Statement):
     model: Reference
     file: File | None
 
 
-@dataclass(frozen=True)
+@record
 class Review(Statement):
     model: Reference
     file: File
 
 
-@dataclass(frozen=True)
+@record
 class Apply(Statement):
     models: tuple[Reference, ...]
     file: File
     into: File
 
 
-@dataclass(frozen=True)
+@record
 class DefineAlphabet(Definition):
     symbols: tuple[str, ...]
     """As written, repeats included."""
 
 
-@dataclass(frozen=True)
+@record
 class ReadAlphabet(Definition):
     file: File
 
 
-@dataclass(frozen=True)
+@record
 class DefineValidator(Definition):
     kind: ValidatorKind
     text: Text | None = None
@@ -181,47 +183,47 @@ class DefineValidator(Definition):
     model: Reference | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Train(Definition):
     validator: Reference
     alphabet: Reference | None
 
 
-@dataclass(frozen=True)
+@record
 class Check(Statement):
     validator: Reference
     text: Text
 
 
-@dataclass(frozen=True)
+@record
 class UseNetwork(Statement):
     """`sample`, `evaluate`, `live`, or a `train` that goes on."""
 
     network: Reference
 
 
-@dataclass(frozen=True)
+@record
 class Prefix(UseNetwork):
     text: Text
 
 
-@dataclass(frozen=True)
+@record
 class Repair(UseNetwork):
     text: Text
 
 
-@dataclass(frozen=True)
+@record
 class Show(Statement):
     value: Reference
 
 
-@dataclass(frozen=True)
+@record
 class Save(Statement):
     value: Reference
     file: File
 
 
-@dataclass(frozen=True)
+@record
 class Load(Definition):
     file: File
     validator: Reference | None
@@ -231,11 +233,11 @@ class Load(Definition):
         return self.validator is not None or self.file.path.suffix.lower() == NETWORK_SUFFIX
 
 
-@dataclass(frozen=True)
+@record
 class Import(Statement):
     file: File
 
 
-@dataclass(frozen=True)
+@record
 class Help(Statement):
     topic: Name | None

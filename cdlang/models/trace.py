@@ -70,7 +70,7 @@ class RuleRun:
         return len(self.recording.steps) if self.recording else 1
 
 
-Run = CDRun | RuleRun
+ProgramRun = CDRun | RuleRun
 
 
 @dataclass(slots=True, eq=False)
@@ -79,7 +79,7 @@ class Verdict:
 
     case: Case
     word: Word | None
-    decider: Run
+    decider: ProgramRun
     """The run of the positive, or of the negative one that blocked it."""
 
     @property
@@ -93,7 +93,7 @@ class Round:
 
     verdicts: list[Verdict]
     """One for each case of the model, in its order."""
-    runs: list[Run]
+    runs: list[ProgramRun]
     """In the order in which they ran. Nothing runs twice in a round, or unless it is needed."""
     outcome: Outcome
     word: Word | None

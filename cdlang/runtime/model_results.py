@@ -7,7 +7,7 @@ from itertools import islice
 from cdlang.models.dataset import Example
 from cdlang.models.model import Model
 from cdlang.models.rules.notation import expression_text, value_text
-from cdlang.models.trace import RuleRun, Run, Trace
+from cdlang.models.trace import ProgramRun, RuleRun, Trace
 from cdlang.models.words import join_words
 from cdlang.runtime.results import Result
 from cdlang.runtime.scope import Lesson
@@ -49,7 +49,7 @@ class Traced(Answered):
         return {**super().fields(), **ruled, "subproblems": levels[0]}
 
 
-def _steps(run: Run) -> Iterator[Mapping[str, object]]:
+def _steps(run: ProgramRun) -> Iterator[Mapping[str, object]]:
     """Those of a rule. Text is given as it is, and any other value as a rule would write it."""
     if isinstance(run, RuleRun) and (recording := run.recording):
         texts = [expression_text(each.expression) for each in recording.outline.operations]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cdlang.language import syntax
-from cdlang.language.template import CDTemplate
+from cdlang.language.written_cd import WrittenCD
 from cdlang.models.model import Case, Model, Program
 from cdlang.models.rules.expressions import INPUT, MAX_DEPTH, Ask, Expression, Rule
 from cdlang.models.words import Split, cells_of
@@ -26,7 +26,7 @@ def define_dataset(statement: syntax.DefineDataset, context: Context) -> None:
 
 
 def define_cd(statement: syntax.DefineCD, context: Context) -> None:
-    context.define(statement, "cd", statement.template)
+    context.define(statement, "cd", statement.written_cd)
 
 
 def define_rule(statement: syntax.DefineRule, context: Context) -> None:
@@ -66,8 +66,8 @@ def define_model(statement: syntax.DefineModel, context: Context) -> None:
 
 
 def _program(use: syntax.Reference, split: Split, scope: Scope) -> Program:
-    if isinstance(template := scope.value(use, object), CDTemplate):
-        return template.build(split)
+    if isinstance(written_cd := scope.value(use, object), WrittenCD):
+        return written_cd.build(split)
     if rule := scope.model(use).only_rule:
         return replace(rule, name=use.text)
     hint = f"make a rule that asks it: `rule by_{use.text} = {use.text}(input)`"

@@ -1,13 +1,13 @@
 """What running a statement gives back, and the results that any statement may use."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Literal
 
 from cdlang.language.declaration import Declaration
 from cdlang.language.syntax import Statement
 from cdlang.models.model import Model
 from cdlang.runtime.scope import Binding
+from cdlang.support.records import record
 
 
 class Result:
@@ -23,7 +23,7 @@ class Result:
         return False
 
 
-@dataclass(frozen=True)
+@record
 class Record:
     statement: Statement
     result: Result
@@ -36,14 +36,14 @@ class Record:
         return {"statement": where.keyword, "line": where.place.line, **fields}
 
 
-@dataclass(frozen=True)
+@record
 class Remark(Result):
     """One line about something that went as asked, such as a file that was written."""
 
     message: str
 
 
-@dataclass(frozen=True)
+@record
 class NotOpened(Remark):
     """A `live` that had no terminal. It still has its line of JSON."""
 
@@ -51,25 +51,25 @@ class NotOpened(Remark):
         return {}
 
 
-@dataclass(frozen=True)
+@record
 class Code(Result):
     text: str
     language: Literal["cd", "python", "dot", "mermaid"] = "cd"
 
 
-@dataclass(frozen=True)
+@record
 class Drawing(Result):
     model: Model
     unless_piped: Code | None = None
     """What to print instead where the output is not a terminal."""
 
 
-@dataclass(frozen=True)
+@record
 class Names(Result):
     bindings: Mapping[str, Binding]
 
 
-@dataclass(frozen=True)
+@record
 class Help(Result):
     topic: Declaration | None
     operator: str | None = None

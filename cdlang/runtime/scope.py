@@ -1,15 +1,17 @@
 """The names that are defined, and their values."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from cdlang.language.checker import Symbol
 from cdlang.language.syntax import Kind, Name, Statement
-from cdlang.language.template import CDTemplate
-from cdlang.learning.result import Learned
+from cdlang.language.written_cd import WrittenCD
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
 from cdlang.support.errors import CdlangError
+
+if TYPE_CHECKING:
+    from cdlang.learning.result import Learned
 
 T = TypeVar("T")
 
@@ -21,7 +23,7 @@ class Lesson:
     dataset_name: str
     dataset: Dataset
     known: Model | None
-    learned: Learned
+    learned: "Learned"
 
 
 @dataclass
@@ -42,7 +44,7 @@ class Scope(dict[str, Binding]):
         if text not in self:
             raise CdlangError(f"`{text}` is not defined", place)
         value = self[text].value
-        if expected is Model and isinstance(value, CDTemplate):
+        if expected is Model and isinstance(value, WrittenCD):
             value = value.as_model()
         if not isinstance(value, expected):
             raise CdlangError(f"`{text}` is the wrong kind of value: {self[text].kind}", place)

@@ -14,8 +14,8 @@ from cdlang.language import syntax
 from cdlang.language.checker import Program, ScriptKey, check
 from cdlang.language.source import Source
 from cdlang.runtime.context import Context, blaming
-from cdlang.runtime.foresight import check_paths
 from cdlang.runtime.host import Host, Stopped
+from cdlang.runtime.path_checks import check_paths
 from cdlang.runtime.results import Record, Result
 from cdlang.support.errors import CdlangError, LimitError, Place
 

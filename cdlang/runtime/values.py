@@ -8,7 +8,7 @@ from cdlang.language import printer, syntax
 from cdlang.language.checker import check
 from cdlang.language.source import MAX_SCRIPT_BYTES, Source
 from cdlang.language.statements import STATEMENTS
-from cdlang.language.template import CDTemplate
+from cdlang.language.written_cd import WrittenCD
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
 from cdlang.runtime import models
@@ -77,8 +77,8 @@ def source_of(value: object, name: str, shapes: bool = False) -> str:
     match value:
         case Model():
             return printer.model_source(value, name, shapes)
-        case CDTemplate():
-            return printer.template_source(value, name)
+        case WrittenCD():
+            return printer.written_cd_source(value, name)
         case Dataset():
             return printer.dataset_source(value, name)
     from cdlang.validity.alphabet import Alphabet
@@ -126,13 +126,13 @@ def write_value(value: object, name: str, path: Path) -> None:
     if path.suffix.lower() == syntax.NETWORK_SUFFIX:
         raise CdlangError(f"only a network can be saved as {path.suffix}", hint="use .cd")
     format = EXPORT_SUFFIXES.get(suffix := path.suffix.lower())
-    if suffix in FOREIGN_SUFFIXES or (format and not isinstance(value, Model | CDTemplate)):
+    if suffix in FOREIGN_SUFFIXES or (format and not isinstance(value, Model | WrittenCD)):
         kinds = TABLE_SUFFIXES if isinstance(value, Dataset) else ()
-        kinds = (".py", ".dot", ".mmd") if isinstance(value, Model | CDTemplate) else kinds
+        kinds = (".py", ".dot", ".mmd") if isinstance(value, Model | WrittenCD) else kinds
         raise CdlangError(
             f"`{name}` cannot be saved as {suffix}", hint=f"use {listed(['.cd', *kinds])}"
         )
-    if format and isinstance(value, Model | CDTemplate):
+    if format and isinstance(value, Model | WrittenCD):
         text = export(value if isinstance(value, Model) else value.as_model(), name, format)
     else:
         text = source_of(value, name, shapes=True)

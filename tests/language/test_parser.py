@@ -78,7 +78,7 @@ def test_marks_inside_strings_are_text():
 
 def test_keywords_can_name_variables():
     cd = only("cd c { push = S + 1; loop = push + 1; loop += 1; push push; answer loop }")
-    assert cd.template.bare.size == 7
+    assert cd.written_cd.bare.size == 7
 
 
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
@@ -104,7 +104,7 @@ def nested(depth):
 
 
 def test_nesting_has_a_limit():
-    assert only(nested(MAX_NESTING)).template.bare.size == 4 + 2 * (MAX_NESTING - 1)
+    assert only(nested(MAX_NESTING)).written_cd.bare.size == 4 + 2 * (MAX_NESTING - 1)
     for depth in (MAX_NESTING + 1, 2000):
         assert messages(nested(depth)) == [f"blocks may nest at most {MAX_NESTING} deep"]
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cdlang.language.printer import dataset_source, model_source, renamed, template_source
+from cdlang.language.printer import dataset_source, model_source, renamed, written_cd_source
 from cdlang.language.source import Source
 from cdlang.language.tokens import keywords, spellings
 from cdlang.models.cd.program import CD, Constant, Memory
@@ -61,6 +61,6 @@ def test_two_cds_with_one_name_are_told_apart():
 
 
 def test_a_cd_on_its_own_keeps_its_memory_uncut():
-    template = read_back('cd m { memory k = "a  b"; x = k.S + 1; answer x }')
-    again = read_back(template_source(template, "m"))
+    written_cd = read_back('cd m { memory k = "a  b"; x = k.S + 1; answer x }')
+    again = read_back(written_cd_source(written_cd, "m"))
     assert again.build("chars").memories == (Memory("k", ("a", " ", " ", "b")),)

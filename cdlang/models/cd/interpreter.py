@@ -26,12 +26,10 @@ from cdlang.models.cd.program import End
 from cdlang.models.cd.recording import Recording
 from cdlang.models.limits import LIMITS, Limits, most_grown
 from cdlang.models.model import Model
-from cdlang.models.rules.evaluation import Evaluator
 from cdlang.models.rules.expressions import Rule
-from cdlang.models.rules.recording import Recorder
 from cdlang.models.rules.rounds import next_word
-from cdlang.models.rules.values import Undefined
-from cdlang.models.trace import CDRun, Failure, Round, RuleRun, Run, Trace, Verdict
+from cdlang.models.rules.running import run_rule
+from cdlang.models.trace import CDRun, Failure, ProgramRun, Round, RuleRun, Trace, Verdict
 from cdlang.models.words import Cells, Words, cells_of
 from cdlang.support.errors import LimitError
 
@@ -154,7 +152,7 @@ class Inquiry:
         self.rounds_left -= 1
         if self.rounds_left < 0:
             raise self._runaway(f"{self.limits.rounds:,} rounds", written)
-        runs: dict[int, Run] = {}
+        runs: dict[int, ProgramRun] = {}
         verdicts = []
         words = set()
         for case, positive, checks in self.interpreter.cases:
@@ -178,29 +176,15 @@ class Inquiry:
         return Round(verdicts, list(runs.values()), "conflict" if words else "undefined", None)
 
     def run_rule(self, rule: Rule, question: Words, written: Sequence[str]) -> RuleRun:
+        """A rule is worked out once for a question, however many rounds that takes."""
         model = self.interpreter.model
-        key = id(rule), cells_of(question, model.split)
-        run = self.evaluated.get(key) or self.evaluated.setdefault(
-            key, self._evaluate(rule, key[1])
-        )
+        cells = cells_of(question, model.split)
+        if (run := self.evaluated.get((id(rule), cells))) is None:
+            run, self.steps_left = run_rule(rule, cells, self.steps_left, self.record)
+            self.evaluated[id(rule), cells] = run
         if not model.many:
             return run
         return replace(run, word=next_word(run.answer, written, model.split, End()))
-
-    def _evaluate(self, rule: Rule, cells: Cells) -> RuleRun:
-        if len(cells) != len(rule.parameters):
-            reason = f"it reads {len(rule.parameters)} cells, and a subproblem is one"
-            return RuleRun(rule, None, None, None, reason)
-        recorder = Recorder(rule, self.steps_left) if self.record else None
-        recording = recorder.recording if recorder else None
-        evaluator = recorder or Evaluator(self.steps_left)
-        try:
-            answer = evaluator.answer(rule, cells)
-        except Undefined as undefined:
-            return RuleRun(rule, None, None, undefined.origin, str(undefined), recording)
-        finally:
-            self.steps_left = evaluator.steps_left
-        return RuleRun(rule, answer, answer, None, "", recording)
 
     def run(self, code: Code, question: Words, written: Sequence[str]) -> Asking[CDRun]:
         instructions = code.instructions

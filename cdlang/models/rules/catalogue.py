@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from inspect import Parameter
 
-from cdlang.models.rules import operators
+from cdlang.models.rules import operators, signs
 from cdlang.models.rules.date_styles import FIELDS, write_date
 from cdlang.models.rules.declaration import DECLARED, Operator
 from cdlang.models.rules.notation import BEFORE, BETWEEN, value_text
 from cdlang.models.rules.types import Type, match
-
-from cdlang.models.rules import signs  # isort: skip (after `operators`, whose table leaves them out)
 
 GROUPS = {
     title: [each for each in DECLARED.values() if each.function.__module__ == module.__name__]

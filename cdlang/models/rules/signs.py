@@ -1,4 +1,4 @@
-"""The signs that the evaluator and the notation know by name, and that no search proposes."""
+"""The signs that the evaluator and the notation know by name."""
 
 from cdlang.models.rules.declaration import operator
 from cdlang.models.rules.values import Number

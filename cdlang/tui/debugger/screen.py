@@ -16,7 +16,7 @@ from cdlang.display.errors import render_error
 from cdlang.display.reasons import answer_text
 from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.model import Model
-from cdlang.models.trace import Run
+from cdlang.models.trace import ProgramRun
 from cdlang.models.words import Cells, Split, Words, cells_of, question_of
 from cdlang.support.errors import CdlangError
 from cdlang.support.text import quoted_cells
@@ -124,6 +124,7 @@ class Debugger(Screen[None]):
 
     def on_mount(self) -> None:
         self._player = self.set_interval(FRAME_SECONDS, self._play_on, pause=True)
+        self.set_class(not self.model.cds, "-rules")
         self.rounds.display = self.model.many
         self.subproblems.display = self.model.is_deep
         self.cases.set_class(not (self.rounds.display or self.subproblems.display), "-alone")
@@ -269,7 +270,7 @@ class Debugger(Screen[None]):
             ending = self.moment._replace(run=run, step=run.steps - 1, phase="returned")
             self._lay_out(self.timeline.unfolded, {*self.timeline.opened, run}, ending)
 
-    def _lay_out(self, unfolded: bool, opened: set[Run], staying_at: Moment) -> None:
+    def _lay_out(self, unfolded: bool, opened: set[ProgramRun], staying_at: Moment) -> None:
         assert self.timeline is not None
         self.timeline = timeline = Timeline(self.timeline.trace, unfolded, opened)
         position = timeline.find(staying_at.run, staying_at.step, staying_at.phase)

@@ -9,7 +9,7 @@ from cdlang.models.cd.graph import NO_EDGE
 from cdlang.models.cd.recording import Recording
 from cdlang.models.model import Program
 from cdlang.models.rules.recording import RuleRecording
-from cdlang.models.trace import CDRun, Round, RuleRun, Run, Trace
+from cdlang.models.trace import CDRun, ProgramRun, Round, RuleRun, Trace
 from cdlang.models.words import Words
 
 Phase = Literal["done", "asking", "returned"]
@@ -35,7 +35,7 @@ class Stretch(NamedTuple):
 
     frame: Frame
     round_number: int = 0
-    run: Run | None = None
+    run: ProgramRun | None = None
     steps: range = range(1)
     resumes: bool = False
     asks: bool = False
@@ -44,7 +44,7 @@ class Stretch(NamedTuple):
 class Moment(NamedTuple):
     frame: Frame
     round_number: int
-    run: Run | None
+    run: ProgramRun | None
     step: int
     phase: Phase
 
@@ -105,7 +105,9 @@ class Breakpoints:
 class Timeline:
     """Runs that end undefined are folded away, unless `unfolded`, `opened` or nothing answers."""
 
-    def __init__(self, trace: Trace, unfolded: bool = False, opened: Collection[Run] = ()) -> None:
+    def __init__(
+        self, trace: Trace, unfolded: bool = False, opened: Collection[ProgramRun] = ()
+    ) -> None:
         self.trace, self.unfolded, self.opened = trace, unfolded, opened
         self.frames: list[Frame] = []
         self.length = 0
@@ -148,7 +150,7 @@ class Timeline:
                 blamed = frame if frame.first >= last_round and frame.trace.rounds else blamed
         return blamed.last
 
-    def find(self, run: Run | None, step: int, phase: Phase = "returned") -> int | None:
+    def find(self, run: ProgramRun | None, step: int, phase: Phase = "returned") -> int | None:
         """The position of a step, unless its run is folded."""
         found = [
             start + step - stretch.steps.start
@@ -191,7 +193,7 @@ class Timeline:
             self._add(Stretch(frame))
         frame.last = self.length - 1
 
-    def _shown(self, round_: Round) -> list[Run]:
+    def _shown(self, round_: Round) -> list[ProgramRun]:
         telling = {
             verdict.decider
             for verdict in round_.verdicts

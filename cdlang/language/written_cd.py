@@ -13,7 +13,7 @@ def as_words(written: str | Words, split: Split) -> Words:
 
 
 @dataclass(frozen=True)
-class CDTemplate:
+class WrittenCD:
     bare: CD
     """The CD without its memories."""
     memories: tuple[tuple[str, str | Words], ...] = ()
