@@ -5,9 +5,9 @@ from datetime import datetime
 from inspect import Parameter
 
 from cdlang.models.rules import operators, signs
-from cdlang.models.rules.date_styles import FIELDS, write_date
 from cdlang.models.rules.declaration import DECLARED, Operator
 from cdlang.models.rules.notation import BEFORE, BETWEEN, value_text
+from cdlang.models.rules.operators.date_styles import FIELDS, write_date
 from cdlang.models.rules.types import Type, match
 
 GROUPS = {
