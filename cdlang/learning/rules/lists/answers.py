@@ -7,12 +7,13 @@ from decimal import Decimal
 from functools import partial, reduce
 from typing import NamedTuple
 
-from cdlang.learning.rules.lists.inputs import NUMBER_LIST, Input
+from cdlang.learning.rules.lists.inputs import Input
 from cdlang.learning.rules.lists.programs import DATE, NUMBER, NUMBERS, TEXT, TEXTS, Kind
 from cdlang.learning.rules.lists.running import Column, value_or_none
 from cdlang.learning.rules.reading_dates import column_styles
 from cdlang.models.rules.expressions import Call, Expression, Lambda, Literal, Variable, call
 from cdlang.models.rules.operators import dates, loops, numbers, summaries, text
+from cdlang.models.rules.operators.summaries import NUMBER_LIST
 from cdlang.models.rules.values import Number
 
 PLAIN_NUMBER = re.compile(r"((?:(?<![\w.])-)?\d{1,30}(?:\.\d{1,30})?)")

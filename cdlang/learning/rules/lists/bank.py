@@ -139,7 +139,9 @@ class Bank:
     def _enumerate(self) -> Iterator[None]:
         for self.rank in itertools.count(1):
             for kind, term in self._waiting.pop(self.rank, ()):
-                if self.shelves[kind].by_values.setdefault(term.values, term) is term:
+                # A constant hides nothing: `xs.sum()` is wanted even where it is 6 on every row.
+                seen = {} if term.is_constant else self.shelves[kind].by_values
+                if seen.setdefault(term.values, term) is term:
                     self._shelve(kind, term)
             for production in self.grammar:
                 if self.rank > production.rank:

@@ -21,10 +21,10 @@ from cdlang.learning.rules.lists.programs import (
     item_kind,
     listed,
 )
+from cdlang.learning.rules.lists.rounding import deduce_rounding
 from cdlang.learning.rules.lists.running import Column, value_or_none
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.operators import lists, summaries
-from cdlang.models.rules.operators.numbers import round_number
 from cdlang.models.rules.values import Number
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ LEAST_FOR_LAMBDAS = 60
 """The least breadth at which lambdas are deduced. The first round stays below it, and so the
 easiest jobs never import numpy."""
 LEAST_FOR_SUBGOALS = 12
+COINCIDENCE = 20
+"""More for a constant when there are only one or two rows, on which anything is constant."""
 
 
 class Solver:
@@ -75,7 +77,8 @@ class Solver:
     def _deduce(self, goal: Goal, breadth: int, pieces: bool, best: Best) -> None:
         self.bank.work.spend(25)
         if len(set(goal.values)) == 1 and goal.kind != DATE:
-            best.offer(constant(goal.values[0]))
+            same = constant(goal.values[0])
+            best.offer(same._replace(cost=same.cost + COINCIDENCE * (self.bank.row_count < 3)))
         if term := self.bank.find(goal):
             best.offer(term.program)
         item = item_kind(goal.kind)
@@ -85,7 +88,7 @@ class Solver:
             breadth //= 8
         deduce_edit(self, goal, breadth, best)
         if goal.kind == NUMBER and self.step:
-            self._deduce_rounding(goal, self.step, breadth, best)
+            deduce_rounding(self.bank, goal, self.step, breadth, best)
         if breadth >= LEAST_FOR_LAMBDAS:
             from cdlang.learning.rules.lists.lambdas import deduce_lambda
 
@@ -133,16 +136,6 @@ class Solver:
             parts.append(part)
             room -= part.cost
         best.offer(applied(function, *parts))
-
-    def _deduce_rounding(self, goal: Goal, step: Number, breadth: int, best: Best) -> None:
-        terms = self.bank.shelves[NUMBER].terms[: 8 * breadth]
-        self.bank.work.spend(len(terms) // 2)
-        row, low, high = goal.rows[0], goal.values[0] - step, goal.values[0] + step
-        for term in terms:
-            if not term.gaps and low < term.values[row] < high:
-                if tuple([round_number(term.values[x], step) for x in goal.rows]) == goal.values:
-                    given = [] if step == 1 else [Program(0, constant(step).expression)]
-                    best.offer(applied(round_number, term.program, *given))
 
     def points(self, source: Term | None, item: Kind, rows: Sequence[int], size: int) -> "Points":
         """At the items of a source, or without one at the rows. They are kept for later."""

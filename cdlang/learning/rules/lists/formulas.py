@@ -5,13 +5,13 @@ themselves. The arrays hold floats, so what is found here is checked by the real
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cdlang.learning.rules.lists.programs import Best, Program, Work, applied, constant
+from cdlang.learning.rules.lists.rounding import PLACES, exact
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.expressions import Literal
 from cdlang.models.rules.operators import arithmetic
@@ -35,7 +35,6 @@ SIGNS = tuple(KERNELS)
 SIGN_COSTS = np.array([DECLARED[sign].cost for sign in SIGNS])
 BAND = int(SIGN_COSTS.min())
 """Operands are paired in bands of cost this wide, so that each band needs only earlier ones."""
-PLACES = 6
 LARGEST = 1e12
 FACTORS = (2, 10)
 """Tried in `a * factor + b`, at the price of one pass each."""
@@ -63,11 +62,6 @@ def pairs_costing(costs: Array, above: int, up_to: int) -> tuple[Array, Array]:
     counts = np.searchsorted(costs, up_to - costs, "right") - starts
     left = np.repeat(np.arange(len(costs)), counts)
     return left, np.arange(len(left)) + np.repeat(starts - np.cumsum(counts) + counts, counts)
-
-
-def exact(value: float) -> Number:
-    rounded = round(float(value), PLACES)
-    return int(rounded) if rounded.is_integer() else Decimal(repr(rounded))
 
 
 class Formulas:

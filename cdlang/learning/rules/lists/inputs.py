@@ -9,10 +9,9 @@ from cdlang.learning.rules.lists.running import Column, value_or_none
 from cdlang.learning.rules.reading_dates import column_styles, readings
 from cdlang.models.rules.expressions import Expression, Variable, call
 from cdlang.models.rules.operators import dates, numbers, pieces, summaries
+from cdlang.models.rules.operators.summaries import NUMBER_LIST
 
 SEPARATORS = ",;|/+&>-"
-NUMBER_LIST = re.compile(r"[\[({]?\s*+(?:-?\d++(?:\.\d++)?(?:[,;|]?\s*+))*+[\])}]?")
-"""Nothing but numbers, as in `3 1 2`, `3;1;2` and `[3, 1, 2]`."""
 DATE_LIKE = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[-/.]\d\d?[-/.]\d")
 
 
@@ -39,11 +38,10 @@ def _readings(cell: Variable, texts: Sequence[str]) -> Iterator[tuple[Kind, Expr
         single = counts == {1} and None not in [
             value_or_none(call(numbers.number, text), {}) for text in texts
         ]
-        yield (
-            (NUMBER, call(numbers.number, cell))
-            if single
-            else (NUMBERS, call(numbers.numbers, cell))
-        )
+        if single:
+            yield NUMBER, call(numbers.number, cell)
+        else:  # the strict reading first, so that stray text gets no answer
+            yield from ((NUMBERS, call(x, cell)) for x in (summaries.number_list, numbers.numbers))
     if all(map(DATE_LIKE.search, texts)):
         yield from ((DATE, each) for each in _dates(cell, texts))
     if not all(map(NUMBER_LIST.fullmatch, texts)) or any(

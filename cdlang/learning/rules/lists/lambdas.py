@@ -25,6 +25,7 @@ from cdlang.learning.rules.lists.programs import (
     Program,
     applied,
     constant,
+    earliest_places,
     for_item,
     item_kind,
     list_kind,
@@ -170,18 +171,7 @@ def _map_and_tidy(loop: Loop) -> bool:
 
 
 def _is_subsequence(items: Items, wanted: Items) -> bool:
-    return len(wanted) <= len(items) and _earliest(items, wanted) is not None
-
-
-def _earliest(items: Items, wanted: Items) -> list[int] | None:
-    """The first indices at which the wanted items can be found in turn."""
-    found = [-1]
-    try:
-        for each in wanted:
-            found.append(items.index(each, found[-1] + 1))
-    except ValueError:
-        return None
-    return found[1:]
+    return len(wanted) <= len(items) and earliest_places(items, wanted) is not None
 
 
 def _filter(loop: Loop) -> bool:
@@ -189,7 +179,10 @@ def _filter(loop: Loop) -> bool:
         return False
     kept, dropped = [], []
     for items, wanted in loop.pairs:
-        first, last = _earliest(items, wanted) or [], _earliest(items[::-1], wanted[::-1]) or []
+        first, last = (
+            earliest_places(items, wanted) or [],
+            earliest_places(items[::-1], wanted[::-1]) or [],
+        )
         spans = [(x, len(items) - y) for x, y in zip(first, last[::-1], strict=True)]
         possible = {at for x, y in spans for at in range(x, y) if items[at] == items[x]}
         certain = {x for x, y in spans if y == x + 1}

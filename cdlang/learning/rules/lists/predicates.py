@@ -10,15 +10,14 @@ from cdlang.learning.rules.lists.formulas import (
     Atom,
     Formulas,
     digests,
-    exact,
     first_of_each,
     pairs_costing,
 )
 from cdlang.learning.rules.lists.programs import Best, Program, applied, chosen, constant
+from cdlang.learning.rules.lists.rounding import roundest
 from cdlang.models.rules import signs
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.operators import logic
-from cdlang.models.rules.values import Number
 
 COMPARISONS: dict[Function, Callable[[Array, Array], Array]] = {
     logic.equal: np.equal,
@@ -116,7 +115,7 @@ class Predicates:
         for low, high, test in (no, yes, logic.at_least), (yes, no, logic.less):
             below, above = some[:, low].max(axis=1), some[:, high].min(axis=1)
             for index in np.flatnonzero(below < above)[:2]:
-                limit = constant(_roundest(exact(below[index]), exact(above[index])))
+                limit = constant(roundest(below[index], above[index]))
                 yield applied(test, self.formulas.program(index), limit)
         for index, values in enumerate(some[:3]):
             least, most, others = values[yes].min(), values[yes].max(), values[no]
@@ -126,7 +125,7 @@ class Predicates:
                     self.formulas.program(index),
                     [(under.max(), least), (most, over.min())],
                 )
-                start, end = (constant(_roundest(*map(exact, gap))) for gap in gaps)
+                start, end = (constant(roundest(*gap)) for gap in gaps)
                 sides = applied(logic.at_least, formula, start), applied(logic.less, formula, end)
                 yield applied(signs.both, *sides)
 
@@ -145,12 +144,3 @@ class Predicates:
                     for test in self.parting(misses[otherwise], misses[then], room)[:1]:
                         best.offer(chosen(test, *branches))
         return best.program
-
-
-def _roundest(below: Number, above: Number) -> Number:
-    """A number that is over `below` and not over `above`, with as few figures as can be."""
-    for power, factor in itertools.product(range(12, -7, -1), (10, 5)):
-        step = factor * 10.0**power
-        if (candidate := exact(float(above) // step * step)) > below:
-            return candidate
-    return above

@@ -1,6 +1,6 @@
 """What the parts of the search hand to one another: goals, priced programs, and work."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from cdlang.learning.rules.costs import FORMS, expression_cost, literal_cost
@@ -139,3 +139,14 @@ class Work:
             self.check()
             if self.spent > self.allowed:
                 raise OutOfWork
+
+
+def earliest_places(items: Sequence[Any], wanted: Sequence[Any]) -> list[int] | None:
+    """The first indices at which the wanted items can be found in turn."""
+    found = [-1]
+    try:
+        for each in wanted:
+            found.append(items.index(each, found[-1] + 1))
+    except ValueError:
+        return None
+    return found[1:]

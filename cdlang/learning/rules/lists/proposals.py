@@ -17,7 +17,7 @@ from cdlang.learning.rules.lists.bank import Bank
 from cdlang.learning.rules.lists.deduction import Solver
 from cdlang.learning.rules.lists.grammar import grammar_for
 from cdlang.learning.rules.lists.information import dearest_believable
-from cdlang.learning.rules.lists.inputs import NUMBER_LIST, Input, read_cells
+from cdlang.learning.rules.lists.inputs import Input, read_cells
 from cdlang.learning.rules.lists.naming import with_inputs
 from cdlang.learning.rules.lists.programs import (
     NUMBER,
@@ -35,13 +35,14 @@ from cdlang.learning.rules.lists.programs import (
 from cdlang.learning.rules.lists.running import Column, value_or_none
 from cdlang.learning.rules.lists.search import Search
 from cdlang.models.rules.expressions import Expression, Variable
+from cdlang.models.rules.operators.summaries import NUMBER_LIST
 
 if TYPE_CHECKING:
     from cdlang.models.model import Model
 
 Row = tuple[Sequence[str], str]
 
-FULL_WORK = 3_000_000
+FULL_WORK = 4_200_000
 """Steps at an effort of 1, where questions and answers are lists of numbers: a few seconds."""
 SHARE_FOR_WORDS = 0.15
 SHARE_FOR_TEXT = 0.04
@@ -169,8 +170,13 @@ class Problem:
         overhead = min(expression_cost(each.expression) for each in inputs)
         for field in self.fields:
             goal = Goal(field.kind, tuple(range(len(self.rows))), field.values)
-            believable = min(bound - overhead + FORMS[Variable], dearest_believable(field, inputs))
-            search = Search(Solver(bank, values, fractions, field.step), goal, believable)
+            believable = dearest_believable(field, inputs)
+            search = Search(
+                Solver(bank, values, fractions, field.step),
+                goal,
+                min(bound - overhead + FORMS[Variable], believable),
+                believable,
+            )
             self._searches.append(search)
             search.run()
             if search.best.program is None:
@@ -206,8 +212,12 @@ class Problem:
                 written(self.layout, [*earlier, x.expression]), self.inputs, self.parameters
             )
             for x in (last.best.program, last.all_but_one)
-            if x is not None
+            if x and (_reads_input(x) or (x is last.best.program and len(self.rows) > 2))
         ]
+
+
+def _reads_input(program: Program) -> bool:
+    return any(isinstance(each, Variable) for each in program.expression.walk())
 
 
 def _items(kind: Kind, values: Column) -> Column:

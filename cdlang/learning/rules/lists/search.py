@@ -4,7 +4,7 @@ from cdlang.learning.rules.costs import literal_cost
 from cdlang.learning.rules.lists.branches import Branches
 from cdlang.learning.rules.lists.deduction import Solver
 from cdlang.learning.rules.lists.programs import Best, Goal, Program
-from cdlang.models.rules.expressions import Literal
+from cdlang.models.rules.expressions import ListOf, Literal
 
 FIRST_BANK = 270
 GROWTH = 3
@@ -17,6 +17,8 @@ TRUST_PER_ROUND = 13
 """A program ends the search once it has stood for so many rounds that its cost is trusted. The
 dearer it is, the likelier that it fits by chance and that a simpler one is still to come."""
 LEAST_ROWS_FOR_SLIP = 4
+CHOICE_OF_SLIP = 10
+"""Any of the rows may be called the slip, which makes a chance fit likelier."""
 SLIP = 40
 """A program with one wrong row ends the search like a right one that costs this much more."""
 
@@ -24,11 +26,12 @@ SLIP = 40
 class Search:
     """Its results can be read at any time, so it can be cut off anywhere."""
 
-    def __init__(self, solver: Solver, goal: Goal, bound: int) -> None:
+    def __init__(self, solver: Solver, goal: Goal, bound: int, believable: int) -> None:
         self.solver = solver
         self.best = Best(bound)
         self.branches = Branches(solver, goal)
         self._rows = len(goal.rows)
+        self._believable_but_one = believable * (1 - 1 / self._rows) - CHOICE_OF_SLIP
 
     def run(self) -> None:
         bank, size, stood, record = self.solver.bank, FIRST_BANK, 0, None
@@ -58,11 +61,17 @@ class Search:
     def all_but_one(self) -> Program | None:
         """A program that is wrong on one row and cheaper than any that is right on all."""
         found = self.branches.right_on(self._rows - 1)
-        cheaper = found and found.cost < self.best.bound
+        cheaper = found and found.cost < min(self.best.bound, self._believable_but_one)
         return found if cheaper and self._rows >= LEAST_ROWS_FOR_SLIP else None
 
 
 def _doubt(program: Program) -> int:
     """Its cost, but for constant lists: those are read off the answers, and not searched for."""
-    values = [each.value for each in program.expression.walk() if isinstance(each, Literal)]
-    return program.cost - sum(literal_cost(each[1:]) for each in values if isinstance(each, tuple))
+    read_off = 0
+    for part in program.expression.walk():
+        match part:
+            case Literal(tuple(items)):
+                read_off += literal_cost(items[1:])
+            case ListOf(parts):
+                read_off += sum(literal_cost(x.value) for x in parts[1:] if isinstance(x, Literal))
+    return program.cost - read_off

@@ -1,6 +1,7 @@
 """Operators that look at all the items of a list: order, repeats, totals and groups."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
@@ -10,12 +11,18 @@ from typing import Any, TypeVar
 from cdlang.models.rules.declaration import operator
 from cdlang.models.rules.operators.arithmetic import add, divide, multiply, subtract
 from cdlang.models.rules.operators.lists import check_item_count, first_item, item_count
-from cdlang.models.rules.operators.numbers import plain_number
+from cdlang.models.rules.operators.numbers import plain_number, value_of, written_number
 from cdlang.models.rules.values import Number, Undefined
 
 T = TypeVar("T")
 
 MOST_CHARACTERS_JOINED = 100_000_000
+LISTED_NUMBER = r"-?\d++(?:\.\d++)?+"
+NUMBER_LIST = re.compile(
+    rf"\s*+[\[({{]?\s*+(?:{LISTED_NUMBER}(?:\s*+(?P<sign>[,;|]|(?<=\s))\s*+{LISTED_NUMBER}"
+    rf"(?:\s*+(?P=sign)(?<!\d)\s*+{LISTED_NUMBER})*+)?+[,;]?)?+\s*+[\])}}]?\s*+"
+)
+"""Numbers with one kind of separator between them, and perhaps in brackets."""
 SHORT_LIST = 32
 MOST_TALLIES = 4
 TALLIES: dict[int, tuple[object, Counter[Any]]] = {}
@@ -212,3 +219,11 @@ def listed_items(text: str, separator: str) -> tuple[str, ...]:
     if not separator:
         raise Undefined("the separator is empty")
     return tuple(filter(None, map(str.strip, text.split(separator))))
+
+
+@operator(cost=7)
+def number_list(text: str) -> tuple[Number, ...]:
+    """A list that holds nothing but numbers, as in `3 1 2`, `3;1;2` and `[3, 1, 2]`."""
+    if not NUMBER_LIST.fullmatch(text):
+        raise Undefined("it is not a list of numbers")
+    return tuple(map(value_of, written_number(".").finditer(text.replace(",", " "))))
