@@ -14,7 +14,7 @@ from cdlang.learning.settings import Criterion
 from cdlang.models import model as cd_model
 from cdlang.models.bulk import TextAnswerer, text_answerer
 from cdlang.models.resemblance import cells_read, question_shapes
-from cdlang.models.words import Cells, Split, join_words
+from cdlang.models.words import Cells, Split
 from cdlang.runtime.values import export, write_value
 from cdlang.support.errors import CdlangError
 
@@ -79,10 +79,10 @@ class Model:
         return bool(self.learned and self.learned.minimal)
 
     @property
-    def unexplained(self) -> list[str]:
+    def unexplained(self) -> list[str | Cells]:
         """The questions that learning found no rule for. Look for a slip in their answers."""
         rows = self.learned.unexplained if self.learned else ()
-        return [join_words(row.question, self.program.split) for row in rows]
+        return [row.question[0] if len(row.question) == 1 else row.question for row in rows]
 
     def export(self, format: Literal["python", "dot", "mermaid"] = "python") -> str:
         checked("show", {"format": format})

@@ -15,17 +15,14 @@ def warnings_of(applied: Applied, noun: str = "row") -> Iterator[str]:
         yield f"{guarded} got a ', so that no spreadsheet runs the text as a formula"
 
 
-def unlike_text(rows: int, noun: str = "row") -> str:
-    return f"{counted(rows, noun)} {'resembles' if rows == 1 else 'resemble'} no example"
-
-
 def _warnings(column: ColumnReport, noun: str) -> Iterator[str]:
     if column.undefined.rows:
         yield f"{counted(column.undefined.rows, noun)} had no answer{_where(column.undefined)}"
     if column.past_limit:
         yield f"on {column.past_limit:,} of them the model passed a limit"
-    if column.unlike.rows:
-        yield unlike_text(column.unlike.rows, noun) + _where(column.unlike)
+    if unlike := column.unlike.rows:
+        resemble = "resembles" if unlike == 1 else "resemble"
+        yield f"{counted(unlike, noun)} {resemble} no example{_where(column.unlike)}"
     if other := column.disagreeing.rows:
         cells = counted(other, "filled cell")
         yield f"the rule does not explain {cells}{_where(column.disagreeing)}"

@@ -6,7 +6,7 @@ from rich.text import Text
 from cdlang.display.models import dataset_summary
 from cdlang.display.render import render
 from cdlang.display.text import answer_text, lines, plain
-from cdlang.runtime.table_results import Applied, Corrected, DatasetRead, Reviewed
+from cdlang.runtime.table_results import Applied, Corrected, DatasetRead, ModelTaught, Reviewed
 from cdlang.support.text import counted, listed, quoted, quoted_cells, shortened
 
 MOST_GROUPS = 20
@@ -57,6 +57,29 @@ def _corrected(result: Corrected) -> RenderableType:
     parts = [f"wrote {path}" for path in result.written]
     if result.corrections:
         name = result.lesson.dataset_name if result.lesson else result.name
-        made = counted(result.corrections, "correction")
-        parts.append(f'{made} joined `{name}`; keep them with `save {name} to "{name}.cd"`')
+        parts.append(_joined(counted(result.corrections, "correction"), name))
     return plain("\n".join(parts) or f"{result.name} is as it was", "dim")
+
+
+@render.register
+def _taught(result: ModelTaught) -> RenderableType:
+    asked = f"asked {counted(result.asked, 'question')}"
+    if result.settled:
+        asked += ", and found no rival model that answers differently"
+    parts = [Text(asked, "bold")]
+    if result.unseen:
+        rows = f"{counted(result.unseen, 'row')} still resemble{'s' * (result.unseen == 1)}"
+        parts.append(Text(f"{rows} no example, and may be wrong; `review` shows them", "yellow"))
+    elif result.unseen == 0 and result.lesson.learned.model.shapes:
+        parts.append(Text("every row resembles an example"))
+    if result.added:
+        parts.append(
+            plain(_joined(counted(result.added, "row"), result.lesson.dataset_name), "dim")
+        )
+    report = render(result.learned)
+    assert isinstance(report, Text)
+    return lines([report, "", *parts])
+
+
+def _joined(rows: str, name: str) -> str:
+    return f'{rows} joined `{name}`; keep them with `save {name} to "{name}.cd"`'

@@ -58,7 +58,7 @@ TABLE_STATEMENTS = (
         ),
         'dataset d with split = "tokens" { "src/main" -> "main"; "doc/api" -> "api" }\n'
         'learn m from d\nteach m with oracle = "posixpath:basename", limit = 2',
-        ("asked", "nodes"),
+        ("asked", "unseen", "nodes"),
         keeps_best=True,
     ),
     Declaration(

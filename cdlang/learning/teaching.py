@@ -1,32 +1,33 @@
-"""Active learning of models: ask the question on which the rival models disagree most."""
+"""Active learning of models: ask about the row that the model is least sure of, and learn again."""
 
-import math
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from cdlang.learning import learner
 from cdlang.learning.budget import Clock, Stopped
-from cdlang.learning.cds.judge import forgiving
-from cdlang.learning.cds.proposer import CDProposal, propose_cds
-from cdlang.learning.learner import report
+from cdlang.learning.committee import Query, answers_of, disputed
 from cdlang.learning.probes import vary
 from cdlang.learning.result import Learned
 from cdlang.learning.settings import Settings
-from cdlang.models.bulk import answerer
-from cdlang.models.dataset import WordDataset, WordExample
+from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Model
-from cdlang.models.words import Words
+from cdlang.models.resemblance import question_shapes, sample_of, text_shapes
+from cdlang.models.words import Cells, join_words, question_of
 from cdlang.support.progress import Monitor
 
-SLACK = 40
-"""How much dearer than the best a rival may be."""
-TEMPERATURE = 14
-"""A rival that costs this much more counts for 1/e as much."""
+CANDIDATES = 1_000
+"""How many of the rows are weighed as questions, and shown to the learner."""
+VARIATIONS = 100
+"""How many questions are made up, where there are no rows."""
 SPOT_CHECKS = 4
-CANDIDATES, VARIED, PROBES = 1000, 100, 24
-
-Answer = Words | None
+FEW_SHAPES = 12
+"""Up to so many unseen shapes are each asked about. With more, the text is free."""
+CONFIRMATIONS = 3
+"""Free text is asked about until the model has been right on this many new shapes in a row."""
+SKIPS = 2
+"""A shape is left alone once this many of its rows have been skipped."""
 
 
 class Enough(Exception):
@@ -34,28 +35,20 @@ class Enough(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
-    question: Words
-    guesses: tuple[Answer, ...]
-    """The rivals' distinct answers, the present model's first."""
-    rivals: int
-
-
-@dataclass(frozen=True, slots=True)
 class Taught:
-    dataset: WordDataset
+    dataset: Dataset
     learned: Learned
     asked: int
     settled: bool
-    """Whether it ended because the rivals agree."""
+    """Whether it ended because nothing was left to ask."""
 
 
 def teach(
-    dataset: WordDataset,
+    dataset: Dataset,
     settings: Settings,
     monitor: Monitor,
-    ask: Callable[[Query], Answer],
-    questions: Sequence[Words] = (),
+    ask: Callable[[Query], str | None],
+    questions: Sequence[Cells] = (),
     known: Model | None = None,
     most: int = 50,
 ) -> Taught:
@@ -63,111 +56,131 @@ def teach(
 
     `ask` returns None to skip a question.
     """
-    held_out = {example.question for example in dataset.test}
-    offered = sorted(set(questions or dataset.unlabelled))
-    Random(0).shuffle(offered)
-    asked: set[Words] = set()
-    checks = 0
-    while True:
-        clock = Clock(monitor, settings.timeout)
-        proposal = propose_cds(dataset, settings, clock, known)
-        learned = report(proposal, settings, clock)
-        try:
-            fresh = _fresh(dataset, offered, asked | held_out)
-            clock = Clock(monitor, settings.timeout)
-            queries = _disputed(proposal, dataset, fresh, clock, real=bool(offered))
-            if not queries and offered and checks < SPOT_CHECKS:
-                queries, checks = _spot_checks(proposal, dataset, fresh), checks + 1
+    pupil = _Pupil(dataset, settings, monitor, known, questions or dataset.unlabelled)
+    try:
+        while queries := pupil.queries():
             for query in queries:
-                if len(asked) == most:
+                if len(pupil.asked) == most:
                     raise Enough
-                answer = ask(query)
-                asked.add(query.question)
-                if answer is not None:
-                    dataset = _with_example(dataset, WordExample(query.question, answer))
+                if pupil.may_ask(query.question) and pupil.take(query, ask(query)):
                     break
             else:
-                return Taught(dataset, learned, len(asked), settled=not queries)
-        except (Enough, Stopped):
-            return Taught(dataset, learned, len(asked), settled=False)
+                if not pupil.rows:  # there is no end of questions to make up
+                    raise Enough
+        settled = not pupil.skipped
+    except (Enough, Stopped):
+        settled = False
+    return Taught(pupil.dataset, pupil.learned, len(pupil.asked), settled)
 
 
-def _with_example(dataset: WordDataset, example: WordExample) -> WordDataset:
-    unlabelled = tuple(each for each in dataset.unlabelled if each != example.question)
-    return replace(dataset, train=(*dataset.train, example), unlabelled=unlabelled)
+class _Pupil:
+    def __init__(
+        self,
+        dataset: Dataset,
+        settings: Settings,
+        monitor: Monitor,
+        known: Model | None,
+        rows: Sequence[Cells],
+    ) -> None:
+        self.dataset, self.settings, self.monitor, self.known = dataset, settings, monitor, known
+        distinct = sorted({row for row in rows if any(cell.strip() for cell in row)})
+        Random(0).shuffle(distinct)
+        unread = Model((), columns=("",) * len(dataset.train[0].question))
+        self.rows = [distinct[at] for at in sample_of(distinct, unread, CANDIDATES)]
+        self.asked: set[Cells] = set()
+        self.skipped: list[Cells] = []
+        self.spot_checks = self.confirmations = 0
+        self.learned = self._learn()
 
-
-def _fresh(dataset: WordDataset, offered: Sequence[Words], barred: set[Words]) -> list[Words]:
-    given = sorted({example.question for example in dataset.train})
-    barred = barred.union(given)
-    return [each for each in offered or vary(given, dataset.split, VARIED) if each not in barred]
-
-
-def _spot_checks(proposal: CDProposal, dataset: WordDataset, fresh: Sequence[Words]) -> list[Query]:
-    """Rivals agree for want of evidence where one row stands alone, or all have one answer.
-
-    The cure is a question like that row, or unlike them all.
-    """
-    examples, lone = dataset.train, proposal.unexplained
-    if not lone and len({example.answer for example in examples}) > 1:
-        return []
-    usual = {word for example in examples if example not in lone for word in example.question}
-    telling = {word for example in lone for word in example.question} - usual
-    question = max(
-        fresh[:CANDIDATES],
-        key=lambda words: (len(telling.intersection(words)), -len(usual.intersection(words))),
-        default=None,
-    )
-    present = forgiving(answerer(proposal.model))
-    return [] if question is None else [Query(question, (present(question),), 1)]
-
-
-def _disputed(
-    proposal: CDProposal, dataset: WordDataset, fresh: list[Words], clock: Clock, real: bool
-) -> list[Query]:
-    """The questions on which rivals part, the most telling first. `real` ones have an answer."""
-    clock.check()
-    present = forgiving(answerer(proposal.model))
-    unanswered = [question for question in fresh[CANDIDATES:] if present(question) is None]
-    candidates = fresh[:CANDIDATES] + unanswered[:PROBES]
-
-    near = proposal.near_models(_spread(candidates), SLACK, clock)
-    committee: dict[tuple[Answer, ...], float] = {}
-    for rival, extra in ((proposal.model, 0), *near):
+    def queries(self) -> list[Query]:
+        """Rows in dispute or without an answer; failing those, rows that are like no example."""
+        clock, fresh = Clock(self.monitor, self.settings.timeout), self._fresh()
         clock.check()
-        ask = forgiving(answerer(rival))
-        committee.setdefault(tuple(map(ask, candidates)), math.exp(-extra / TEMPERATURE))
+        queries = disputed(self.learned, self.dataset, self.known, fresh, clock, bool(self.rows))
+        if not self.rows:
+            return queries
+        return self._commonest_first(queries) or self._unseen(fresh) or self._spot_check(fresh)
 
-    # A real question has an answer, so a rival that leaves some without one is the less likely.
-    weights = [
-        weight * (math.exp(-4 * answers.count(None) / len(answers)) if real and answers else 1)
-        for answers, weight in committee.items()
-    ]
-    doubts, seen = {}, {word for example in dataset.train for word in example.question}
-    for question, answers in zip(candidates, zip(*committee, strict=True), strict=True):
-        doubt = _doubt(answers, weights, real)
-        if doubt > 0:
-            # No rival may be the truth, and chance fails soonest on words that it has not met.
-            novelty = len(set(question) - seen) / (1 + len(question))
-            query = Query(question, tuple(dict.fromkeys(answers)), len(committee))
-            doubts[query] = doubt * (1 + novelty)
-    return sorted(doubts, key=lambda query: -doubts[query])
+    def may_ask(self, question: Cells) -> bool:
+        shape, *skipped = self._shapes([question, *self.skipped])
+        return not self.rows or skipped.count(shape) < SKIPS
 
+    def take(self, query: Query, answer: str | None) -> bool:
+        """Says whether there was an answer to learn from."""
+        self.asked.add(query.question)
+        if answer is None:
+            self.skipped.append(query.question)
+            return False
+        was_right = self.learned.model.is_right(query.guesses[0], answer)
+        self.confirmations = self.confirmations + 1 if was_right else 0
+        self.dataset = replace(
+            self.dataset,
+            train=(*self.dataset.train, Example(query.question, answer)),
+            unlabelled=tuple(each for each in self.dataset.unlabelled if each != query.question),
+        )
+        self.learned = self._learn()
+        return True
 
-def _spread(questions: Sequence[Words]) -> list[Words]:
-    """A few questions of all lengths."""
-    by_length = sorted(questions, key=len)
-    return by_length[:: max(1, len(by_length) // PROBES)]
+    def _learn(self) -> Learned:
+        given = {example.question for example in self.dataset.train}
+        dataset = replace(self.dataset, unlabelled=tuple(x for x in self.rows if x not in given))
+        return learner.learn(dataset, self.settings, self.monitor, self.known)
 
+    def _fresh(self) -> list[Cells]:
+        dataset = self.dataset
+        barred = self.asked.union(example.question for example in dataset.train + dataset.test)
+        questions = [each for each in self.rows or self._variations() if each not in barred]
+        skips = Counter(self._shapes(self.skipped if self.rows else []))
+        shapes = self._shapes(questions)
+        return [x for x, shape in zip(questions, shapes, strict=True) if skips[shape] < SKIPS]
 
-def _doubt(answers: Sequence[Answer], weights: Sequence[float], real: bool) -> float:
-    """The chance that two rivals differ. On a real question, no answer agrees with nothing."""
-    shares: dict[Answer, float] = defaultdict(float)
-    for answer, weight in zip(answers, weights, strict=True):
-        shares[answer] += weight / sum(weights)
-    silent = shares.pop(None, 0)
-    if real and answers[0] is None:
-        return 1 + silent
-    if len(shares) < 2:
-        return 0
-    return sum(shares.values()) ** 2 - sum(share**2 for share in shares.values())
+    def _variations(self) -> list[Cells]:
+        given, split = sorted({x.question for x in self.dataset.train}), self.dataset.split
+        if self.learned.model.has_rules or len(given[0]) > 1:
+            return list(dict.fromkeys(rival.question for rival in self.learned.rivals))
+        varied = vary([question_of(cells, split) for cells in given], split, VARIATIONS)
+        return [(join_words(words, split),) for words in varied]
+
+    def _commonest_first(self, queries: list[Query]) -> list[Query]:
+        """For rules, which go by shape, the row of a common shape teaches the most."""
+        if not self.learned.model.has_rules:
+            return queries
+        shapes = self._shapes([query.question for query in queries])
+        counts = Counter(shapes)
+        ranked = sorted(zip(queries, shapes, strict=True), key=lambda pair: -counts[pair[1]])
+        return [query for query, _ in ranked]
+
+    def _unseen(self, fresh: list[Cells]) -> list[Query]:
+        """A row of a shape that no example has. One whose answer looks odd comes first."""
+        model, examples = self.learned.model, self.dataset.train
+        seen = set(self._shapes([example.question for example in examples]))
+        unseen = {x: y for x, y in zip(fresh, self._shapes(fresh), strict=True) if y not in seen}
+        counts = Counter(unseen.values())
+        is_free = len(counts) > FEW_SHAPES or not model.has_rules
+        if is_free and self.confirmations >= CONFIRMATIONS:
+            return []
+        answers = dict(zip(unseen, answers_of(model, list(unseen)), strict=True))
+        usual = set(text_shapes([example.answer for example in examples]))
+        shapes = text_shapes([answer or "" for answer in answers.values()])
+        is_odd = {row: shape not in usual for row, shape in zip(answers, shapes, strict=True)}
+        rows = sorted(unseen, key=lambda row: (is_odd[row], counts[unseen[row]]), reverse=True)
+        return [Query(row, (answers[row],)) for row in rows[:1]]
+
+    def _spot_check(self, fresh: list[Cells]) -> list[Query]:
+        """Rivals agree for want of evidence where one row stands alone, or all have one answer.
+
+        The cure is a question like that row, or unlike them all.
+        """
+        examples, lone, split = self.dataset.train, self.learned.unexplained, self.dataset.split
+        has_evidence = not lone and len({example.answer for example in examples}) > 1
+        if has_evidence or not fresh or self.spot_checks == SPOT_CHECKS:
+            return []
+        self.spot_checks += 1
+        usual = {word for x in examples if x not in lone for word in question_of(x.question, split)}
+        telling = {word for x in lone for word in question_of(x.question, split)} - usual
+        words = {cells: set(question_of(cells, split)) for cells in fresh}
+        row = max(fresh, key=lambda x: (len(telling & words[x]), -len(usual & words[x])))
+        return [Query(row, answers_of(self.learned.model, [row]))]
+
+    def _shapes(self, questions: Sequence[Cells]) -> list[str]:
+        return question_shapes(self.learned.model, questions)

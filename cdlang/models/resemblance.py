@@ -1,7 +1,8 @@
 """Whether a question resembles an example: whether the cells that a model reads have its shapes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import chain, islice, repeat, zip_longest
 from operator import itemgetter
 
 from cdlang.models.model import Model
@@ -57,3 +58,16 @@ def unlike_examples(model: Model, questions: Sequence[Cells]) -> list[int]:
 
 def is_blank(question_shape: str) -> bool:
     return not question_shape.replace(BETWEEN_CELLS, "").strip()
+
+
+def sample_of(questions: Sequence[Cells], model: Model, most: int) -> list[int]:
+    """The positions of some questions, in order: half taken evenly, and half a shape at a time."""
+    if len(questions) <= most:
+        return list(range(len(questions)))
+    by_shape = defaultdict(list)
+    for at, shape in enumerate(question_shapes(model, questions)):
+        by_shape[shape].append(at)
+    commonest = sorted(by_shape.values(), key=len, reverse=True)[: most // 2]
+    in_turn = (at for at in chain.from_iterable(zip_longest(*commonest)) if at is not None)
+    evenly = (at * len(questions) // (most // 2) for at in range(most // 2))
+    return sorted({*evenly, *islice(in_turn, most // 2)})

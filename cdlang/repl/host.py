@@ -11,7 +11,7 @@ from cdlang.display.text import answer_text
 from cdlang.models.model import Model
 from cdlang.models.words import Cells
 from cdlang.runtime.session import Session
-from cdlang.support.text import quoted
+from cdlang.support.text import quoted_cells
 
 if TYPE_CHECKING:
     from cdlang.runtime.correcting import Column
@@ -23,10 +23,12 @@ class PromptingHost(TerminalHost):
         self.session = Session(self)
         self._was_answered = False
 
-    def ask(self, question: str, guesses: tuple[str | None, ...]) -> str | None:
+    def ask(self, question: Cells, guesses: tuple[str | None, ...]) -> str | None:
         self.progress.clear()
         guessed = Text(" or ").join(map(answer_text, guesses))
-        asking = Text.assemble((quoted(question), "bold"), " -> ?  ", ("guesses: ", "dim"), guessed)
+        asking = Text.assemble(
+            (quoted_cells(question), "bold"), " -> ?  ", ("guesses: ", "dim"), guessed
+        )
         self.print(asking)
         try:
             typed = self._read_answer(as_typed(guesses))

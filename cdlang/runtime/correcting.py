@@ -9,6 +9,7 @@ from cdlang.learning.result import Learned
 from cdlang.learning.settings import Settings
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Fact, Model
+from cdlang.models.resemblance import sample_of
 from cdlang.models.words import Cells
 from cdlang.runtime.lessons import learn_again
 from cdlang.runtime.scope import Lesson
@@ -17,7 +18,7 @@ from cdlang.support.progress import Monitor
 from cdlang.tables.apply import Applied, Job, apply_models
 from cdlang.tables.formats import open_table
 from cdlang.tables.review import Correction, Review, forgiving_finder, review
-from cdlang.tables.rows import Rows, sample_of
+from cdlang.tables.rows import Rows
 from cdlang.tables.table import Target
 
 EVIDENCE_ROWS = 1_000

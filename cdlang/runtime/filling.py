@@ -8,7 +8,7 @@ from cdlang.learning.result import Learned
 from cdlang.learning.settings import Settings
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Model
-from cdlang.models.resemblance import cells_read
+from cdlang.models.resemblance import cells_read, sample_of
 from cdlang.models.rules.expressions import RESERVED
 from cdlang.models.words import Cells
 from cdlang.runtime.lessons import learn_again
@@ -17,7 +17,6 @@ from cdlang.support.progress import Monitor
 from cdlang.support.text import quoted
 from cdlang.tables.columns import Wanted
 from cdlang.tables.formats import open_table
-from cdlang.tables.rows import sample_of
 from cdlang.tables.table import TableFile
 
 MOST_HELD = 5_000

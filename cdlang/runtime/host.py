@@ -33,7 +33,7 @@ class Host(Monitor):
         """It does not poll for a stop, so a host may raise `KeyboardInterrupt` in it."""
         return nullcontext()
 
-    def ask(self, question: str, guesses: tuple[str | None, ...]) -> str | None:
+    def ask(self, question: Cells, guesses: tuple[str | None, ...]) -> str | None:
         """The user's answer to a question of `teach`, or None to skip it.
 
         `guesses` are the rival models' answers, with None for undefined. Raises `EOFError` when

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
+from cdlang.runtime.model_results import ModelLearned
 from cdlang.runtime.results import Result
 from cdlang.runtime.scope import Lesson
 
@@ -75,3 +76,23 @@ class Corrected(Result):
     corrections: int
     lesson: Lesson | None
     written: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class ModelTaught(Result):
+    name: str
+    lesson: Lesson
+    asked: int
+    added: int
+    settled: bool
+    """Whether nothing was left to ask."""
+    unseen: int | None
+    """The rows that still resemble no example, if there were rows to ask about."""
+
+    @property
+    def learned(self) -> ModelLearned:
+        return ModelLearned(self.name, self.lesson)
+
+    def fields(self) -> Mapping[str, object]:
+        own = {"asked": self.asked, "settled": self.settled, "unseen": self.unseen}
+        return {**own, **self.learned.fields()}

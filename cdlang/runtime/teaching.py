@@ -1,89 +1,73 @@
 """The statement `teach`: the user, or an oracle, answers the learner's questions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from cdlang.language import syntax
 from cdlang.language.checker import not_learned
 from cdlang.learning import teaching
-from cdlang.models.words import Words, join_words, question_of, split_text
+from cdlang.learning.committee import Query
+from cdlang.models.resemblance import unlike_examples
+from cdlang.models.words import Cells
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.host import Host
 from cdlang.runtime.lessons import named
-from cdlang.runtime.model_results import ModelTaught
+from cdlang.runtime.reviewing import keep_lesson
 from cdlang.runtime.scope import Lesson
+from cdlang.runtime.table_results import ModelTaught
 from cdlang.runtime.tables import table_file
 from cdlang.support.errors import CdlangError
 from cdlang.support.functions import describe_exception, load_function
-from cdlang.support.text import quoted
+from cdlang.support.text import quoted_cells
 from cdlang.tables.apply import wanted_by
+from cdlang.tables.columns import as_names
 from cdlang.tables.rows import read_rows
 
 MOST_GUESSES = 5
+MOST_ROWS = 100_000
+"""How much of a file is read for questions."""
 
-Teacher = Callable[[str, tuple[str | None, ...]], str | None]
+Teacher = Callable[[Cells, tuple[str | None, ...]], str | None]
 """Takes a question and the guesses, as `Host.ask` does."""
 
 
 def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
-    name, options = statement.model.text, statement.options
+    name, host = statement.model.text, context.host
     lesson = context.scope[name].lesson
     if lesson is None:
         raise not_learned(statement.model)
-    split = lesson.dataset.split
-    teacher = _oracle(statement, context.host) if options["oracle"] else context.host.ask
-    questions: tuple[Words, ...] = ()
-    if statement.file:
-        with blaming(statement.file.place):
-            wanted = wanted_by(lesson.learned.model, options["question"] or ())
-            rows = read_rows(table_file(statement.file.path, options, split), wanted, 100_000)
-            questions = tuple(question_of(cells, split) for cells in rows.cells if any(cells))
+    teacher = _oracle(statement, host) if statement.options["oracle"] else host.ask
+    questions = _questions(statement, lesson)
     failures: list[CdlangError] = []
 
-    def ask(query: teaching.Query) -> Words | None:
-        texts = dict.fromkeys(None if x is None else join_words(x, split) for x in query.guesses)
+    def ask(query: Query) -> str | None:
         try:
-            answer = teacher(join_words(query.question, split), tuple(texts)[:MOST_GUESSES])
+            return teacher(query.question, query.guesses[:MOST_GUESSES])
         except CdlangError as error:  # raised once the answers so far are kept
             failures.append(error)
             raise teaching.Enough from None
         except EOFError:
             raise teaching.Enough from None
-        return None if answer is None else split_text(answer, split)
 
-    settings, known = lesson.learned.settings, lesson.known
-    taught = teaching.teach(
-        lesson.dataset.in_words(),
-        settings,
-        context.host,
-        ask,
-        questions,
-        known,
-        most=options["limit"],
-    )
-    new = (row.as_text(split) for row in taught.dataset.train[len(lesson.dataset.train) :])
-    left = set(taught.dataset.unlabelled)
-    dataset = replace(
-        lesson.dataset,
-        train=(*lesson.dataset.train, *new),
-        unlabelled=tuple(x for x in lesson.dataset.unlabelled if question_of(x, split) in left),
-    )
-    after = replace(lesson, dataset=dataset, learned=named(taught.learned, name, dataset, known))
-    added = len(after.dataset.train) - len(lesson.dataset.train)
-    if added:
-        _keep(name, lesson, after, context)
+    dataset, known, most = lesson.dataset, lesson.known, statement.options["limit"]
+    taught = teaching.teach(dataset, lesson.learned.settings, host, ask, questions, known, most)
+    if added := len(taught.dataset.train) - len(dataset.train):
+        learned = named(taught.learned, name, taught.dataset, known)
+        lesson = replace(lesson, dataset=taught.dataset, learned=learned)
+        keep_lesson(name, lesson, context.scope)
     if failures:
         raise failures[0]
-    return ModelTaught(name, after if added else lesson, taught.asked, added, taught.settled)
+    unseen = len(unlike_examples(lesson.learned.model, questions)) if questions else None
+    return ModelTaught(name, lesson, taught.asked, added, taught.settled, unseen)
 
 
-def _keep(name: str, before: Lesson, after: Lesson, context: Context) -> None:
-    """The answers join the dataset, unless its name has since been given to something else."""
-    scope = context.scope
-    scope[name] = replace(scope[name], value=after.learned.model, lesson=after, unsaved=True)
-    rows = scope[before.dataset_name]
-    if rows.value is before.dataset:
-        scope[before.dataset_name] = replace(rows, value=after.dataset, unsaved=True)
+def _questions(statement: syntax.Teach, lesson: Lesson) -> Sequence[Cells]:
+    if not statement.file:
+        return lesson.dataset.unlabelled
+    with blaming(statement.file.place):
+        file = table_file(statement.file.path, statement.options, lesson.dataset.split)
+        wanted = wanted_by(lesson.learned.model, as_names(statement.options["question"]))
+        return read_rows(file, wanted, MOST_ROWS).cells
 
 
 def _oracle(statement: syntax.Teach, host: Host) -> Teacher:
@@ -91,15 +75,15 @@ def _oracle(statement: syntax.Teach, host: Host) -> Teacher:
     with blaming(place), host.running_users_code():
         function = load_function(reference, statement.folder)
 
-    def ask(question: str, _guesses: object) -> str | None:
+    def ask(question: Cells, _guesses: object) -> str | None:
         try:
             with host.running_users_code():
-                answer = function(question)
+                answer = function(question[0] if len(question) == 1 else question)
         except KeyboardInterrupt:
             host.stop_requested = True
             raise EOFError from None
         except (Exception, SystemExit) as error:
-            cause = f"`{reference}` raised {describe_exception(error)} on {quoted(question)}"
+            cause = f"`{reference}` raised {describe_exception(error)} on {quoted_cells(question)}"
             raise CdlangError(cause, place, hint="return None to skip a question") from error
         if type(answer) is int or isinstance(answer, str):
             return str(answer)

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from cdlang.models.bulk import Origin, origin_finder
 from cdlang.models.dataset import Example
 from cdlang.models.model import Model
-from cdlang.models.resemblance import is_blank, question_shapes, text_shapes
+from cdlang.models.resemblance import is_blank, question_shapes, sample_of, text_shapes
 from cdlang.models.words import Cells
 from cdlang.support.errors import LimitError
 from cdlang.support.progress import Monitor, Progress
-from cdlang.tables.rows import sample_of
 
 
 class Doubt(Flag):

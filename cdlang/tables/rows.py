@@ -1,13 +1,10 @@
-"""All the questions of a file, held in memory, and a fair sample of many."""
+"""All the questions of a file, held in memory."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice, zip_longest
+from itertools import chain, count
 from operator import itemgetter
 
-from cdlang.models.model import Model
-from cdlang.models.resemblance import question_shapes
 from cdlang.models.words import Cells, composed
 from cdlang.support.errors import LimitError
 from cdlang.tables.columns import Wanted, folded
@@ -67,16 +64,3 @@ def read_rows(file: TableFile, wanted: Wanted, most: int | None = None) -> Rows:
 def _composed(texts: list[str]) -> list[str]:
     """As a dataset has them, so that a row is known for the example that it is."""
     return texts if "".join(texts).isascii() else list(map(composed, texts))
-
-
-def sample_of(questions: Sequence[Cells], model: Model, most: int) -> list[int]:
-    """The positions of some questions, in order: half taken evenly, and half a shape at a time."""
-    if len(questions) <= most:
-        return list(range(len(questions)))
-    by_shape = defaultdict(list)
-    for at, shape in enumerate(question_shapes(model, questions)):
-        by_shape[shape].append(at)
-    commonest = sorted(by_shape.values(), key=len, reverse=True)[: most // 2]
-    in_turn = (at for at in chain.from_iterable(zip_longest(*commonest)) if at is not None)
-    evenly = (at * len(questions) // (most // 2) for at in range(most // 2))
-    return sorted({*evenly, *islice(in_turn, most // 2)})

@@ -28,9 +28,12 @@ def first_key(binding: Binding) -> Binding:
 
 
 class KeyBar(Lines):
-    def __init__(self, bindings: Iterable[BindingType]) -> None:
+    def __init__(
+        self, bindings: Iterable[BindingType], while_typing: Iterable[Binding] = WHILE_TYPING
+    ) -> None:
         super().__init__()
         self.bindings = [first_key(x) for x in bindings if isinstance(x, Binding) and x.show]
+        self.while_typing = [binding for binding in while_typing if binding.show]
         self.passed_over: Container[str] = ()
         """The actions that are of no use just now."""
 
@@ -53,7 +56,7 @@ class KeyBar(Lines):
     def _fitting(self) -> list[tuple[Text, Binding]]:
         fitting, room = [], self.size.width + GAP - 1
         useful = [x for x in self.bindings if x.action.partition("(")[0] not in self.passed_over]
-        for binding in WHILE_TYPING if isinstance(self.screen.focused, Input) else useful:
+        for binding in self.while_typing if isinstance(self.screen.focused, Input) else useful:
             key = self.app.get_key_display(binding)
             label = Text.assemble((key, "bold yellow"), f" {binding.description}")
             if (room := room - label.cell_len - GAP) < 0:

@@ -2,12 +2,10 @@
 
 from bisect import bisect_right
 from itertools import accumulate
-from typing import ClassVar
 
 from rich.segment import Segment
 from rich.text import Text
 from textual import events
-from textual.binding import Binding, BindingType
 from textual.strip import Strip
 
 from cdlang.display.doubts import group_heading
@@ -22,15 +20,8 @@ MEASURED_ROWS = 200
 EXAMPLE, CHANGED = ("✓", "green"), ("●", "magenta")
 
 
-class AnswerRows(Rows):
+class AnswerRows(Rows, can_focus=False):
     """Its answers are those of the present model, even while the groups are catching up."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("right", "unfold(True)", show=False),
-        Binding("left", "unfold(False)", show=False),
-        Binding("home", "move(-1_000_000_000)", show=False),
-        Binding("end", "move(1_000_000_000)", show=False),
-    ]
 
     def __init__(self, column: Column) -> None:
         super().__init__("", "answers")
@@ -59,7 +50,7 @@ class AnswerRows(Rows):
         self.groups = self.grouped_by.review.groups
         self._lay_out(keeping)
 
-    def action_unfold(self, unfolded: bool) -> None:
+    def unfold(self, unfolded: bool) -> None:
         if self.groups:
             group, at = self._at(self.entries[self.cursor])
             (self.unfolded.add if unfolded else self.unfolded.discard)(group.shape)
@@ -78,7 +69,7 @@ class AnswerRows(Rows):
         return self._columns("line", Text(" "), self._question_name, heading, "bold")
 
     def render_line(self, y: int) -> Strip:
-        """The row being edited stays marked, though the focus is on the editor."""
+        """The cursor shows, though the focus is on the editor."""
         is_marked = y > 0 and self.on_cursor(self.top + y)
         strip = super().render_line(y)
         style = self.get_component_rich_style("rows--cursor").background_style
@@ -92,7 +83,7 @@ class AnswerRows(Rows):
             group, place = self._at(self.top + at.y)
             self._go_to(self._entry_at(self.top + at.y + (place < 0)))
             if place < 0:
-                self.action_unfold(group.shape not in self.unfolded)
+                self.unfold(group.shape not in self.unfolded)
             elif event.chain > 1:
                 self.action_choose()
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events, on, work
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -26,49 +26,54 @@ from cdlang.tui.background import in_background
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.dialogs import Keys
 from cdlang.tui.grid.answers import AnswerRows
+from cdlang.tui.grid.editor import Editor
 from cdlang.tui.grid.keeping import save_model, write_file
-from cdlang.tui.inputs import Line
 from cdlang.tui.key_bar import KeyBar
 from cdlang.tui.rows import Rows
 
-ADVICE = "Type the right answer for a row. Enter edits the one that it has."
+ADVICE = "Each answer that you type is an example, and the rule is learned again."
 MOST_RULE_LINES = 3
+KEYS = (
+    Binding("enter", "enter", "edit", tooltip="edit the row's answer; again says that it is right"),
+    Binding("ctrl+z", "undo", "undo", tooltip="take back the last correction"),
+    Binding("ctrl+d", "debug", "debug", tooltip="debug the row"),
+    Binding("ctrl+s", "write", "write", tooltip="write a copy of the file, with the answers"),
+    Binding("right", "unfold(True)", "unfold", tooltip="show all rows of the group"),
+    Binding("escape", "escape", "back", tooltip="drop what is typed, or go back"),
+    Binding("f1", "keys", "keys"),
+    Binding("left", "unfold(False)", "fold", tooltip="show only the first rows of the group"),
+    Binding("tab", "group(1)", "next group", tooltip="go to the next group"),
+    Binding("shift+tab", "group(-1)", show=False, tooltip="go to the group before"),
+    Binding("ctrl+r", "save", "save rule", tooltip="save the model, for `cdlang apply`"),
+)
+ACTIONS = {binding.key: binding.action for binding in KEYS} | {
+    **{"up": "move(-1)", "down": "move(1)", "pageup": "page(-1)", "pagedown": "page(1)"},
+    **{"home": "move(-1_000_000_000)", "end": "move(1_000_000_000)"},
+}
 
 
 class Grid(Screen[None]):
     """Letters are typed into the cell, as in a spreadsheet, so the commands are other keys."""
 
-    AUTO_FOCUS = "#answers"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "edit", "edit", tooltip="edit the answer; twice says that it is right"),
-        Binding("ctrl+z", "undo", "undo", tooltip="take back the last correction"),
-        Binding("ctrl+d", "debug", "debug", tooltip="debug the row"),
-        Binding("ctrl+s", "write", "write", tooltip="write a copy of the file, with the answers"),
-        Binding("escape", "escape", "back", priority=True, tooltip="drop the edit, or go back"),
-        Binding("right", "unfold", "unfold", tooltip="show all rows of the group; ← folds it"),
-        Binding("f1", "keys", "keys"),
-        Binding("tab", "group(1)", "next group", tooltip="next group; shift+tab goes back"),
-        Binding("shift+tab", "group(-1)", show=False),
-        Binding("ctrl+r", "save", "save rule", tooltip="save the model, for `cdlang apply`"),
-        Binding("ctrl+c", "stop", show=False, priority=True, tooltip="stop a slow search"),
-    ]
+    AUTO_FOCUS = "#answer"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "stop", priority=True)]
 
     def __init__(self, column: Column, others: Sequence[Column] = ()) -> None:
         """`others` are columns of the same file, which are written with this one."""
         super().__init__()
         self.column, self.others = column, others
-        self.rows, self.line = AnswerRows(column), Line(id="answer")
+        self.rows, self.line = AnswerRows(column), Editor(self._takes)
         self.rule, self.status = Static(id="rule"), Static(id="said")
-        self.editor = Horizontal(Static("answer"), self.line, id="editor")
         self._learning: Monitor | None = None
         self._grouping = Monitor()
         self._edited_row: int | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.rule, self.rows, self.status, self.editor, KeyBar(self.BINDINGS))
+        yield from (self.rule, self.rows, self.status)
+        yield Horizontal(Static("answer"), self.line, id="editor")
+        yield KeyBar(KEYS, while_typing=KEYS)
 
     def on_mount(self) -> None:
-        self._close_editor()
         self._show_version(Text(ADVICE, "dim"))
 
     def on_unmount(self) -> None:
@@ -78,47 +83,40 @@ class Grid(Screen[None]):
     def say(self, text: Text) -> None:
         self.status.update(text, layout=False)
 
-    def on_key(self, event: events.Key) -> None:
-        """Keys that were typed before the editor had the focus arrive here too."""
-        if event.is_printable and event.character:
-            event.stop()
-            self._type(event.character)
+    async def _takes(self, key: str) -> bool:
+        """Acts on a key, unless it is one for editing the text."""
+        if key in ("enter", "escape") or (key in ACTIONS and not self.line.text):
+            await self.run_action(ACTIONS[key])
+            return True
+        return key in ("up", "down", "tab", "shift+tab")
 
-    def on_paste(self, event: events.Paste) -> None:
-        self._type(event.text.rstrip("\r\n"))
-
-    def _type(self, text: str) -> None:
-        self._edit(self.line.text + text if self._edited_row is not None else text)
+    @on(Input.Changed)
+    def _typed(self) -> None:
+        """An answer is for the row on which it was begun, whatever the groups do meanwhile."""
+        if not self.line.text:
+            self._edited_row = None
+        elif self._edited_row is None:
+            self._edited_row = self.rows.row
 
     @on(Rows.Chosen)
-    def action_edit(self) -> None:
-        if self._edited_row is not None:
-            self._submitted()
-        elif self.rows.row is not None:
-            answer = self.column.answer(self.rows.row)
-            self._edit(EMPTY_ANSWER if answer == "" else answer or "")
-
-    def _edit(self, text: str) -> None:
-        if self.rows.row is not None:
-            self._edited_row = self.rows.row if self._edited_row is None else self._edited_row
-            self.line.text = text
-            self.editor.display, self.status.display = True, False
-            self.set_focus(self.line)
-
-    def _close_editor(self) -> None:
-        self._edited_row, self.editor.display, self.status.display = None, False, True
-        self.set_focus(self.rows)
-
-    @on(Input.Submitted)
-    def _submitted(self) -> None:
+    def action_enter(self) -> None:
         row, answer = self._edited_row, as_answer(self.line.text)
-        if self._learning:
-            self.notify("The last correction is still being learned; ctrl+c stops that.")
+        if (row := self.rows.row if row is None else row) is None:
             return
-        self._close_editor()
-        if row is not None and answer is not None:
-            self._learning = Monitor()
+        if answer is None:
+            present = self.column.answer(row)
+            self.line.text = EMPTY_ANSWER if present == "" else present or ""
+        elif self._learning:
+            self.notify("The last correction is still being learned; ctrl+c stops that.")
+        else:
+            self.line.text, self._edited_row, self._learning = "", None, Monitor()
             self._correct(row, answer, self._learning)
+
+    def action_move(self, by: int) -> None:
+        self.rows.action_move(by)
+
+    def action_page(self, by: int) -> None:
+        self.rows.action_page(by)
 
     @work
     async def _correct(self, row: int, answer: str, monitor: Monitor) -> None:
@@ -187,24 +185,23 @@ class Grid(Screen[None]):
         await save_model(self.app, self.column, self.say)
 
     def action_group(self, by: int) -> None:
-        if self._edited_row is None:
-            self.rows.next_group(by)
+        self.rows.next_group(by)
 
-    def action_unfold(self) -> None:
-        self.rows.action_unfold(True)
+    def action_unfold(self, unfolded: bool) -> None:
+        self.rows.unfold(unfolded)
 
     def action_stop(self) -> None:
         if self._learning:
             self._learning.stop_requested = True
 
     def action_keys(self) -> None:
-        self.app.push_screen(Keys(self.BINDINGS))
+        self.app.push_screen(Keys(KEYS))
 
     def action_escape(self) -> None:
-        if self._edited_row is None:
-            self.action_leave()
+        if self.line.text:
+            self.line.text = ""
         else:
-            self._close_editor()
+            self.action_leave()
 
     def action_leave(self) -> None:
         if self._learning:

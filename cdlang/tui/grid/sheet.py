@@ -1,5 +1,6 @@
 """A table as it is, in which to pick the column to work on. `cdlang tui data.csv` opens here."""
 
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -22,7 +23,7 @@ from cdlang.tui.dialogs import Choice, Keys
 from cdlang.tui.grid.cells import GAP, cell, width_for
 from cdlang.tui.grid.keeping import write_file
 from cdlang.tui.grid.screen import Grid
-from cdlang.tui.key_bar import KeyBar
+from cdlang.tui.key_bar import KeyBar, focusing
 from cdlang.tui.rows import Rows
 
 WIDEST_COLUMN = 28
@@ -95,11 +96,11 @@ class Cells(Rows):
 
 class Sheet(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "move(-1)", "column", key_display="← →", tooltip="pick a column"),
-        Binding("right", "move(1)", show=False),
-        Binding("enter", "open", "work on it", priority=True, tooltip="open it in the grid"),
-        Binding("f", "fill", "fill", tooltip="fill its empty cells, from the other columns"),
-        Binding("space", "mark", "mark", tooltip="mark several columns to make a new one from"),
+        replace(focusing("left", "move(-1)", "column", "pick a column"), key_display="← →"),
+        focusing("right", "move(1)"),
+        focusing("enter", "open", "work on it", tooltip="open it in the grid"),
+        focusing("f", "fill", "fill", tooltip="fill its empty cells, from the other columns"),
+        focusing("space", "mark", "mark", tooltip="mark several columns to make a new one from"),
         Binding("ctrl+s", "write", "write", tooltip="write a copy of the file, with the answers"),
         Binding("q,escape", "leave", "leave", tooltip="leave, asking about what is not written"),
         Binding("question_mark,f1", "keys", "keys"),
@@ -122,7 +123,8 @@ class Sheet(Screen[None]):
         names = self.table.names
         named = [at for at, name in enumerate(names) if folded(name) in ANSWER_NAMES]
         begun = [at for at in range(len(names)) if self._is_to_fill(at) and self.table.cells[0][at]]
-        self.action_move(next(iter(named + begun[::-1]), 0))
+        self.cells.at = next(iter(named + begun[::-1]), 0)
+        self.action_move(0)
         if named or len(names) == 1:
             self.call_after_refresh(self.action_fill if len(names) > 1 else self.action_open)
 

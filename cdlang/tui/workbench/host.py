@@ -17,7 +17,7 @@ from cdlang.models.words import Cells
 from cdlang.runtime.correcting import Column
 from cdlang.runtime.host import Host
 from cdlang.support.progress import Progress
-from cdlang.support.text import quoted, shortened
+from cdlang.support.text import quoted_cells, shortened
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.dialogs import Prompt
 from cdlang.tui.grid.screen import Grid
@@ -80,12 +80,12 @@ class WorkbenchHost(Host):
     def notify(self, message: str) -> None:
         self.post(Remarked(message))
 
-    def ask(self, question: str, guesses: tuple[str | None, ...]) -> str | None:
+    def ask(self, question: Cells, guesses: tuple[str | None, ...]) -> str | None:
         shown = [each and shortened(each, LONGEST_SHOWN) for each in guesses]
         message = lines(
             [
                 Text("What is the answer to this?", "dim"),
-                Text(quoted(shortened(question, LONGEST_SHOWN)), "bold"),
+                Text(quoted_cells(question, LONGEST_SHOWN), "bold"),
                 Text(),
                 Text("The rival models say", "dim"),
                 *(Text("  ") + answer_text(guess) for guess in shown),
