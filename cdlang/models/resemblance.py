@@ -65,8 +65,8 @@ def sample_of(questions: Sequence[Cells], model: Model, most: int) -> list[int]:
     if len(questions) <= most:
         return list(range(len(questions)))
     by_shape = defaultdict(list)
-    for at, shape in enumerate(question_shapes(model, questions)):
-        by_shape[shape].append(at)
+    for at, its_shape in enumerate(question_shapes(model, questions)):
+        by_shape[its_shape].append(at)
     commonest = sorted(by_shape.values(), key=len, reverse=True)[: most // 2]
     in_turn = (at for at in chain.from_iterable(zip_longest(*commonest)) if at is not None)
     evenly = (at * len(questions) // (most // 2) for at in range(most // 2))

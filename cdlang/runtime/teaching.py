@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from cdlang.language import syntax
 from cdlang.language.checker import not_learned
@@ -73,7 +74,7 @@ def _questions(statement: syntax.Teach, lesson: Lesson) -> Sequence[Cells]:
 def _oracle(statement: syntax.Teach, host: Host) -> Teacher:
     reference, place = statement.options["oracle"], statement.options.places["oracle"]
     with blaming(place), host.running_users_code():
-        function = load_function(reference, statement.folder)
+        function: Callable[[Any], object] = load_function(reference, statement.folder)
 
     def ask(question: Cells, _guesses: object) -> str | None:
         try:

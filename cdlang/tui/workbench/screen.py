@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 REFRESH_SECONDS = 0.2
 ACTIONS = {
-    "learn": ("learn", "teach", "debug"),
+    "learn": ("learn", "teach", "debug", "review"),
     "validity": ("train", "type_in", "sample", "temperature"),
 }
 
@@ -47,6 +47,7 @@ class Workbench(Screen[None]):
         Binding("l", "learn", "learn", tooltip="learn a model of the dataset"),
         Binding("e", "teach", "teach", tooltip="teach the model, by answering its questions"),
         Binding("d", "debug", "debug", tooltip="debug the row under the cursor"),
+        Binding("g", "review", "grid", tooltip="review the dataset's file in the grid"),
         Binding("t", "train", "train", tooltip="train a new network, or go on with one"),
         focusing("i", "type_in", "try", tooltip="type a string for the network to colour"),
         Binding("s", "sample", "sample", tooltip="draw samples that start with that string"),
@@ -143,6 +144,10 @@ class Workbench(Screen[None]):
     def action_teach(self) -> None:
         self.action_show("learn")
         self.learning.teach()
+
+    def action_review(self) -> None:
+        self.action_show("learn")
+        self.learning.review()
 
     def action_train(self) -> None:
         self.action_show("validity")
