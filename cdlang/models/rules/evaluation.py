@@ -36,14 +36,15 @@ STEPS_FOR_A_VALUE = 4
 READ_AT_A_STEP = 32
 """Items or characters. Reading a list is far cheaper than making one, and often looks at little."""
 STEPS_FOR_AN_ASKED_NODE = 10
+_SIZED = (str, tuple)
 
 
 def steps_to_make(value: object) -> int:
-    return STEPS_FOR_A_VALUE + (len(value) if isinstance(value, str | tuple) else 0)
+    return STEPS_FOR_A_VALUE + (len(value) if isinstance(value, _SIZED) else 0)
 
 
 def steps_to_read(value: object) -> int:
-    return 1 + (len(value) // READ_AT_A_STEP if isinstance(value, str | tuple) else 0)
+    return 1 + (len(value) // READ_AT_A_STEP if isinstance(value, _SIZED) else 0)
 
 
 def evaluate(expression: Expression, scope: Scope) -> Any:

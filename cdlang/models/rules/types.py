@@ -27,9 +27,7 @@ class Type:
             return f"a function such as `{'x' if len(self.of) == 2 else '(x, y)'} => ...`"
         if self.of and self.of[0] != ANY:
             return f"a list of {self.of[0].name}s"
-        return {"text": "text", "truth": "a test", "any": "any value"}.get(
-            self.name, f"a {self.name}"
-        )
+        return {"text": "text", "any": "any value"}.get(self.name, f"a {self.name}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +35,7 @@ class TypeVariable(Type):
     """Stands for any type, and for the same one throughout an operator."""
 
 
-TEXT, NUMBER, DATE, TRUTH, TABLE = map(Type, ("text", "number", "date", "truth", "table"))
+TEXT, NUMBER, DATE, TRUTH, TABLE = map(Type, ("text", "number", "date", "test", "table"))
 ANY = Type("any")
 """Of the items of an empty list, which fit wherever they are put."""
 _PLAIN: dict[object, Type] = {
