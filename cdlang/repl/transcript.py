@@ -8,7 +8,8 @@ from cdlang.language import syntax
 from cdlang.language.literals import string_value
 from cdlang.language.printer import dataset_source
 from cdlang.language.tokens import tokens_of
-from cdlang.runtime.scope import Scope
+from cdlang.runtime.scope import Binding, Scope
+from cdlang.runtime.values import source_of
 from cdlang.support.text import quoted
 
 NEEDS_A_PERSON = ("help", "names", "live", "debug")
@@ -17,17 +18,23 @@ NEEDS_A_PERSON = ("help", "names", "live", "debug")
 class Transcript:
     def __init__(self) -> None:
         self.entries: list[syntax.Statement | str] = []
+        self._bindings: dict[str, Binding] = {}
 
     def add(self, statement: syntax.Statement, scope: Scope) -> None:
         """Records a statement that has just run."""
-        if isinstance(statement, syntax.Teach) and not statement.options["oracle"]:
-            # A script cannot give the user's answers again, so it learns from them.
-            taught = scope[statement.model.text]
-            assert taught.lesson
-            rows = dataset_source(taught.lesson.dataset, taught.lesson.dataset_name)
-            self.entries += [rows, taught.statement]
+        has_oracle = bool(statement.options.given.get("oracle"))
+        if isinstance(statement, syntax.Teach | syntax.Review) and not has_oracle:
+            # A script cannot give the user's answers again, so it has what came of them.
+            name = statement.model.text
+            binding, lesson = scope[name], scope[name].lesson
+            if binding is not self._bindings.get(name) and lesson:
+                rows = dataset_source(lesson.dataset, lesson.dataset_name)
+                self.entries += [rows, binding.statement]
+            elif binding is not self._bindings.get(name):
+                self.entries.append(source_of(binding.value, name))
         elif statement.keyword not in NEEDS_A_PERSON:
             self.entries.append(statement)
+        self._bindings = dict(scope)
 
     def script(self, folder: Path) -> str:
         """The text of a script that is to lie in `folder`."""

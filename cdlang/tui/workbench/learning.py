@@ -1,5 +1,7 @@
 """The Learn tab: a dataset, the best model of it so far, and how each case does on each row."""
 
+import json
+
 from rich.columns import Columns
 from rich.console import Group
 from rich.text import Text
@@ -13,18 +15,20 @@ from cdlang.display.learned import ENDINGS
 from cdlang.display.models import model_summary
 from cdlang.display.text import first_few, source_text
 from cdlang.language import syntax
-from cdlang.language.printer import fact_source, with_distinct_names
+from cdlang.language.printer import fact_source, rule_source, with_distinct_names
+from cdlang.learning.committee import answers_of
 from cdlang.models.cd.notation import case_text
 from cdlang.models.dataset import Dataset
-from cdlang.models.model import Model
+from cdlang.models.model import Case, Model
+from cdlang.models.rules.expressions import Rule
 from cdlang.runtime.scope import Lesson, Scope
-from cdlang.support.text import counted, shortened
+from cdlang.support.text import counted, quoted, shortened
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.rows import Rows, lines_of
 from cdlang.tui.workbench.matrix import Matrix
-from cdlang.tui.workbench.requests import RunWanted
+from cdlang.tui.workbench.requests import DraftWanted, RunWanted
 
-MOST_LISTED, MOST_DRAWN = 100, 20
+MOST_LISTED, MOST_DRAWN, MOST_TRIED = 100, 20, 1_000
 NO_DATASET = """\
 There is no dataset yet. Define one on the command line:
 
@@ -47,7 +51,7 @@ class ModelView(Rows):
     def on_resize(self) -> None:
         model, width = self.model or Model(()), self.room - 1
         cases = [
-            Text.assemble((f"{number} ", "cyan"), source_text(case_text(case)))
+            Text.assemble((f"{number} ", "cyan"), source_text(_case_source(case)))
             for number, case in enumerate(model.cases[:MOST_LISTED], 1)
         ]
         facts = [
@@ -65,12 +69,24 @@ class ModelView(Rows):
         self.show_lines([Text(" ") + line for line in lines])
 
 
+def _case_source(case: Case) -> str:
+    """A rule is written out. A CD is only named, as it is drawn below."""
+    rules = [program for program in case.programs if isinstance(program, Rule)]
+    heading = [] if rules == list(case.programs) == [case.positive] else [case_text(case)]
+    return "\n  ".join([*heading, *map(rule_source, rules)])
+
+
 def _remarks(lesson: Lesson) -> list[Text]:
     learned = lesson.learned
     ending = (
         "proved minimal" if learned.minimal else f"not proved minimal: {ENDINGS[learned.ending]}"
     )
-    remarks = [Text(ending, "dim")]
+    remarks = [] if learned.model.has_rules else [Text(ending, "dim")]
+    if questions := lesson.dataset.unlabelled[:MOST_TRIED]:
+        answered = len(questions) - answers_of(learned.model, questions).count(None)
+        which = "the first " * (len(questions) < len(lesson.dataset.unlabelled))
+        rows = counted(len(questions), "unlabelled row")
+        remarks.append(Text(f"answers {answered:,} of {which}{rows}; press g to see them", "dim"))
     if learned.unexplained:
         remarks.append(
             Text(f"no rule explains {counted(len(learned.unexplained), 'row')}", "yellow")
@@ -92,6 +108,7 @@ class Learning(Vertical):
             yield Button("Learn", id="start", compact=True, classes="when-idle")
             yield Button("Stop", action="screen.stop", compact=True, classes="when-busy")
             yield Button("Teach", id="teach", compact=True, classes="when-idle")
+            yield Button("Review", id="review", compact=True, classes="when-idle")
             yield Button("Debug", id="debug", compact=True)
             yield Static(classes="subject")
         with Container(id="lesson"):
@@ -148,11 +165,29 @@ class Learning(Vertical):
         else:
             self.notify("Learn a model first.")
 
+    @on(Button.Pressed, "#review")
+    def review(self) -> None:
+        read = self.scope[self.dataset_name].statement if self._dataset else None
+        if not self.model_view.model:
+            self.notify("Learn a model first.")
+        elif isinstance(read, syntax.ReadDataset):
+            how = read.options.only("encoding", "sheet", "quotes")
+            options = ", ".join(f"{key} = {json.dumps(value)}" for key, value in how.items())
+            file = quoted(str(read.file.path.absolute()))
+            statement = f"review {self.model_name} on {file}{f' with {options}' * bool(how)}"
+            self.post_message(RunWanted(statement))
+        else:
+            self.post_message(DraftWanted(f'review {self.model_name} on "rows.csv"'))
+
     @on(Button.Pressed, "#debug")
     @on(Rows.Chosen, "#matrix")
     def debug(self) -> None:
         if model := self.model_view.model:
-            question = self.matrix.rows[self.matrix.cursor].question if self.matrix.rows else ("",)
+            question = (
+                self.matrix.rows[self.matrix.cursor].question
+                if self.matrix.rows
+                else ("",) * len(model.cell_names)
+            )
             self.app.push_screen(Debugger(self.model_name, model, question))
         else:
             self.notify("Learn a model first, or pick one.")

@@ -202,7 +202,7 @@ class Workbench(Screen[None]):
     def _draft_wanted(self, event: DraftWanted) -> None:
         self.command_line.text = event.text
         self.command_line.focus()
-        self.status.say(Text("Set the lengths and any other options, then press enter.", "yellow"))
+        self.status.say(Text("Finish the statement, then press enter.", "yellow"))
 
     @on(Rows.Chosen, "#names")
     def _name_chosen(self, event: Rows.Chosen) -> None:

@@ -1,0 +1,1 @@
+"""Benchmarks of the work on tables: python -m benchmarks.tables"""
