@@ -39,7 +39,7 @@ class Step(NamedTuple):
 
 
 class Piece(str):
-    """Text that knows its spans. Operators cut pieces by slicing, which is followed exactly."""
+    """Text that knows its spans. Operators cut pieces by slicing or `split`, which are followed."""
 
     spans: tuple[Span, ...]
     is_exact: bool
@@ -49,6 +49,9 @@ class Piece(str):
         piece = cls(text)
         piece.spans, piece.is_exact = spans, is_exact
         return piece
+
+    def split(self, sep: str | None = None, maxsplit: SupportsIndex = -1) -> list[str]:
+        return list(_located(tuple(str.split(self, sep, maxsplit)), self))
 
     def __getitem__(self, key: SupportsIndex | slice) -> str:
         text = str.__getitem__(self, key)
