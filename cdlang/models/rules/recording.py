@@ -87,6 +87,8 @@ class Recorder(Evaluator):
         return str(self.value(self.recording.outline.body, scope))
 
     def value(self, expression: Expression, scope: Scope, own: tuple[str, ...] = ()) -> Any:
+        if own and len(self.recording.steps) >= MOST_STEPS:
+            return super().value(expression, scope, own)
         arguments: list[Followed] = []
         self._arguments.append(arguments)
         try:
@@ -123,7 +125,7 @@ class Recorder(Evaluator):
         own: tuple[str, ...],
     ) -> None:
         line, recording = self._lines.get(id(expression)), self.recording
-        if line is not None and (len(recording.steps) < MOST_STEPS or not own):
+        if line is not None:
             names = tuple((name, scope[name]) for name in own)
             recording.steps.append(Step(line, value, reason, spans, names))
             recording.path.append(line)
