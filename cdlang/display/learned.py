@@ -9,14 +9,20 @@ from cdlang.display.text import lines, plain, source_text
 from cdlang.display.unexplained import MOST_FACTS, unexplained_rows
 from cdlang.language.model_statements import CAPACITIES
 from cdlang.language.printer import model_source
+from cdlang.learning.result import Learned, Proof
+from cdlang.models.bulk import TextAnswerer, text_answerer
 from cdlang.models.cd.interpreter import Interpreter
-from cdlang.models.cd.notation import case_text, words_text
+from cdlang.models.cd.notation import case_text
 from cdlang.models.vectors import characteristic_vectors
+from cdlang.models.words import Cells
 from cdlang.runtime.model_results import ModelLearned, ModelTaught
 from cdlang.runtime.scope import Lesson
-from cdlang.support.text import counted
+from cdlang.support.errors import LimitError
+from cdlang.support.text import counted, listed, quoted_cells, shortened
 
 VECTOR_ROWS = 50
+ASKED = 20_000
+"""The most unlabelled rows that are put to the model, so that the report comes at once."""
 MARK_STYLES = {"R": "green", "W": "red", "U": "dim"}
 
 ENDINGS = {
@@ -52,8 +58,8 @@ def _learned(result: ModelLearned) -> Text:
         [plain(headline, "bold")],
         [_source(name, lesson)],
         _vectors(lesson),
-        unexplained_rows(learned.unexplained, lesson.dataset.in_words()),
-        [*_ending(lesson), *_rival(name, lesson)],
+        unexplained_rows(learned, lesson.dataset),
+        [*_unlabelled(name, lesson), *_ending(learned), *_rival(name, lesson)],
     ]
     return Text("\n\n").join(lines(section) for section in sections if section)
 
@@ -68,7 +74,7 @@ def _source(name: str, lesson: Lesson) -> Text:
 
 def _vectors(lesson: Lesson) -> list[Text]:
     model, rows = lesson.learned.model, lesson.dataset.train
-    if not model.cases:
+    if not model.cases or (len(model.cases) == 1 and (model.has_rules or not model.facts)):
         return []
     which = "each row" if len(rows) <= VECTOR_ROWS else f"the first {VECTOR_ROWS} rows"
     parts = [Text(f"each case on {which} (Right, Wrong, Undefined):", "dim")]
@@ -79,23 +85,62 @@ def _vectors(lesson: Lesson) -> list[Text]:
     return parts
 
 
-def _ending(lesson: Lesson) -> list[Text]:
-    learned = lesson.learned
-    if learned.minimal:
-        most = ((x.key, getattr(learned.proved_within, x.key)) for x in CAPACITIES)
-        within = [f"{key} = {str(value).lower()}" for key, value in most]
-        proof = Text("proved minimal: no model has fewer nodes within these capacities", "green")
-        return [proof, *(Text(f"  {', '.join(half)}", "dim") for half in (within[:4], within[4:]))]
-    reach = f"{ENDINGS[learned.ending]} (CDs up to {learned.size_reached} nodes)"
-    return [Text.assemble("not proved minimal: ", (reach, "dim"))]
+def _unlabelled(name: str, lesson: Lesson) -> list[Text]:
+    questions = lesson.dataset.unlabelled
+    if not questions:
+        return []
+    sample, answer = questions[:: 1 + len(questions) // ASKED], text_answerer(lesson.learned.model)
+    unanswered = [question for question in sample if not _is_answered(answer, question)]
+    rows = counted(len(sample), "unlabelled row")
+    rows += f" (a sample of {len(questions):,})" if len(sample) < len(questions) else ""
+    if not unanswered:
+        return [Text(f"it answers {'all' if len(sample) > 1 else 'the'} {rows}", "green")]
+    first = shortened(quoted_cells(unanswered[0]), 60)
+    return [
+        Text(f"it answers {len(sample) - len(unanswered):,} of {rows}", "yellow"),
+        plain(
+            f"it has no answer for {first}; add an example like it, or use `teach {name}`", "dim"
+        ),
+    ]
+
+
+def _is_answered(answer: TextAnswerer, question: Cells) -> bool:
+    try:
+        return answer(question) is not None
+    except LimitError:
+        return False
+
+
+def _ending(learned: Learned) -> list[Text]:
+    """Proofs are about CDs. Of rules there is only something to say if the search was cut short."""
+    if learned.proof:
+        return _proof(learned.proof)
+    if learned.model.cds:
+        reach = f"{ENDINGS[learned.ending]} (CDs up to {learned.size_reached} nodes)"
+        return [Text.assemble("not proved minimal: ", (reach, "dim"))]
+    is_cut_short = learned.ending in ("timeout", "interrupted")
+    return [Text(f"{ENDINGS[learned.ending]}; this is its best so far", "yellow")] * is_cut_short
+
+
+def _proof(proof: Proof) -> list[Text]:
+    claim = "proved minimal: `learn` can write no model of CDs with fewer nodes"
+    if proof.left_out:
+        claim += f", unless it uses {listed(proof.left_out)}"
+    lowered = [
+        f"{option.key} = {str(getattr(proof.within, option.key)).lower()}"
+        for option in CAPACITIES
+        if getattr(proof.within, option.key) != option.default
+    ]
+    return [Text(claim, "green"), *[Text(f"  within {', '.join(lowered)}", "dim")] * bool(lowered)]
 
 
 def _rival(name: str, lesson: Lesson) -> list[Text]:
-    rivals = lesson.learned.rivals
-    if not rivals:
+    """Any rule of text has rivals on made-up questions, so only real ones are worth a word."""
+    learned = lesson.learned
+    if not learned.rivals or (learned.model.has_rules and not lesson.dataset.unlabelled):
         return []
-    question = words_text(rivals[0].question, lesson.dataset.split)
+    question = shortened(quoted_cells(learned.rivals[0].question), 60)
     return [
-        Text(f"a rival model fits equally well, and answers {question} differently", "yellow"),
+        plain(f"a rival fits about as well, and answers {question} differently", "yellow"),
         plain(f"add examples, or let `teach {name}` ask for those that matter", "dim"),
     ]

@@ -1,28 +1,28 @@
-"""The rows that no rule explains, and the likeliest cause."""
-
-from collections.abc import Sequence
+"""The rows that nothing explains, and the likeliest cause."""
 
 from rich.text import Text
 
 from cdlang.display.text import first_few, plain
 from cdlang.language.printer import row_source
-from cdlang.models.dataset import WordDataset, WordExample
-from cdlang.models.words import Split, join_words, split_text
-from cdlang.support.text import counted, printable, quoted, shortened
+from cdlang.learning.result import Learned
+from cdlang.learning.triage import has_one_word_answers
+from cdlang.models.dataset import Dataset
+from cdlang.support.text import counted, printable
 
 MOST_FACTS = 20
 
 
-def unexplained_rows(rows: Sequence[WordExample], dataset: WordDataset) -> list[Text]:
+def unexplained_rows(learned: Learned, dataset: Dataset) -> list[Text]:
+    rows = learned.unexplained
     if not rows:
         return []
     kept = "a fact" if len(rows) == 1 else "facts"
     headline = f"no rule explains {counted(len(rows), 'row')}, kept as {kept}"
-    advice = _advice(rows, dataset) if 2 * len(rows) > len(dataset.train) else None
+    advice = _advice(learned, dataset) if 2 * len(rows) > len(dataset.train) else None
     shown = []
     for row in rows[:MOST_FACTS]:
         where = printable(f"{row.place.file}:{row.place.line}: ") if row.place else ""
-        shown.append(Text.assemble((f"  {where}", "dim"), row_source(row.as_text(dataset.split))))
+        shown.append(Text.assemble((f"  {where}", "dim"), row_source(row)))
     return [
         Text(f"{headline}:" if advice else f"{headline}; look for a slip:", "yellow"),
         *first_few(shown, len(rows)),
@@ -30,29 +30,10 @@ def unexplained_rows(rows: Sequence[WordExample], dataset: WordDataset) -> list[
     ]
 
 
-def _advice(rows: Sequence[WordExample], dataset: WordDataset) -> str:
-    """So many rows are no slips. Mostly their answers have words that no pointer can reach."""
-    reachable = {word for memory in dataset.memories for word in memory}
-    if len(rows) > 1:
-        reachable |= set(rows[0].answer).intersection(*(row.answer for row in rows))
-    missing = [
-        (word, join_words(row.question, dataset.split))
-        for row in rows[:MOST_FACTS]
-        for word in row.answer
-        if word not in row.question and word not in reachable and any(map(str.isalnum, word))
-    ]
-    if not missing:
-        return "more rows, or a higher `effort`, may show a rule"
-    cause = f"{quoted(shortened(missing[0][0]))} is not a word of its question"
-    if all(word not in text and word.casefold() in text.casefold() for word, text in missing):
-        return f'{cause}; letter case needs `split = "chars"`, and a `memory` for each case'
-    for split in ("tokens", "chars"):
-        if all(_spells(question, word, split) for word, question in missing):
-            return f'{cause}; try the dataset `with split = "{split}"`'
-    return f"{cause}; a rule can only copy words, or look them up in a `memory`"
-
-
-def _spells(question: str, word: str, split: Split) -> bool:
-    """Whether, under this split, the question has all of the word but its marks."""
-    pieces = {piece for piece in split_text(word, split) if piece.isalnum()}
-    return pieces <= set(split_text(question, split))
+def _advice(learned: Learned, dataset: Dataset) -> str:
+    """So many rows are no slips."""
+    if learned.ending in ("timeout", "interrupted"):
+        return "the search was cut short, so it may find a rule with more time"
+    if not learned.settings.rules and not has_one_word_answers(dataset):
+        return "a learned CD answers with one word; leave out `rules = false`"
+    return "more examples may show a rule; if the answers come from a table, give it as a `memory`"

@@ -1,4 +1,8 @@
-"""What a model costs, under either criterion. Costs are whole numbers, ten to a node."""
+"""What a model costs. The learner picks the cheapest, so these weights are its whole taste.
+
+A cost is a description length, in whole numbers: ten are one node of a CD, or about three bits.
+Each operator's own cost stands in its declaration, and `rules/costs.py` adds up those of a rule.
+"""
 
 import math
 from collections import Counter
@@ -23,6 +27,67 @@ from cdlang.models.cd.program import (
 from cdlang.models.dataset import WordExample
 from cdlang.models.model import Case, Fact
 from cdlang.models.words import KINDS, Split, Words
+
+# The parts of a rule
+
+VARIABLE, LIST, CONDITION, FALLBACK, KNOWN_MODEL = 3, 2, 10, 8, 10
+SIGN, WORD, LETTER, DIGITS, DIGIT = 2, 9, 2, 16, 5
+"""Of constant text. Digits are the dearest, since they are mostly a row's data."""
+CALENDAR_WORD = 16
+"""More for a constant such as `May` or `PM`, which is more likely worked out from a date."""
+SMALL_NUMBERS = {0: 6, 1: 5, 2: 6, 3: 7, 4: 8, 5: 8, 100: 14, 1000: 14}
+SMALL_NUMBERS |= dict.fromkeys(range(6, 11), 10)
+ROUND_STEPS = {"1": 4, "5": 7, "25": 10, "2": 10}
+"""What people round to, by the figures of the step."""
+OCCURRENCES = {1: 1, -1: 2, 2: 6, -2: 7}
+"""People count from either end, and seldom far."""
+KINDS_OF_MARK = {"digits": 5, "letters": 6, "number": 6, "space": 6, "word": 7, "capital": 7}
+KINDS_OF_MARK |= {"digit": 8, "letter": 9, "alphanumerics": 8, "name": 9, "capitals": 9, "hump": 11}
+RARE_KIND = 12
+RARE_FIELDS = {"yy": 2, "HH": 1, "hh": 1, "m": 3, "s": 3, "do": 1, "fff": 2}
+RARE_FIELDS |= {"q": 10, "W": 12, "ww": 12, "DDD": 10}
+"""More for these fields of a date's style."""
+USUAL_ORDERS = {"ymd": 0, "mdy": 0, "dmy": 1, "md": 1, "dm": 2, "my": 1, "ym": 1}
+"""Of year, month and day. Month first wins a tie, which any row with a 13th overrules."""
+RARE_ORDER = 6
+ODD_CLOCK = 9
+"""Twelve hours without AM, or twenty-four with it."""
+PERIODS = {"1 hour": 4, "30 minutes": 4, "15 minutes": 5, "2 hours": 6, "1 minute": 4, "1 day": 5}
+PERIODS |= {"1 second": 5, "10 minutes": 6, "5 minutes": 7}
+RARE_PERIOD = 9
+
+# Doubts about a rule: signs that it fits by coincidence
+
+INSIDE_WORD, INSIDE_NUMBER = 2, 14
+"""Two terms meet inside a word or a number of the answer."""
+LETTER_IN_CONSTANT = 40
+"""A letter or two are copied, and the rest of their word is constant."""
+CONSTANT_ANSWER = 12
+UNLIKE, UNLIKE_IN_LENGTH = 16, 6
+"""A term looks otherwise on all unlabelled rows than on the examples, or only its numbers do."""
+MOSTLY_UNDEFINED = 30
+"""More if it is undefined on all of them. This goes by the square of their share."""
+UNSEEN_PROBES = 2
+"""Rows that are taken to agree with any term, so that one unlabelled row decides little."""
+
+# Cases and facts
+
+FURTHER_CASE = 16
+"""Times the number of cases before it: each is a free choice, with which chance can be fitted."""
+EXCEPTION, TABLE_OF_FACTS = 75, 150
+"""More for each of a few facts. Many are a table, which costs this once."""
+SLIP = 50
+"""A fact that hides a wrong answer, on a row that looks like a mistake."""
+DROPPED_ROW = 40
+"""What the search expects to pay elsewhere for a row that a rule gives up."""
+GOOD_RIVAL = 10
+"""How much dearer than the best a model may be, and still cast doubt on it."""
+SETTLED_CASE = 3
+"""The rows that each case needs before their conditions are trusted on new shapes."""
+SPELLING_OF_SYMBOLS = 60
+"""What CDs have in hand against rules where words are symbols, whose spelling means nothing."""
+
+# CDs
 
 NODE = 10
 UNCROWDED = 2
@@ -176,6 +241,11 @@ def _skips(cycle: Sequence[Statement]) -> bool:
 NODES = Costs()
 
 
+def lone_case_cost(examples: int) -> int:
+    """Among many examples, one that has a case to itself is likely a slip."""
+    return round(14 * math.log2(examples))
+
+
 def bits(examples: Sequence[WordExample], declared: Sequence[Words], split: Split) -> Costs:
     """Description length: what is rare in these examples, or arbitrary, takes longer to say."""
 
@@ -211,7 +281,7 @@ def bits(examples: Sequence[WordExample], declared: Sequence[Words], split: Spli
         constant_answer=4,
         memories=memories,
         negative=4,
-        lone_case=round(14 * math.log2(len(examples))),
+        lone_case=lone_case_cost(len(examples)),
         override=10,
         crowding=15,
         # A few exceptions are unlikely, so each is dear. Many mean that the examples are partly a

@@ -9,18 +9,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from cdlang.learning.rules.costs import FURTHER_CASE, SLIP
+from cdlang.learning.costs import FURTHER_CASE, SLIP
 from cdlang.models.model import Model
 from cdlang.models.rules.expressions import Expression, If
 
-MOST_CASES = 6
-BRANCHES = 5
-"""The cases that are tried at each step, best value for cost first."""
+BRANCHES = (10, 4, 3, 2, 1, 1)
+"""How many cases are tried in each place of a model, best value for cost first."""
+
+
+class Condition(NamedTuple):
+    expression: Expression
+    cost: int
+    holds: int
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A rule's expression, or the CDs that were proposed, with its characteristic vector."""
+    """A rule's expression, or the CDs that were proposed together, and how it does on each row."""
 
     program: Expression | Model
     cost: int
@@ -35,22 +40,13 @@ class Candidate:
         assert isinstance(self.program, Expression)
         return If(self.condition, self.program) if self.condition else self.program
 
+    def on(self, rows: int) -> "Candidate":
+        return replace(self, right=self.right & rows, slips=self.slips & rows)
 
-class Condition(NamedTuple):
-    expression: Expression
-    cost: int
-    holds: int
-
-
-class Prices(Protocol):
-    lone_case: int
-
-    def of_facts(self, rows: int, slips: int) -> int: ...
-
-
-class Separator(Protocol):
-    def __call__(self, wanted: int, unwanted: int) -> Iterable[Condition]:
-        """Conditions that hold on some wanted rows, and on no unwanted one."""
+    def where(self, condition: Condition) -> "Candidate":
+        cost, wrong = self.cost + condition.cost, self.wrong & condition.holds
+        narrowed = self.on(condition.holds)
+        return replace(narrowed, cost=cost, wrong=wrong, condition=condition.expression)
 
 
 class Cover(NamedTuple):
@@ -59,79 +55,82 @@ class Cover(NamedTuple):
     facts: int
 
 
-def covers(
-    candidates: Sequence[Candidate], rows: int, prices: Prices, separate: Separator
-) -> list[Cover]:
-    """The covers that were met on the way to the cheapest, cheapest first."""
-    found = [Cover(prices.of_facts(rows, 0), (), rows)]
-    best = found[0].cost
+class Examples(Protocol):
+    """What the cover has to know about the rows."""
 
-    def extend(cases: tuple[Candidate, ...], cost: int, left: int, slips: int) -> None:
-        nonlocal best
-        cost += FURTHER_CASE * len(cases)
-        options = sorted(
-            _options(candidates, left, best - cost, prices, separate, first=not cases),
-            key=lambda case: (case.cost + SLIP * case.slips.bit_count()) / case.right.bit_count(),
-        )
-        for case in options[: max(1, BRANCHES - len(cases)) if cases else 2 * BRANCHES]:
-            if (spent := cost + case.cost) >= best:
-                continue
+    all_rows: int
+    lone_case: int
+    """More for a case that is right on a single row."""
+
+    def cost_of_facts(self, rows: int) -> int: ...
+
+    def separating(self, wanted: int, unwanted: int) -> Iterable[Condition]:
+        """Conditions that hold on some wanted rows, and on no unwanted one."""
+
+    def shaped_like(self, row: int) -> Condition:
+        """That a question has the shape of this one."""
+
+
+def cheapest_covers(candidates: Sequence[Candidate], examples: Examples) -> list[Cover]:
+    """The cheapest, and then others that were met on the way. `candidates` are cheapest first."""
+    found = [Cover(examples.cost_of_facts(examples.all_rows), (), examples.all_rows)]
+    bound = found[0].cost
+
+    def extend(cases: tuple[Candidate, ...], spent: int, left: int, slips: int) -> None:
+        nonlocal bound
+        spent += FURTHER_CASE * len(cases)
+        usable = [x for x in candidates if spent + x.cost < bound]
+        usable = [x for x in usable if not cases or isinstance(x.program, Expression)]
+        options = sorted(_options(usable, left, examples), key=_cost_per_row)
+        for case in options[: BRANCHES[len(cases)]]:
+            cost = spent + case.cost + SLIP * case.slips.bit_count()
             rest, slipped = left & ~case.right & ~case.slips, slips | case.slips
-            found.append(Cover(spent + prices.of_facts(rest, slipped), (*cases, case), rest | slipped))
-            best = min(best, found[-1].cost)
-            if rest and len(cases) + 1 < MOST_CASES and not isinstance(case.program, Model):
-                extend((*cases, case), spent, rest, slipped)
+            found.append(Cover(cost + examples.cost_of_facts(rest), (*cases, case), rest | slipped))
+            bound = min(bound, found[-1].cost)
+            if rest and len(cases) + 1 < len(BRANCHES) and isinstance(case.program, Expression):
+                extend((*cases, case), cost, rest, slipped)
 
-    extend((), 0, rows, 0)
+    extend((), 0, examples.all_rows, 0)
     cheapest = min(found, key=lambda cover: cover.cost)
     return sorted([*found, *_twins(cheapest, candidates)], key=lambda cover: cover.cost)
 
 
-def _twins(cover: Cover, candidates: Sequence[Candidate]) -> Iterator[Cover]:
-    """The cover with one case changed for a candidate that does the same on the examples."""
-    by_program = {id(each.program): each for each in candidates}
-    for at, case in enumerate(cover.cases):
-        own = by_program[id(case.program)]
-        for twin in candidates:
-            if twin is not own and (twin.right, twin.wrong) == (own.right, own.wrong):
-                cases = (*cover.cases[:at], replace(case, program=twin.program), *cover.cases[at + 1 :])
-                yield Cover(cover.cost + twin.cost - own.cost, cases, cover.facts)
+def _cost_per_row(case: Candidate) -> float:
+    return (case.cost + SLIP * case.slips.bit_count()) / case.right.bit_count()
 
 
-def _options(
-    candidates: Sequence[Candidate],
-    left: int,
-    room: int,
-    prices: Prices,
-    separate: Separator,
-    first: bool,
-) -> Iterator[Candidate]:
-    """Each way to use a candidate on the rows that are left, the cheapest for each set of rows."""
+def _options(candidates: Sequence[Candidate], left: int, examples: Examples) -> Iterator[Candidate]:
+    """The ways to go on with the rows that are left: the cheapest for each behaviour on them."""
     seen = set()
     for candidate in candidates:
-        right, wrong = candidate.right & left, candidate.wrong & left
-        if not right or candidate.cost >= room or (right, wrong) in seen:
+        case, wrong = candidate.on(left), candidate.wrong & left
+        if not case.right or (case.right, wrong) in seen:
             continue
-        if isinstance(candidate.program, Model) and not first:
+        seen.add((case.right, wrong))
+        if case.right.bit_count() == 1:
+            yield from _lone(case, candidate.right, examples)
             continue
-        seen.add((right, wrong))
-        ways = []
-        if not wrong & ~candidate.slips:
-            ways.append(replace(candidate, right=right, slips=wrong))
-        for unwanted in dict.fromkeys((wrong, wrong & ~candidate.slips)):
-            for condition in separate.separate(right, unwanted) if unwanted else ():
-                ways.append(
-                    replace(
-                        candidate,
-                        cost=candidate.cost + condition.cost,
-                        right=right & condition.holds,
-                        wrong=candidate.wrong & condition.holds,
-                        slips=wrong & condition.holds,
-                        condition=condition.expression,
-                    )
-                )
-        yield from (way for way in ways if way.right.bit_count() > 1)
-        if right.bit_count() == 1:
-            alike, lone = separate.shape_of(right), replace(candidate, right=right, wrong=0, slips=0, cost=candidate.cost + prices.lone_case)
-            if not alike.holds & ~candidate.right:
-                yield replace(lone, cost=lone.cost + alike.cost, condition=alike.expression) if candidate.wrong else lone
+        if wrong == case.slips:
+            yield case
+        for unwanted in {wrong, wrong & ~case.slips} - {0}:
+            narrowed = map(case.where, examples.separating(case.right, unwanted))
+            yield from (each for each in narrowed if each.right.bit_count() > 1)
+
+
+def _lone(case: Candidate, right: int, examples: Examples) -> Iterator[Candidate]:
+    """One row is evidence for its own shape only, if no other row of that shape is against it."""
+    alike = examples.shaped_like(case.right.bit_length() - 1)
+    if not alike.holds & ~right:
+        lone = replace(case, cost=case.cost + examples.lone_case)
+        yield lone.where(alike) if case.wrong else lone
+
+
+def _twins(cover: Cover, candidates: Sequence[Candidate]) -> Iterator[Cover]:
+    """The cover with one case changed for a candidate that does the same on the examples."""
+    for at, case in enumerate(cover.cases):
+        own = next(each for each in candidates if each.program is case.program)
+        for twin in candidates:
+            if twin is not own and (twin.right, twin.wrong) == (own.right, own.wrong):
+                changed = replace(case, program=twin.program)
+                cases = (*cover.cases[:at], changed, *cover.cases[at + 1 :])
+                yield Cover(cover.cost + twin.cost - own.cost, cases, cover.facts)

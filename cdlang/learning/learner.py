@@ -1,12 +1,10 @@
-"""Learning: each search proposes, and one cover picks the cheapest model of their proposals."""
+"""Learning: the searches propose, and one cover picks the cheapest model of their proposals."""
 
-from dataclasses import replace
-
-from cdlang.learning.budget import Clock, Stopped
+from cdlang.learning.budget import Clock
 from cdlang.learning.cds.proposer import CDProposal, propose_cds
-from cdlang.learning.result import Ending, Learned, Rival
-from cdlang.learning.settings import LONGEST_EXAMPLE, Settings
-from cdlang.learning.triage import has_one_word_answers, is_word_puzzle
+from cdlang.learning.result import Learned, Rival
+from cdlang.learning.settings import LONGEST_TEXT, Settings
+from cdlang.learning.triage import has_one_word_answers, is_word_puzzle, suits_cds
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
 from cdlang.models.words import cells_of
@@ -15,40 +13,40 @@ from cdlang.support.progress import Monitor
 
 
 def learn(
-    dataset: Dataset, settings: Settings, monitor: Monitor, known: Model | None = None
+    dataset: Dataset,
+    settings: Settings,
+    monitor: Monitor,
+    known: Model | None = None,
+    known_name: str = "known",
 ) -> Learned:
     _check(dataset)
     clock = Clock(monitor, settings.timeout)
-    counts_nodes = settings.criterion == "nodes" and has_one_word_answers(dataset)
-    if counts_nodes or not settings.rules:
-        _check_known(dataset, known)
-        return _of_cds(propose_cds(dataset.in_words(), settings, clock, known), settings, clock)
 
-    from cdlang.learning.rules.search import RuleSearch
+    def search_cds(bound: int | None = None) -> CDProposal:
+        return propose_cds(dataset.in_words(), settings, clock, known, bound)
 
-    cds = None
-    if is_word_puzzle(dataset, known):
-        cds = propose_cds(dataset.in_words(), settings, clock, known)
-        if not cds.unexplained:
-            return _of_cds(cds, settings, clock)
-    search = RuleSearch(dataset, clock, settings.effort, known)
-    ending: Ending = "exhausted"
-    try:
-        search.run()
-    except Stopped as stopped:
-        ending = stopped.ending
-    best, *others = search.covers()
-    from cdlang.learning.rules.rivals import Comparison
-    from cdlang.learning.rules.assembly import facts_of, model_of
-    rivals = ()
-    if best.cases:
-        c = Comparison(best, others, search.task)
-        rivals = tuple(Rival(model_of(x, search.task), q) for x, q in c.rivals())
-        best = c.closed()
-    return Learned(model_of(best, search.task), settings, ending, clock.seconds, facts_of(best, search.task), rivals)
+    if not settings.rules or (settings.criterion == "nodes" and has_one_word_answers(dataset)):
+        _check_for_cds(dataset, known)
+        return _learned_cds(search_cds(), settings, clock)
+
+    cds = search_cds() if is_word_puzzle(dataset, known) else None
+    if cds and not cds.unexplained and not dataset.unlabelled:
+        return _learned_cds(cds, settings, clock)
+
+    from cdlang.learning.rules.search import RuleSearch  # the paper's datasets never pay for it
+
+    search = RuleSearch(dataset, settings, clock, {known_name: known} if known else {})
+    if cds:
+        search.judge.add_cds(cds, favoured=True)
+    ending = search.run()
+    if not cds and ending == "exhausted" and search.is_unconvincing and suits_cds(dataset, known):
+        search.judge.add_cds(cds := search_cds(search.best.cost), favoured=False)
+    if cds and any(isinstance(case.program, Model) for case in search.best.cases):
+        return _learned_cds(cds, settings, clock)
+    return search.learned(cds.ending if cds and ending == "exhausted" else ending)
 
 
-def _of_cds(proposal: CDProposal, settings: Settings, clock: Clock) -> Learned:
+def _learned_cds(proposal: CDProposal, settings: Settings, clock: Clock) -> Learned:
     split, proof = proposal.model.split, proposal.proof()
     rivals = tuple(Rival(x.model, cells_of(x.question, split)) for x in proposal.rivals())
     return Learned(
@@ -58,10 +56,32 @@ def _of_cds(proposal: CDProposal, settings: Settings, clock: Clock) -> Learned:
         clock.seconds,
         tuple(row.as_text(split) for row in proposal.unexplained),
         rivals,
-        proof=proof,
-        figures=proposal.figures(),
-        size_reached=proposal.size_reached,
+        proof,
+        proposal.figures(),
+        proposal.size_reached,
     )
 
-def _check(dataset): pass
-def _check_known(dataset, known): pass
+
+def _check(dataset: Dataset) -> None:
+    if not dataset.train:
+        raise CdlangError(
+            "the dataset has no examples to learn from", hint='add rows such as "a b" -> "b"'
+        )
+    for example in dataset.train:
+        if (length := sum(map(len, example.question)) + len(example.answer)) > LONGEST_TEXT:
+            raise LimitError(
+                f"this example has {length:,} characters; `learn` takes at most {LONGEST_TEXT:,}",
+                example.place,
+                hint="learn on shorter ones; the model answers longer ones",
+            )
+
+
+def _check_for_cds(dataset: Dataset, known: Model | None) -> None:
+    if known and known.split != dataset.split:
+        message = f'the known model has split = "{known.split}", and the dataset "{dataset.split}"'
+        raise CdlangError(message, hint="give the dataset the same `split`")
+    if known and (known.many or known.has_rules):
+        raise CdlangError(
+            "CDs can only be learned on top of other CDs that answer with one word",
+            hint='leave out `using`, or else `rules = false` and `criterion = "nodes"`',
+        )

@@ -40,6 +40,9 @@ class Figures(NamedTuple):
     """The size of the greedy cover, the paper's bound."""
 
 
+NO_FIGURES = Figures(0, 0, 0)
+
+
 @dataclass(frozen=True, slots=True)
 class Learned:
     model: Model
@@ -50,10 +53,8 @@ class Learned:
     unexplained: tuple[Example, ...] = ()
     """The examples that nothing explains or looks up; the model holds them as facts."""
     rivals: tuple[Rival, ...] = ()
-    undecided: int = 0
-    """How many of the last cases are rivals, which are there to leave disputed rows unanswered."""
     proof: Proof | None = None
-    figures: Figures = Figures(0, 0, 0)
+    figures: Figures = NO_FIGURES
     size_reached: int = 0
     """The nodes of the largest CDs that the search was trying, if the model is one of CDs."""
 

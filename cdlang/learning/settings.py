@@ -21,6 +21,8 @@ from cdlang.models.model import Model
 
 Criterion = Literal["bits", "nodes"]
 
+LONGEST_TEXT = 100_000
+"""The characters of one example."""
 LONGEST_EXAMPLE = 2_000
 """The most words in a row that the search for CDs takes."""
 
@@ -62,9 +64,9 @@ class Settings:
     effort: float = 1.0
     """Scales the work that the search may do. It counts steps, so results repeat exactly."""
     timeout: float | None = None
+    capacities: Capacities = field(default_factory=Capacities)
     rules: bool = True
     """Whether rules may be learned beside CDs."""
-    capacities: Capacities = field(default_factory=Capacities)
 
 
 def uses_kinds(model: Model) -> bool:

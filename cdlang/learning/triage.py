@@ -1,2 +1,62 @@
-def has_one_word_answers(d): return False
-def is_word_puzzle(d,k): return False
+"""Which searches a dataset is worth. Each is slow to fail, and that for CDs loads numba."""
+
+import re
+from collections import Counter
+
+from cdlang.models.dataset import Dataset
+from cdlang.models.model import Model
+from cdlang.models.words import split_text
+
+LOOKED_AT = 200
+NUMBERS = re.compile(r"[\[({]?(?:\s*+-?(?!0\d)\d++(?:\.\d++)?(?:[,;|]|(?![^\s\])}])))*+\s*+[\])}]?")
+THOUSANDS = re.compile(r"-?\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?")
+PLAIN_WORD = re.compile(r"\w+|\W+")
+
+
+def has_one_word_answers(dataset: Dataset) -> bool:
+    """A CD answers with one word. A few longer answers may be slips."""
+    lengths = [len(split_text(row.answer, dataset.split)) for row in dataset.train]
+    return 3 * lengths.count(1) >= 2 * len(lengths)
+
+
+def suits_cds(dataset: Dataset, known: Model | None) -> bool:
+    """Whether most answers are words that a pointer could reach: in the question, or elsewhere."""
+    if known and (known.has_rules or known.many or known.split != dataset.split):
+        return False
+    if len(dataset.train[0].question) > 1 or not has_one_word_answers(dataset):
+        return False
+    if known or dataset.memories:
+        return True
+    rows = [row.in_words(dataset.split) for row in dataset.train[:LOOKED_AT]]
+    counts = Counter(word for row in rows for word in (*row.question, *row.answer))
+    reachable = sum(counts[row.answer[0]] > 1 for row in rows if row.answer)
+    return len(rows) > 2 and 2 * reachable >= len(rows)
+
+
+def is_word_puzzle(dataset: Dataset, known: Model | None) -> bool:
+    """Whether it is like the paper's datasets: plain words, of which some come again and again.
+
+    There a word is a symbol, and a rule that looked inside it would hang on its spelling.
+    """
+    if dataset.split != "words" or not suits_cds(dataset, known):
+        return False
+    if known or dataset.memories:
+        return True
+    if are_number_lists(dataset):
+        return False
+    rows = [{*f"{row.question[0]} {row.answer}".split()} for row in dataset.train[:LOOKED_AT]]
+    rows_with = Counter(word for row in rows for word in row)
+    own = [row.answer for row in dataset.train[:LOOKED_AT] if rows_with[row.answer] == 1]
+    is_plain = all(
+        3 * sum(bool(PLAIN_WORD.fullmatch(word)) for word in words) >= 2 * len(words)
+        for words in (rows_with, own)
+    )
+    return is_plain and max(rows_with.values()) >= max(2, len(rows) / 10)
+
+
+def are_number_lists(dataset: Dataset) -> bool:
+    """Whether questions and answers hold nothing but numbers, and some question holds several."""
+    rows = dataset.train[:LOOKED_AT]
+    odd = sum(not all(map(NUMBERS.fullmatch, (*row.question, row.answer))) for row in rows)
+    cells = [cell for row in rows for cell in row.question if not THOUSANDS.fullmatch(cell)]
+    return odd <= len(rows) // 5 and any(len(re.split(r"[\s,;]+", cell)) > 2 for cell in cells)

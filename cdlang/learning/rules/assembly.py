@@ -1,10 +1,10 @@
 """Writes a cover out as a model."""
 
-from cdlang.learning.cover import Candidate, Cover
+from cdlang.learning.cover import Cover
 from cdlang.learning.rules.task import Task, members
 from cdlang.models.dataset import Example
 from cdlang.models.model import Case, Fact, Model
-from cdlang.models.rules.expressions import Expression, If, Rule
+from cdlang.models.rules.expressions import Rule
 
 
 def facts_of(cover: Cover, task: Task) -> tuple[Example, ...]:

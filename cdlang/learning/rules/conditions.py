@@ -1,53 +1,138 @@
 """The conditions that can keep a rule away from rows on which it is wrong."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence, Set
+from itertools import pairwise, product
 
+from cdlang.learning.cover import Condition
+from cdlang.learning.rules.costs import FORMS, expression_cost
+from cdlang.learning.rules.task import Task, as_set, members
 from cdlang.learning.rules.terms import Rows, Term, cheapest
 from cdlang.learning.rules.text.edges import tokens
-from cdlang.models.rules.expressions import call
-from cdlang.models.rules.values import Number
+from cdlang.models.rules.declaration import Function
+from cdlang.models.rules.expressions import Call, Expression, If, Variable, call
 from cdlang.models.rules.operators import lists, logic, numbers, pieces
 from cdlang.models.rules.operators import text as operators
 from cdlang.models.rules.shapes import shape
+from cdlang.models.rules.signs import opposite
+from cdlang.models.rules.values import Number
 
 KINDS = ("{digits}", "{letters}", "{capital}", "{lowercase}", "{space}")
 TESTS = (operators.contains_mark, operators.starts_with, operators.ends_with)
+OPPOSITES: dict[Function, Function] = {logic.equal: logic.unequal, logic.less: logic.at_least}
+MOST_SHAPES = 6
 
 
-def conditions(rows: Rows) -> list[Term]:
-    """Cheapest first."""
-    return cheapest([term for cell in rows.cells for term in _conditions(rows, cell)])
+class Conditions:
+    """Tests are drawn from a sample of the examples, and tried on the rest if they pass there."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self._sample: tuple[Sequence[int], Rows] | None = None
+        self._tests: list[tuple[Term, int, int]] | None = None
+        self._holds: dict[Expression, int] = {}
+        self._separating: dict[tuple[int, int], list[Condition]] = {}
+
+    def draw_from(self, sample: Sequence[int], rows: Rows) -> None:
+        self._sample, self._tests = (sample, rows.without_probes()), None
+        self._separating.clear()
+
+    def separating(self, wanted: int, unwanted: int) -> list[Condition]:
+        """The one that holds on the most wanted rows, and a cheaper one that holds on fewer."""
+        if (wanted, unwanted) not in self._separating:
+            tried = (*self._by_tests(wanted, unwanted), *self._by_shapes(wanted, unwanted))
+            found, most = [], 0
+            for condition in sorted(tried, key=lambda each: each.cost):
+                if (covered := (condition.holds & wanted).bit_count()) > most:
+                    found, most = [*found[-1:], condition], covered
+            self._separating[wanted, unwanted] = found
+        return self._separating[wanted, unwanted]
+
+    def shaped_like(self, row: int) -> Condition:
+        task = self.task
+        cells = ((task.parameters[at], task.questions[row][at]) for at in task.columns)
+        ways = (self._condition(has_shape(name, {shape(cell)})) for name, cell in cells)
+        return min(ways, key=lambda condition: (condition.holds.bit_count(), condition.cost))
+
+    def _by_tests(self, wanted: int, unwanted: int) -> Iterator[Condition]:
+        most = 1
+        for term, true, false in self._drawn_tests():
+            for holds in (true, false):
+                if not holds & unwanted and (holds & wanted).bit_count() > most:
+                    test = term.expression if holds == true else negated(term.expression)
+                    if not (condition := self._condition(test)).holds & unwanted:
+                        most = (holds & wanted).bit_count()
+                        yield condition
+
+    def _by_shapes(self, wanted: int, unwanted: int) -> Iterator[Condition]:
+        task = self.task
+        for column, exact in product(task.columns, (False, True)):
+            good, bad = (
+                {shape(task.questions[row][column], exact) for row in members(rows)}
+                for rows in (wanted, unwanted)
+            )
+            name = task.parameters[column]
+            if 0 < len(good - bad) <= MOST_SHAPES:
+                yield self._condition(has_shape(name, good - bad))
+            elif good - bad and len(bad) <= MOST_SHAPES:
+                yield self._condition(negated(has_shape(name, bad)))
+
+    def _drawn_tests(self) -> list[tuple[Term, int, int]]:
+        """Each with the rows of the sample on which it is true, and those on which it is false."""
+        if self._tests is None and self._sample:
+            (sample, rows), self._tests = self._sample, []
+            for term in cheapest([test for cell in rows.cells for test in _tests(rows, cell)]):
+                pairs = list(zip(sample, term.values, strict=True))
+                true = sum(1 << row for row, value in pairs if value)
+                false = sum(1 << row for row, value in pairs if value is False)
+                if true and false:
+                    self._tests.append((term, true, false))
+        return self._tests or []
+
+    def _condition(self, test: Expression) -> Condition:
+        if test not in self._holds:
+            self._holds[test] = as_set(self.task.values_on_examples(test))
+        return Condition(test, FORMS[If] + expression_cost(test), self._holds[test])
 
 
-def _conditions(rows: Rows, cell: Term) -> Iterator[Term]:
-    texts = cell.values[: len(rows.answers)]
+def has_shape(parameter: str, shapes: Set[str]) -> Expression:
+    return call(operators.like, Variable(parameter), *sorted(shapes))
+
+
+def negated(test: Expression) -> Expression:
+    if isinstance(test, Call) and test.operator.function in OPPOSITES:
+        return call(OPPOSITES[test.operator.function], *test.arguments)
+    return call(opposite, test)
+
+
+def _tests(rows: Rows, cell: Term) -> Iterator[Term]:
+    texts = cell.values
     having = Counter(token for text in texts for token in dict.fromkeys(tokens(text)[:200]))
     signs = [token for token in having if not token.isalnum()]
     words = [x for x, count in having.items() if x.isalnum() and count > 1]
     for mark in (*signs, *KINDS, *words[:60]):
         yield from (cell.then(test, mark) for test in TESTS)
     for test, edge in ((operators.starts_with, slice(1)), (operators.ends_with, slice(-1, None))):
-        yield from (cell.then(test, x) for x, count in Counter(x[edge] for x in texts).items() if x and count > 1)
+        yield from (
+            cell.then(test, x)
+            for x, count in Counter(x[edge] for x in texts).items()
+            if x and count > 1
+        )
     yield cell.then(logic.equal, "")
-    for exact in (False, True):
-        yield from (cell.then(operators.like, x) for x in dict.fromkeys(shape(x, exact) for x in texts))
     counts = [cell.then(operators.count_mark, x) for x in (*signs, "{digits}", "{digit}")]
     counts += [cell.then(operators.text_length), cell.then(pieces.words).then(lists.list_length)]
     for count in counts:
-        yield from _comparisons(count, len(texts), exact=True)
+        yield from _comparisons(count, exact=True)
     for text in (cell, *(cell.then(pieces.find, "{number}", n) for n in (1, -1))):
-        yield from _comparisons(text.then(numbers.number), len(texts), exact=False)
+        yield from _comparisons(text.then(numbers.number), exact=False)
     for other in rows.cells[rows.cells.index(cell) + 1 :][:3]:
         for test in (logic.equal, logic.less):
             pair = [x.then(numbers.number) if test is logic.less else x for x in (cell, other)]
             yield rows.evaluated(call(test, *(x.expression for x in pair)))
 
 
-def _comparisons(quantity: Term, examples: int, exact: bool) -> Iterator[Term]:
-    values = sorted({x for x in quantity.values[:examples] if x is not None})
+def _comparisons(quantity: Term, exact: bool) -> Iterator[Term]:
+    values = sorted({x for x in quantity.values if x is not None})
     for low, high in pairwise(values):
         yield quantity.then(logic.less, _roundest(low, high))
     if exact and len(values) > 2:

@@ -1,8 +1,8 @@
-"""What unlabelled rows say about a term. It should be defined on them, and look as on the examples."""
+"""Unlabelled rows as evidence: a term should be defined on them, and look as on the examples."""
 
 from collections.abc import Iterator, Sequence
 
-from cdlang.learning.rules.costs import (
+from cdlang.learning.costs import (
     MOSTLY_UNDEFINED,
     UNLIKE,
     UNLIKE_IN_LENGTH,

@@ -1,162 +1,116 @@
-"""Tries proposed rules and conditions on all the examples, for the cover to choose among."""
+"""Tries what the searches propose on all the examples, and has the cover choose among it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import cached_property
+from math import log2
+from typing import TYPE_CHECKING
 
-from cdlang.learning.cover import Candidate, Condition
-from cdlang.learning.rules.conditions import conditions
-from cdlang.learning.rules.costs import FORMS, expression_cost
+from cdlang.learning.budget import Clock
+from cdlang.learning.costs import (
+    EXCEPTION,
+    SPELLING_OF_SYMBOLS,
+    TABLE_OF_FACTS,
+    bits,
+    lone_case_cost,
+)
+from cdlang.learning.cover import Candidate, Condition, Cover, cheapest_covers
+from cdlang.learning.rules.conditions import Conditions
+from cdlang.learning.rules.costs import expression_cost, text_cost
+from cdlang.learning.rules.slips import slips_among
 from cdlang.learning.rules.task import Task, as_set, members
-from cdlang.learning.rules.terms import Rows, Term, values_of
+from cdlang.learning.rules.terms import Proposal, Rows, fold
 from cdlang.learning.rules.text.constants import is_data
-from cdlang.learning.rules.text.proposals import Proposal
-from cdlang.models.rules.declaration import DECLARED
-from cdlang.models.rules.expressions import Call, Expression, If, Literal, Variable, call
-from cdlang.models.rules.operators import logic
-from cdlang.models.rules.operators.text import concatenate, like
-from cdlang.models.rules.shapes import shape
-from cdlang.models.rules.signs import opposite
+from cdlang.models.model import Model
+from cdlang.models.rules.expressions import Call, Expression, Literal
+from cdlang.models.rules.operators.text import concatenate
 
-RIGHT_ROWS_PER_SLIP = 3
-MOST_SHAPES = 6
-OPPOSITES = {logic.equal: logic.unequal, logic.less: logic.at_least}
+if TYPE_CHECKING:
+    from cdlang.learning.cds.proposer import CDProposal
 
 
 class Judge:
-    def __init__(self, task: Task) -> None:
-        self.task = task
-        self.candidates: dict[Expression, Candidate] = {}
-        self._sample: Sequence[int] = ()
-        self._rows: Rows | None = None
-        self._conditions: list[tuple[Term, int, int]] | None = None
-        self._holds: dict[Expression, int] = {}
-        self._separated: dict[tuple[int, int], list[Condition]] = {}
+    def __init__(self, task: Task, clock: Clock) -> None:
+        self.task, self.clock = task, clock
+        self.all_rows = (1 << len(task.examples)) - 1
+        self.lone_case = lone_case_cost(len(task.examples))
+        self.candidates: dict[Expression | Model, Candidate] = {}
+        self._tried: set[Expression] = set()
+        self._conditions = Conditions(task)
+        self._covers: list[Cover] | None = None
 
-    def work_on(self, sample: Sequence[int], rows: Rows) -> None:
-        """Conditions are drawn from this sample of the examples."""
-        self._sample, self._rows, self._conditions = sample, rows, None
-        self._separated.clear()
+    def covers(self) -> list[Cover]:
+        """Cheapest first."""
+        if self._covers is None:
+            candidates = sorted(self.candidates.values(), key=lambda each: each.cost)
+            self._covers = cheapest_covers(candidates, self)
+        return self._covers
 
     def add(self, proposal: Proposal) -> None:
         expression, task = proposal.expression, self.task
-        if expression in self.candidates:
+        if expression in self._tried:
             return
-        values = values_of(expression, task.parameters, task.questions)
-        right = as_set(map(str.__eq__, task.answers, [x or "" for x in values]))
-        defined = as_set(value is not None for value in values)
-        right &= defined
-        if right and self._has_evidence(expression, right):
-            wrong, cost = defined & ~right, expression_cost(expression) + proposal.doubt
-            slips = self._slips(right, wrong, values)
-            self.candidates[expression] = Candidate(expression, cost, right, wrong, slips)
+        self._tried.add(expression)
+        values = task.values_on_examples(expression)
+        right = as_set(a == b for a, b in zip(values, task.answers, strict=True))
+        if right and not self._writes_data(expression, right):
+            wrong = as_set(value is not None for value in values) & ~right
+            cost = expression_cost(expression) + proposal.doubt
+            self._enter(
+                Candidate(expression, cost, right, wrong, slips_among(task, right, wrong, values))
+            )
 
-    def _has_evidence(self, expression: Expression, right: int) -> bool:
-        """One row does not show that its answer is constant, nor that its own text is."""
-        if isinstance(expression, Literal) and right.bit_count() == 1:
-            return False
-        rows = Rows((), [self.task.questions[row] for row in members(right)][:20], ())
-        return not any(is_data(x, rows, range(len(rows.questions))) for x in _constants(expression))
+    def add_cds(self, proposal: "CDProposal", favoured: bool) -> None:
+        """Their base cases and tables are part of them. Their other facts are the cover's."""
+        split, examples = self.task.dataset.split, self.task.examples
+        left = {row.as_text(split).question for row in proposal.unexplained}
+        right = as_set(example.question not in left for example in examples)
+        words = self.task.dataset.in_words()
+        facts = bits(words.train, words.memories, split).of_facts(proposal.unexplained)
+        cost = proposal.cost - facts - SPELLING_OF_SYMBOLS * favoured
+        if proposal.model.cases and right:
+            self._enter(Candidate(proposal.model, cost, right, 0))
 
-    def _slips(self, right: int, wrong: int, values: Sequence[str | None]) -> int:
-        """A slip is rare, and either nearly right, or a row like others that the rule explains."""
-        if not wrong or right.bit_count() < 2:
-            return 0
-        answers, slips = self.task.answers, 0
-        is_rare = right.bit_count() >= RIGHT_ROWS_PER_SLIP * wrong.bit_count()
-        agreeing = Counter(self._shapes[row] for row in members(right))
-        differing = Counter(self._shapes[row] for row in members(wrong))
-        for row in members(wrong):
-            found, wanted, kind = values[row] or "", answers[row], self._shapes[row]
-            is_typical = agreeing[kind] >= RIGHT_ROWS_PER_SLIP * differing[kind] - 1
-            is_spacing = found.split() == wanted.split() and wrong.bit_count() == 1
-            if is_spacing or (is_rare and (is_typical or _is_typo(found, wanted) or _is_note(found, wanted))):
-                slips |= 1 << row
-        return slips
+    def draw_conditions_from(self, sample: Sequence[int], rows: Rows) -> None:
+        self._conditions.draw_from(sample, rows)
+
+    def separating(self, wanted: int, unwanted: int) -> list[Condition]:
+        return self._conditions.separating(wanted, unwanted)
+
+    def shaped_like(self, row: int) -> Condition:
+        return self._conditions.shaped_like(row)
+
+    def cost_of_facts(self, rows: int) -> int:
+        told = sum(self._told[row] for row in members(rows)) if rows else 0
+        return told + min(EXCEPTION * rows.bit_count(), TABLE_OF_FACTS)
 
     @cached_property
-    def _shapes(self) -> list[tuple[str, ...]]:
-        return [tuple(map(shape, question)) for question in self.task.questions]
+    def _told(self) -> list[int]:
+        """What each answer tells: a share of its text, and which of the answers it is."""
+        answers = self.task.answers
+        counts = Counter(answers)
+        return [
+            round(text_cost(x) / counts[x] + 3 * log2(len(answers) / counts[x])) for x in answers
+        ]
 
-    def separate(self, wanted: int, unwanted: int) -> list[Condition]:
-        """The cheapest condition that holds on no unwanted row, and any that hold on more wanted."""
-        if (wanted, unwanted) not in self._separated:
-            found: list[Condition] = []
-            for each in sorted(self._separating(wanted, unwanted), key=lambda each: each.cost):
-                covered = (each.holds & wanted).bit_count()
-                if covered > ((found[-1].holds & wanted).bit_count() if found else 0):
-                    found.append(each)
-            self._separated[wanted, unwanted] = found[-2:]
-        return self._separated[wanted, unwanted]
+    def _enter(self, candidate: Candidate) -> None:
+        self.candidates[candidate.program] = candidate
+        self._covers = None
 
-    def shape_of(self, row: int):
-        question = self.task.questions[row.bit_length() - 1]
-        ways = [self._condition(call(like, Variable(name), shape(cell))) for name, cell in zip(self.task.parameters, question)]
-        return min(ways, key=lambda x: (x.holds.bit_count(), x.cost))
-
-    def _separating(self, wanted: int, unwanted: int) -> Iterator[Condition]:
-        most = 0
-        for term, true, false in self._sampled_conditions():
-            for holds, negated in ((true, False), (false, True)):
-                if not holds & unwanted and (holds & wanted).bit_count() > most:
-                    expression = _negation(term.expression) if negated else term.expression
-                    if len(self._sample) == len(self.task.examples):
-                        self._holds[expression] = holds
-                    if not (condition := self._condition(expression)).holds & unwanted:
-                        most = (holds & wanted).bit_count()
-                        yield condition
-        for column, name in enumerate(self.task.parameters):
-            for exact in (False, True):
-                good, bad = (
-                    {shape(self.task.questions[row][column], exact) for row in members(rows)}
-                    for rows in (wanted, unwanted)
-                )
-                if 0 < len(good - bad) <= MOST_SHAPES:
-                    yield self._condition(call(like, Variable(name), *sorted(good - bad)))
-                elif good - bad and len(bad) <= MOST_SHAPES:
-                    yield self._condition(_negation(call(like, Variable(name), *sorted(bad))))
-
-    def _sampled_conditions(self) -> list[tuple[Term, int, int]]:
-        """Each with the rows of the sample on which it is true, and those on which it is false."""
-        if self._conditions is None:
-            assert self._rows
-            self._conditions = []
-            for term in conditions(self._rows):
-                pairs = list(zip(self._sample, term.values, strict=False))
-                true, false = (sum(1 << row for row, x in pairs if x is truth) for truth in (True, False))
-                if true and false:
-                    self._conditions.append((term, true, false))
-        return self._conditions
-
-    def _condition(self, expression: Expression) -> Condition:
-        if expression not in self._holds:
-            values = values_of(expression, self.task.parameters, self.task.questions)
-            self._holds[expression] = as_set(values)
-        return Condition(expression, FORMS[If] + expression_cost(expression), self._holds[expression])
-
-
-def _negation(condition: Expression) -> Expression:
-    if isinstance(condition, Call) and condition.operator.function in OPPOSITES:
-        return call(OPPOSITES[condition.operator.function], *condition.arguments)
-    return call(opposite, condition)
+    def _writes_data(self, expression: Expression, right: int) -> bool:
+        """Whether a constant is text of the very rows that it is right on, or one row's answer."""
+        if isinstance(expression, Literal) and right.bit_count() == 1:
+            return True
+        constants = list(_constants(expression))
+        rows = members(right) if constants else ()
+        questions = [fold("\n".join(self.task.questions[row])) for row in rows]
+        return any(is_data(text, questions) for text in constants)
 
 
 def _constants(expression: Expression) -> Iterator[str]:
     """The text that a rule writes whatever the question."""
     if isinstance(expression, Literal):
         yield str(expression.value)
-    elif isinstance(expression, Call) and expression.operator is DECLARED[concatenate]:
+    elif isinstance(expression, Call) and expression.operator.function is concatenate:
         for each in expression.arguments:
             yield from _constants(each)
-
-
-def _is_typo(found: str, wanted: str) -> bool:
-    longer = max(len(found), len(wanted))
-    if not 4 <= longer <= 200 or shape(found) != shape(wanted):
-        return False
-    return longer - sum(x.size for x in SequenceMatcher(None, found, wanted).get_matching_blocks()) <= 1
-
-
-def _is_note(found: str, wanted: str) -> bool:
-    return len(wanted.split()) > len(found.split()) + 2

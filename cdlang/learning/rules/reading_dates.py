@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from cdlang.learning.rules.costs import style_cost
@@ -72,9 +72,11 @@ def readings(text: str) -> list[Reading]:
     for first in range(len(tokens)):
         for fields in _fields(kinds[first:], alone=len(text.strip()) == len(tokens[0][0])):
             spanned = tokens[first : first + len(fields)]
-            between = [text[a.end() : b.start()] for a, b in zip(spanned, spanned[1:], strict=False)]
+            between = [text[a.end() : b.start()] for a, b in pairwise(spanned)]
             if _fits(fields, between):
-                style = "".join(field + _literal(x) for field, x in zip(fields, [*between, ""], strict=True))
+                style = "".join(
+                    field + _literal(x) for field, x in zip(fields, [*between, ""], strict=True)
+                )
                 start, end = spanned[0].start(), spanned[-1].end()
                 if style_reader(style)[0].match(text, start) and is_date(text[start:end], style):
                     found.append(Reading(start, end, style))
@@ -84,12 +86,23 @@ def readings(text: str) -> list[Reading]:
 def _kind(token: re.Match[str]) -> str:
     if token[1]:
         return LENGTHS.get(len(token[1]), "x")
-    return "M" if IS_MONTH(token[0]) else "P" if token[0].lower().replace(".", "") in ("am", "pm") else "x"
+    return (
+        "M"
+        if IS_MONTH(token[0])
+        else "P"
+        if token[0].lower().replace(".", "") in ("am", "pm")
+        else "x"
+    )
 
 
 def _fields(kinds: str, alone: bool) -> Iterator[list[str]]:
     def starting(table: dict[str, list[str]], kinds: str) -> list[list[str]]:
-        return [x.split() for size in range(1, 5) if size <= len(kinds) for x in table.get(kinds[:size], ())]
+        return [
+            x.split()
+            for size in range(1, 5)
+            if size <= len(kinds)
+            for x in table.get(kinds[:size], ())
+        ]
 
     dates, times = starting(DATES, kinds), starting(TIMES, kinds)
     yield from dates + times + (starting(ALONE, kinds) if alone else [])
@@ -101,7 +114,11 @@ def _fields(kinds: str, alone: bool) -> Iterator[list[str]]:
                     if kinds[len(day + time) :][:1] == "Y" and "yyyy" not in day:
                         yield [*day, *time, "yyyy"]
     for time in times:
-        yield from (time + day for day in starting(DATES, kinds[len(time) :]) if len(day) == 3 and time[0] != "m")
+        yield from (
+            time + day
+            for day in starting(DATES, kinds[len(time) :])
+            if len(day) == 3 and time[0] != "m"
+        )
 
 
 def _fits(fields: list[str], between: list[str]) -> bool:
@@ -111,7 +128,7 @@ def _fits(fields: list[str], between: list[str]) -> bool:
         if right in ("mm", "ss", "fff", "AM"):
             if sign not in {"fff": (".", ","), "AM": ("", " ")}.get(right, (":", ".")):
                 return False
-        elif len(sign) > 5 or ":" in sign and right != "H" or "'" in sign or "\n" in sign:
+        elif len(sign) > 5 or (":" in sign and right != "H") or "'" in sign or "\n" in sign:
             return False
         elif {left, right} <= {"M", "d", "yy", "yyyy"} and "MMM" not in fields:
             numeric.append(sign)
@@ -134,7 +151,9 @@ def column_styles(texts: Sequence[str], labelled: int = 0) -> list[tuple[str, ..
     """Lists of styles that read the column, each grown from a reading of its first text."""
     grown = (
         styles
-        for reading in sorted(readings(texts[0]), key=lambda x: (x.start - x.end, style_cost(x.style)))
+        for reading in sorted(
+            readings(texts[0]), key=lambda x: (x.start - x.end, style_cost(x.style))
+        )
         for styles in grow(reading.style, texts, labelled)
     )
     return list(dict.fromkeys(grown))
@@ -177,4 +196,8 @@ def _tells_as_much(other: str, style: str) -> bool:
 
 def _order(style: str) -> str:
     """Of year, month and day, where they are all numbers."""
-    return "" if "MMM" in style else "".join(dict.fromkeys(re.findall("[yMd]", style.replace("AM", ""))))
+    return (
+        ""
+        if "MMM" in style
+        else "".join(dict.fromkeys(re.findall("[yMd]", style.replace("AM", ""))))
+    )

@@ -8,16 +8,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from cdlang.learning.costs import GOOD_RIVAL, SETTLED_CASE, UNLIKE
 from cdlang.learning.cover import Candidate, Cover
-from cdlang.learning.rules.costs import GOOD_RIVAL, SETTLED_CASE, STRICTER_RIVAL
+from cdlang.learning.rules.conditions import has_shape, negated
 from cdlang.learning.rules.evidence import Likeness
 from cdlang.learning.rules.task import Task
-from cdlang.learning.rules.terms import Cells, values_of
+from cdlang.learning.rules.terms import values_of
 from cdlang.models.model import Model
 from cdlang.models.rules.expressions import Expression, Fallback, Variable, call
-from cdlang.models.rules.operators.text import like
 from cdlang.models.rules.shapes import shape
-from cdlang.models.rules.signs import both, opposite
+from cdlang.models.rules.signs import both
+from cdlang.models.words import Cells
 
 MOST_COMPARED = 12
 MOST_SHAPES = 8
@@ -69,7 +70,7 @@ class Comparison:
         return self.best
 
     def _outdone(self) -> Iterator[int]:
-        """Rows of a new shape whose answer looks odd, where a good rival's does not, or is none."""
+        """Rows of a new shape whose answer looks odd, where a good rival's does not."""
         task, column = self.task, self._columns[0]
         likeness = Likeness(task.answers, [question[column] for question in task.questions])
         seen = {self._shape(question, exact=False) for question in task.questions}
@@ -77,18 +78,20 @@ class Comparison:
             answer, cell = self.answers[row], question[column]
             if answer is None or self._shape(question, exact=False) in seen:
                 continue
-            if likeness.oddness(answer, cell) and any(
-                cover.cost <= self.best.cost + STRICTER_RIVAL
-                if (other := answers[row]) is None
-                else not likeness.oddness(other, cell)
-                for cover, answers in self.rival_answers
+            others = {answers[row] for _, answers in self.rival_answers}
+            if likeness.oddness(answer, cell) == UNLIKE and any(
+                other is not None and not likeness.oddness(other, cell) for other in others
             ):
                 yield row
 
     def _between_cases(self) -> Iterator[int]:
         """Rows of a new shape, where few examples chose a condition that decides their answer."""
         cases = self.best.cases
-        if len(cases) < 2 or all(case.right.bit_count() >= SETTLED_CASE for case in cases):
+        if (
+            len(cases) < 2
+            or not cases[0].condition
+            or all(case.right.bit_count() >= SETTLED_CASE for case in cases)
+        ):
             return
         seen = {self._shape(question, exact=True) for question in self.task.questions}
         bodies = [self._answers(replace(case, condition=None).body) for case in cases]
@@ -99,7 +102,7 @@ class Comparison:
 
     def _shapes_without(self, doubted: set[int], column: int) -> Expression | None:
         """Names the shapes that are claimed, or else those that are not, whichever are fewer."""
-        cell = Variable(self.task.parameters[column])
+        name = self.task.parameters[column]
         for exact in (False, True):
             seen = {shape(question[column], exact) for question in self.task.questions}
             refused = {shape(self.questions[row][column], exact) for row in doubted}
@@ -108,8 +111,8 @@ class Comparison:
             if refused & seen or min(len(claimed), len(refused)) > MOST_SHAPES:
                 continue
             if len(claimed) <= len(refused):
-                return call(like, cell, *sorted(claimed))
-            return call(opposite, call(like, cell, *sorted(refused)))
+                return has_shape(name, claimed)
+            return negated(has_shape(name, refused))
         return None
 
     @cached_property
@@ -134,4 +137,6 @@ def whole(cover: Cover) -> Expression:
 
 
 def _narrowed(case: Candidate, condition: Expression) -> Candidate:
-    return replace(case, condition=call(both, case.condition, condition) if case.condition else condition)
+    return replace(
+        case, condition=call(both, case.condition, condition) if case.condition else condition
+    )

@@ -4,47 +4,107 @@ It works on a few examples at a time. With more, it checks its best cover on all
 some that were missed to the sample, and goes again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
-from cdlang.learning.budget import Budget, Clock
-from cdlang.learning.cover import Candidate, Cover, covers
+from cdlang.learning.budget import Budget, Clock, Stopped
+from cdlang.learning.cover import Cover
+from cdlang.learning.result import Ending, Figures, Learned, Rival
+from cdlang.learning.rules.assembly import facts_of, model_of
 from cdlang.learning.rules.judge import Judge
-from cdlang.learning.rules.task import Task, by_shapes, members
+from cdlang.learning.rules.rivals import Comparison
+from cdlang.learning.rules.task import Task, members
+from cdlang.learning.rules.terms import Proposal
 from cdlang.learning.rules.text import proposals as text
+from cdlang.learning.settings import Settings
+from cdlang.learning.triage import are_number_lists
+from cdlang.models.dataset import Dataset
+from cdlang.models.model import Model
+from cdlang.support.progress import Progress
 
 FIRST_SAMPLE = 10
 COUNTEREXAMPLES = 6
 LARGEST_SAMPLE = 40
-WORK = 1500
+WORK = 1000
 """Steps of one A* search, at an `effort` of 1."""
+NO_NEED_FOR_LISTS = 40
+"""A model of text that costs no more is taken without a search among lists and arithmetic."""
+REPORTED_RIVALS = 4
 
 
 class RuleSearch:
-    def __init__(self, dataset, clock: Clock, effort: float, known) -> None:
-        self.task, self.clock, self.effort = Task(dataset), clock, effort
-        self.judge = Judge(self.task)
-        self.others: list[Candidate] = []
+    def __init__(
+        self, dataset: Dataset, settings: Settings, clock: Clock, known: Mapping[str, Model]
+    ) -> None:
+        self.settings, self.clock = settings, clock
+        self.task = Task(dataset, known)
+        self.judge = Judge(self.task, clock)
 
-    def covers(self, others: Sequence[Candidate] = ()) -> list[Cover]:
-        candidates = sorted([*others, *self.judge.candidates.values()], key=lambda each: each.cost)
-        return covers(candidates, self.task.all_rows, self.task, self.judge)
+    @property
+    def best(self) -> Cover:
+        return self.judge.covers()[0]
 
-    def run(self):
-        self.search_text(self.task.of_facts(self.task.all_rows, 0))
+    @property
+    def is_unconvincing(self) -> bool:
+        """Whether it takes several cases, or leaves rows to facts that do not look like slips."""
+        return len(self.best.cases) != 1 or bool(self.best.facts & ~self.best.cases[0].slips)
 
-    def search_text(self, bound: int) -> None:
+    def run(self) -> Ending:
+        try:
+            with self.clock.reporting(self._progress):
+                if are_number_lists(self.task.dataset):
+                    self._search_lists()
+                    if self.is_unconvincing:
+                        self._search_text()
+                else:
+                    self._search_text()
+                    if self.best.cost > NO_NEED_FOR_LISTS:
+                        self._search_lists()
+        except Stopped as stopped:
+            return stopped.ending
+        return "exhausted"
+
+    def learned(self, ending: Ending) -> Learned:
+        task, (best, *others) = self.task, self.judge.covers()
+        rivals: list[Rival] = []
+        if best.cases:
+            comparison = Comparison(best, others, task)
+            rivals = [Rival(model_of(x, task), question) for x, question in comparison.rivals()]
+            best = best if are_number_lists(task.dataset) else comparison.closed()
+        model = model_of(best, task)
+        return Learned(
+            model,
+            self.settings,
+            ending,
+            self.clock.seconds,
+            facts_of(best, task),
+            tuple(rivals[:REPORTED_RIVALS]),
+            figures=Figures(0, 0, model.size),
+        )
+
+    def _search_text(self) -> None:
         task = self.task
-        sample = by_shapes(task.questions, range(len(task.examples)))[:FIRST_SAMPLE]
+        sample = task.by_shapes(range(len(task.examples)))[:FIRST_SAMPLE]
         while True:
-            rows = task.rows(sample)
-            self.judge.work_on(sample, rows)
-            for proposal in text.propose(rows, bound, Budget(self.clock, WORK * self.effort)):
+            before, rows = self.best.cost, task.rows(sample)
+            self.judge.draw_conditions_from(sample, rows)
+            budget = Budget(self.clock, WORK * self.settings.effort)
+            for proposal in text.propose(rows, before, budget):
                 self.judge.add(proposal)
-            if len(sample) == len(task.examples):
-                return
-            best = self.covers()[0]
-            missed = by_shapes(task.questions, set(members(best.facts)).difference(sample))
-            is_stuck = best.cost >= bound and len(sample) > FIRST_SAMPLE
+            missed = task.by_shapes(set(members(self.best.facts)).difference(sample))
+            is_stuck = self.best.cost == before and len(sample) > FIRST_SAMPLE
             if not missed or is_stuck or len(sample) >= LARGEST_SAMPLE:
                 return
-            bound, sample = min(bound, best.cost), sample + missed[:COUNTEREXAMPLES]
+            sample = sample + missed[:COUNTEREXAMPLES]
+
+    def _search_lists(self) -> None:
+        from cdlang.learning.rules.lists.proposals import propose  # most text jobs never get here
+
+        task, effort = self.task, self.settings.effort
+        rows = list(zip(task.questions, task.answers, strict=True))
+        for rule in propose(
+            task.parameters, rows, task.known, self.best.cost, effort, self.clock.check
+        ):
+            self.judge.add(Proposal(rule))
+
+    def _progress(self) -> Progress:
+        return Progress("learn", len(self.judge.candidates), None, "rules")

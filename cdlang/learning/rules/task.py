@@ -1,48 +1,71 @@
 """The examples as the search for rules sees them: in a fixed order, with shapes and probes."""
 
 import keyword
-import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, zip_longest
+from typing import Any
 from zlib import crc32
 
 from cdlang.learning.probes import vary
-from cdlang.learning.rules.costs import EXCEPTION, SLIP, TABLE_OF_FACTS, text_cost
-from cdlang.learning.rules.terms import Cells, Rows
+from cdlang.learning.rules.terms import Rows, values_of
 from cdlang.learning.rules.text.lookups import memory_tables
 from cdlang.models.dataset import Dataset
-from cdlang.models.rules.expressions import INPUT
+from cdlang.models.model import Model
+from cdlang.models.rules.expressions import INPUT, Expression
 from cdlang.models.rules.shapes import shape
-from cdlang.models.words import split_text
+from cdlang.models.words import Cells, split_text
 
 PROBES = 12
 VARIATIONS = 5
-SCANNED = 2_000
+SCANNED = 600
 """Unlabelled rows, spread over the file, among which the probes are chosen."""
 RESERVED = {"if", "else", "and", "or", "not", "true", "false", "with", "item", "end"}
 
 
 class Task:
-    def __init__(self, dataset: Dataset) -> None:
-        self.dataset = dataset
+    def __init__(self, dataset: Dataset, known: Mapping[str, Model]) -> None:
+        self.dataset, self.known = dataset, known
         self.given = dataset.distinct_examples()
         self.examples = sorted(self.given, key=lambda example: _scrambled(example.question))
-        self.questions = [example.question for example in self.examples]
+        self.questions = [tuple(map(str, example.question)) for example in self.examples]
         self.answers = [str(example.answer) for example in self.examples]
-        self.all_rows = (1 << len(self.examples)) - 1
         self.parameters = parameter_names(dataset.columns, len(self.questions[0]))
-        self.lone_case = round(14 * math.log2(len(self.examples)))
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """Those that share some text with the answers, and so are the ones whose shapes count."""
+        everyone = list(range(len(self.parameters)))
+        if len(everyone) == 1:
+            return everyone
+        rows = list(zip(self.questions, self.answers, strict=True))[:PROBES]
+        sharing = [sum(_overlap(cells[at], answer) for cells, answer in rows) for at in everyone]
+        return [at for at in everyone if 2 * sharing[at] >= max(sharing)]
+
+    @cached_property
+    def shapes(self) -> list[Cells]:
+        return [self.shape_of(question) for question in self.questions]
+
+    def shape_of(self, question: Cells, exact: bool = False) -> Cells:
+        return tuple([shape(question[column], exact) for column in self.columns])
+
+    def by_shapes(self, rows: Iterable[int], questions: Sequence[Cells] = ()) -> list[int]:
+        """One row of each shape, commonest first, then a second of each, and so on."""
+        groups: dict[Cells, list[int]] = defaultdict(list)
+        for row in sorted(rows):
+            groups[self.shape_of((questions or self.questions)[row], exact=True)].append(row)
+        rounds = zip_longest(*sorted(groups.values(), key=len, reverse=True))
+        return [row for each in islice(rounds, 100) for row in each if row is not None]
 
     @cached_property
     def unlabelled(self) -> list[Cells]:
-        """Some of each shape first, so that any start of the list is varied."""
+        """In such an order that any start of the list is varied."""
         rows = self.dataset.unlabelled
         distinct = set(rows[:: 1 + len(rows) // SCANNED]).difference(self.questions)
         scanned = sorted(distinct, key=_scrambled)
-        return [scanned[at] for at in by_shapes(scanned, range(len(scanned)))]
+        return [scanned[at] for at in self.by_shapes(range(len(scanned)), scanned)]
 
     @cached_property
     def variations(self) -> list[Cells]:
@@ -54,23 +77,19 @@ class Task:
         return [tuple(map("".join, cells)) for cells in zip(*columns, strict=False)]
 
     def rows(self, sample: Sequence[int]) -> Rows:
-        questions = [self.questions[row] for row in sample] + (self.unlabelled[:PROBES] or self.variations)
+        probes = self.unlabelled[:PROBES] or self.variations
         memories = [split_text(memory, self.dataset.split) for memory in self.dataset.memories]
-        answers = [self.answers[row] for row in sample]
-        return Rows(self.parameters, questions, answers, memory_tables(memories), bool(self.unlabelled))
+        return Rows(
+            self.parameters,
+            [self.questions[row] for row in sample] + probes,
+            [self.answers[row] for row in sample],
+            memory_tables(memories),
+            bool(self.unlabelled),
+            self.known,
+        )
 
-    def of_facts(self, rows: int, slips: int) -> int:
-        """A few exceptions are each dear. Many are a table, where a fact costs what it tells."""
-        told = sum(self._told[row] for row in members(rows))
-        return SLIP * slips.bit_count() + told + min(EXCEPTION * rows.bit_count(), TABLE_OF_FACTS)
-
-    @cached_property
-    def _told(self) -> list[int]:
-        counts, total = Counter(self.answers), len(self.answers)
-        return [
-            round(text_cost(answer) / counts[answer] + 3 * math.log2(total / counts[answer]))
-            for answer in self.answers
-        ]
+    def values_on_examples(self, expression: Expression) -> list[Any]:
+        return values_of(expression, self.parameters, self.questions)
 
 
 def members(rows: int) -> Iterator[int]:
@@ -79,15 +98,6 @@ def members(rows: int) -> Iterator[int]:
 
 def as_set(flags: Iterable[object]) -> int:
     return int("0" + "".join(["1" if flag else "0" for flag in flags])[::-1], 2)
-
-
-def by_shapes(questions: Sequence[Cells], rows: Iterable[int]) -> list[int]:
-    """One row of each shape, commonest first, then a second of each, and so on."""
-    groups: dict[Cells, list[int]] = defaultdict(list)
-    for row in rows:
-        groups[tuple([shape(cell, exact=True) for cell in questions[row]])].append(row)
-    rounds = zip_longest(*sorted(groups.values(), key=len, reverse=True))
-    return [row for each in islice(rounds, 100) for row in each if row is not None]
 
 
 def parameter_names(columns: Sequence[str], count: int) -> tuple[str, ...]:
@@ -105,3 +115,9 @@ def parameter_names(columns: Sequence[str], count: int) -> tuple[str, ...]:
 
 def _scrambled(question: Cells) -> tuple[int, Cells]:
     return crc32("\t".join(question).encode(errors="replace")), question
+
+
+def _overlap(cell: str, answer: str) -> int:
+    """How many of the answer's pairs of characters the cell has."""
+    cell, answer = cell.lower(), answer.lower()
+    return sum(answer[at : at + 2] in cell for at in range(min(len(answer), 100)))

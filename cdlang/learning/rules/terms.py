@@ -1,17 +1,24 @@
 """The rows that a search for rules works on, and expressions with their values on those rows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from cdlang.learning.rules.costs import argument_cost, expression_cost
+from cdlang.models.model import Model
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.evaluation import evaluate
 from cdlang.models.rules.expressions import Expression, Literal, Variable, call
 from cdlang.models.rules.values import Lookup, Undefined
+from cdlang.models.words import Cells
+from cdlang.support.errors import LimitError
 
-Cells = tuple[str, ...]
+
+class Proposal(NamedTuple):
+    expression: Expression
+    doubt: int = 0
+    """What is held against it beyond its own cost: mostly by the unlabelled rows."""
 
 
 class Step(NamedTuple):
@@ -119,11 +126,16 @@ class Rows:
     """What the dataset's memories offer to look up."""
     unlabelled: bool = False
     """Whether the probes are real rows. Made-up ones only tell rivals apart."""
+    known: Mapping[str, Model] = field(default_factory=dict)
+    """The models that a rule may ask, by name."""
 
     @cached_property
     def cells(self) -> list[Term]:
         columns = zip(self.parameters, zip(*self.questions, strict=True), strict=True)
         return [Term.of(Variable(name), column) for name, column in columns]
+
+    def without_probes(self) -> "Rows":
+        return replace(self, questions=self.questions[: len(self.answers)])
 
     @cached_property
     def folded(self) -> list[str]:
@@ -154,7 +166,7 @@ def values_of(
     for question in questions:
         try:
             values.append(evaluate(expression, dict(zip(parameters, question, strict=True))))
-        except Undefined:
+        except (Undefined, LimitError):
             values.append(None)
     return values
 

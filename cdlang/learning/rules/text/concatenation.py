@@ -11,7 +11,7 @@ from itertools import count
 from typing import NamedTuple
 
 from cdlang.learning.budget import Budget
-from cdlang.learning.rules.costs import INSIDE_NUMBER, INSIDE_WORD, RIVAL_MARGIN
+from cdlang.learning.costs import GOOD_RIVAL, INSIDE_NUMBER, INSIDE_WORD, LETTER_IN_CONSTANT
 from cdlang.learning.rules.evidence import doubt_from_probes
 from cdlang.learning.rules.terms import Term, step
 from cdlang.learning.rules.text.constants import ConstantEdge, constants
@@ -20,7 +20,7 @@ from cdlang.learning.rules.text.dates import DateEdges
 from cdlang.learning.rules.text.edges import DROPPED, Edge, Offsets, Seed
 from cdlang.learning.rules.text.edits import edited_sources, layouts
 from cdlang.learning.rules.text.items import repetitions
-from cdlang.learning.rules.text.lookups import memory_lookups, table_edges
+from cdlang.learning.rules.text.lookups import known_answers, memory_lookups, table_edges
 from cdlang.learning.rules.text.numbers import NumberEdges
 from cdlang.models.rules.expressions import Literal
 from cdlang.models.rules.operators.text import concatenate
@@ -49,7 +49,7 @@ class AnswerGraph:
 
     def __init__(self, seed: Seed, budget: Budget) -> None:
         self.seed = seed
-        cells = [Source(seed, [cell]) for cell in seed.rows.cells]
+        cells = [Source(seed, [cell]) for cell in (*seed.rows.cells, *known_answers(seed))]
         sources = cells + [x for cell in seed.rows.cells for x in edited_sources(seed, cell)]
         self.edges: dict[int, list[Edge]] = defaultdict(list)
         for edge in self._spanning_edges(cells):
@@ -58,7 +58,11 @@ class AnswerGraph:
         for start in range(len(seed.answer)):
             if start in reached:
                 edges = self.edges[start]
-                edges += (*copies(seed, sources, start), *constants(seed, start), *table_edges(seed, start))
+                edges += (
+                    *copies(seed, sources, start),
+                    *constants(seed, start),
+                    *table_edges(seed, start),
+                )
                 reached.update(edge.end for edge in edges)
                 budget.spend(len(edges) // 4)
         self.left = {len(seed.answer): 0}
@@ -104,12 +108,18 @@ def spellings(
     # An entry is a path to go on from, one of its edges to open, or one of that edge's terms.
     frontier: list[tuple[int, int, Path, int, Sequence[Term] | None, int]] = []
 
-    def push(estimate: int, path: Path, edge: int, terms: Sequence[Term] | None = None, term: int = 0) -> None:
+    def push(
+        estimate: int, path: Path, edge: int, terms: Sequence[Term] | None = None, term: int = 0
+    ) -> None:
         if estimate <= bound:
             heappush(frontier, (estimate, -next(ties), path, edge, terms, term))
 
     offsets = tuple(0 if row in rows else DROPPED for row in range(len(answers)))
-    push(graph.left[0], Path(0, offsets, (), ("",) * (len(graph.seed.rows.questions) - len(answers))), -1)
+    push(
+        graph.left[0],
+        Path(0, offsets, (), ("",) * (len(graph.seed.rows.questions) - len(answers))),
+        -1,
+    )
     work = budget.allowed + 20 * len(answers[seed])
     while frontier and (work := work - 1):
         estimate, _, path, at, terms, index = heappop(frontier)
@@ -127,7 +137,7 @@ def spellings(
             if edges:
                 push(path.cost + graph.estimate(edges[0]), path, 0)
             elif path.offsets[seed] == len(answers[seed]):
-                bound, work = min(bound, path.cost + RIVAL_MARGIN), min(work, WORK_FOR_RIVALS)
+                bound, work = min(bound, path.cost + GOOD_RIVAL), min(work, WORK_FOR_RIVALS)
                 yield path
             continue
         edge = edges[at]
@@ -141,9 +151,7 @@ def spellings(
             push(path.cost + terms[index + 1].cost + graph.after(edge), path, at, terms, index + 1)
 
 
-def _followed(
-    graph: AnswerGraph, path: Path, edge: Edge, term: Term, drop: int
-) -> Path | None:
+def _followed(graph: AnswerGraph, path: Path, edge: Edge, term: Term, drop: int) -> Path | None:
     seed, values = graph.seed, term.values
     is_last, is_constant = edge.end == len(seed.answer), isinstance(edge, ConstantEdge)
     cost, offsets = path.cost + term.cost + JOIN * (not is_last), []
@@ -156,14 +164,26 @@ def _followed(
         offsets.append(offset)
     if offsets[seed.row] != edge.end or cost >= UNREACHABLE:
         return None
-    if is_last and is_constant and all(not term.last and isinstance(term.expression, Literal) for term in path.terms):
+    if (
+        is_last
+        and is_constant
+        and all(not term.last and isinstance(term.expression, Literal) for term in path.terms)
+    ):
         return None
     doubt = graph.seam(edge) - JOIN * (not is_last)
     if path.terms and edge.start not in seed.is_boundary and is_constant != path.ends_in_constant:
-        doubt += INSIDE_NUMBER
+        copied = path.terms[-1].values[seed.row] if is_constant else values[seed.row]
+        doubt += LETTER_IN_CONSTANT if len(copied) < 3 else INSIDE_NUMBER
     probed = values[len(offsets) :]
-    guesses = tuple([None if a is None or b is None else a + b for a, b in zip(path.guesses, probed, strict=True)])
+    guesses = tuple(
+        [
+            None if a is None or b is None else a + b
+            for a, b in zip(path.guesses, probed, strict=True)
+        ]
+    )
     if probed and not is_constant:
         kept = [row for row, offset in enumerate(offsets) if offset != DROPPED]
         doubt += doubt_from_probes(seed.rows, term, kept, path.guesses)
-    return Path(cost + doubt, tuple(offsets), (*path.terms, term), guesses, path.doubt + doubt, is_constant)
+    return Path(
+        cost + doubt, tuple(offsets), (*path.terms, term), guesses, path.doubt + doubt, is_constant
+    )

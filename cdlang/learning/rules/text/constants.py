@@ -1,20 +1,22 @@
 """Edges that are constant text. What stands in a row's question is its data, and no constant."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from cdlang.learning.rules.costs import text_cost
-from cdlang.learning.rules.terms import Rows, fold
+from cdlang.learning.rules.terms import fold
 from cdlang.learning.rules.text.edges import Edge, Seed, tokens
 
 LONGEST_CONSTANT = 24
 """In tokens. A longer one is made of several."""
 
 
-def is_data(text: str, rows: Rows, among: Iterable[int]) -> bool:
-    """Whether some word or number of the text stands in the question of each of these rows."""
-    questions = [rows.folded[row] for row in among]
+def is_data(text: str, questions: Sequence[str]) -> bool:
+    """Whether some word or number of the text stands in each of these folded questions."""
     return any(
-        all(word in question and (len(word) > 2 or word in tokens(question)) for question in questions)
+        all(
+            word in question and (len(word) > 2 or word in tokens(question))
+            for question in questions
+        )
         for word in tokens(fold(text))
         if word.isalnum()
     )
@@ -36,7 +38,7 @@ def constants(seed: Seed, start: int) -> Iterator[Edge]:
     hidden = [at for at in inside if seed.folded[at : ends[0]] in question][:1]
     for end in (*hidden, *ends):
         text = answer[start:end]
-        having = [row for row, other in enumerate(rows.answers) if text in other]
-        if text == answer or is_data(text, rows, having):
+        having = [x for x, other in zip(rows.folded, rows.answers, strict=False) if text in other]
+        if text == answer or is_data(text, having):
             return
         yield ConstantEdge(seed, start, end)

@@ -56,7 +56,11 @@ class Source:
 
     def _ends(self, start: int) -> list[int]:
         """A copy ends where it can go no further, at a token's end, or after an initial or so."""
-        answer, low, high = self.seed.folded, start, min(len(self.seed.folded), start + len(self.text))
+        answer, low, high = (
+            self.seed.folded,
+            start,
+            min(len(self.seed.folded), start + len(self.text)),
+        )
         while low < high:
             middle = (low + high + 1) // 2
             low, high = (middle, high) if answer[start:middle] in self.folded else (low, middle - 1)
@@ -73,7 +77,10 @@ class Source:
         if not any(map(str.isalnum, folded)) and len(self.seed.rows.answers) == 1:
             return []
         places: list[int] = []
-        while len(places) < 50 and (at := self.folded.find(folded, places[-1] + 1 if places else 0)) >= 0:
+        while (
+            len(places) < 50
+            and (at := self.folded.find(folded, places[-1] + 1 if places else 0)) >= 0
+        ):
             places.append(at)
         if len(places) > 1:
             places.sort(key=lambda place: self._ragged((place, place + len(folded))))
@@ -82,7 +89,15 @@ class Source:
     def _ragged(self, piece: Span) -> int:
         text = self.text
         start, end = (
-            0 < at < len(text) and (text[at - 1 : at + 1].isdecimal() or text[at - 1].isalpha() and text[at].isalpha() and not (text[at - 1].islower() and text[at].isupper()))
+            0 < at < len(text)
+            and (
+                text[at - 1 : at + 1].isdecimal()
+                or (
+                    text[at - 1].isalpha()
+                    and text[at].isalpha()
+                    and not (text[at - 1].islower() and text[at].isupper())
+                )
+            )
             for at in piece
         )
         return 2 * start + end
@@ -105,8 +120,12 @@ class Source:
             )
 
         aligned = start in self.seed.is_boundary and end in self.seed.is_boundary
-        deepest = 1 if whole else 3 if aligned and not self.edited and not ragged else 2
-        for cuts in range(1 - whole, deepest + 1 - (whole and self.edited)):
+        deepest = 3 if aligned and not self.edited and not ragged else 2
+        if whole:  # other rows may have more around it
+            deepest = int(
+                not self.edited and (len(self.seed.rows.answers) > 1 or wanted == self.seed.answer)
+            )
+        for cuts in range(1 - whole, deepest + 1):
             yield edge(cuts, ways)
             if cuts < 3 and len(self.seed.rows.answers) > 1 and not ragged & 2:
                 tidy = [(*ways[0], x) for x in TIDYING if x.function(wanted) == wanted]

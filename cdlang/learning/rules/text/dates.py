@@ -12,9 +12,9 @@ from cdlang.learning.rules.terms import Step, Term, applied, step
 from cdlang.learning.rules.text.copies import Source
 from cdlang.learning.rules.text.edges import Edge, Seed
 from cdlang.learning.rules.text.items import each_joined
-from cdlang.models.rules.operators.date_styles import FIELD, FIELDS, write_date
 from cdlang.models.rules.operators import dates
 from cdlang.models.rules.operators import text as operators
+from cdlang.models.rules.operators.date_styles import FIELD, FIELDS, write_date
 
 PERIODS = {
     "1 minute": "30 seconds",
@@ -70,9 +70,13 @@ class DateEdges:
             for start, end, style in readings(cell.text)[:MOST_READINGS]:
                 moment = dates.date(cell.text[start:end], style)
                 read = partial(self._read, cell, (start, end), style, moment)
-                yield from self._edges(moment, style, read, cell.cost + step(dates.date, style).cost)
+                yield from self._edges(
+                    moment, style, read, cell.cost + step(dates.date, style).cost
+                )
 
-    def _read(self, cell: Source, piece: tuple[int, int], style: str, moment: datetime) -> list[Term]:
+    def _read(
+        self, cell: Source, piece: tuple[int, int], style: str, moment: datetime
+    ) -> list[Term]:
         texts = cell.terms
         if applied(step(dates.date, style), [cell.text]) != [moment]:
             texts = cell.likeliest(piece)
@@ -80,7 +84,9 @@ class DateEdges:
         return [
             text.then(dates.date, *styles)
             for text in texts
-            for styles in grow(style, [value or "" for value in text.values[: self.seed.rows.real]], labelled)
+            for styles in grow(
+                style, [value or "" for value in text.values[: self.seed.rows.real]], labelled
+            )
         ]
 
     def _edges(
@@ -89,14 +95,23 @@ class DateEdges:
         known = meanings(style)
         if len(known) == 1 and "MMM" not in style and not re.search("[A-Za-z]", self.seed.answer):
             return
-        if "hour" in known and ":" not in style and not re.search(r"\d:\d|\d ?[ap]m", self.seed.folded):
+        if (
+            "hour" in known
+            and ":" not in style
+            and not re.search(r"\d:\d|\d ?[ap]m", self.seed.folded)
+        ):
             return
         known = known.union(*(more for needed, more in IMPLIED if needed <= known))
         terms = cache(read)
 
         def edge(start: int, end: int, ways: list[tuple[Step, ...]]) -> Edge:
             least = min(sum(each.cost for each in way) for way in ways)
-            return Edge(start, end, floor + least, lambda: [x.followed_by(*w) for x in terms() for w in ways])
+            return Edge(
+                start,
+                end,
+                floor + least,
+                lambda: [x.followed_by(*w) for x in terms() for w in ways],
+            )
 
         for changed, changes in self._changes(moment, known).items():
             for writing in self._written(changed, known):
@@ -107,7 +122,9 @@ class DateEdges:
             cost = floor + 20 + sum(each.cost for each in (*steps, *writing.steps))
             yield Edge(writing.start, end, cost, partial(_ranged, terms, steps, writing, between))
 
-    def _changes(self, moment: datetime, known: frozenset[str]) -> dict[datetime, list[tuple[Step, ...]]]:
+    def _changes(
+        self, moment: datetime, known: frozenset[str]
+    ) -> dict[datetime, list[tuple[Step, ...]]]:
         """The roundings and shifts of a moment, by what they give."""
         changes: dict[datetime, list[tuple[Step, ...]]] = defaultdict(list, {moment: [()]})
         steps = [step(x, period) for x in ROUNDINGS for period in PERIODS if "hour" in known]
@@ -133,9 +150,16 @@ class DateEdges:
                         short = [step(dates.date_range_short_by, less)] if less else []
                         high = dates.date_range_short_by(ends, less)[1] if less else ends[1]
                         text = write_date(high, writing.style).lower()
-                        at = self.seed.folded.find(text, writing.end + 1, writing.end + len(text) + 8)
+                        at = self.seed.folded.find(
+                            text, writing.end + 1, writing.end + len(text) + 8
+                        )
                         if at >= 0 and at in self.seed.is_boundary:
-                            yield (ranging, *short), writing, self.seed.answer[writing.end : at], at + len(text)
+                            yield (
+                                (ranging, *short),
+                                writing,
+                                self.seed.answer[writing.end : at],
+                                at + len(text),
+                            )
 
     def _written(self, moment: datetime, known: frozenset[str]) -> list[Writing]:
         if (moment, known) not in self._writings:
@@ -151,11 +175,21 @@ class DateEdges:
         )
         fields = [each for each in texts if each[2] in seed.folded]
 
-        def extend(start: int, at: int, style: str, used: frozenset[str], joined: bool) -> Iterator[Writing]:
+        def extend(
+            start: int, at: int, style: str, used: frozenset[str], joined: bool
+        ) -> Iterator[Writing]:
             for field, meaning, text in fields:
-                if meaning in used or not seed.folded.startswith(text, at) or (joined and field not in FIXED_WIDTH):
+                if (
+                    meaning in used
+                    or not seed.folded.startswith(text, at)
+                    or (joined and field not in FIXED_WIDTH)
+                ):
                     continue
-                if used and meaning in FOLLOWS and not re.search(FOLLOWS[meaning] + r"('h')?\W*$", style):
+                if (
+                    used
+                    and meaning in FOLLOWS
+                    and not re.search(FOLLOWS[meaning] + r"('h')?\W*$", style)
+                ):
                     continue
                 if meaning == "hour" and used & FOLLOWS.keys():
                     continue
@@ -165,10 +199,23 @@ class DateEdges:
                         yield from extend(start, end, longer, used | {meaning}, True)
                     continue
                 yield from _cased(moment, start, end, longer, seed.answer[start:end])
-                for gap in (BETWEEN_FIELDS.match(seed.answer, end), WORD_BETWEEN_FIELDS.match(seed.answer, end)):
-                    if gap and gap.end() in seed.is_boundary and not (gap.lastindex and any(gap[1].lower() == x[2] for x in fields)):
-                        literal = gap[0].replace(gap[1], f"'{gap[1]}'") if gap.lastindex and FIELD.search(gap[1]) else gap[0]
-                        yield from extend(start, gap.end(), longer + literal, used | {meaning}, False)
+                for gap in (
+                    BETWEEN_FIELDS.match(seed.answer, end),
+                    WORD_BETWEEN_FIELDS.match(seed.answer, end),
+                ):
+                    if (
+                        gap
+                        and gap.end() in seed.is_boundary
+                        and not (gap.lastindex and any(gap[1].lower() == x[2] for x in fields))
+                    ):
+                        literal = (
+                            gap[0].replace(gap[1], f"'{gap[1]}'")
+                            if gap.lastindex and FIELD.search(gap[1])
+                            else gap[0]
+                        )
+                        yield from extend(
+                            start, gap.end(), longer + literal, used | {meaning}, False
+                        )
 
         for start in seed.boundaries[:-1] if fields else ():
             if seed.answer[start].isalnum():
@@ -193,4 +240,6 @@ def _shows(change: Step, style: str) -> bool:
 def _ranged(
     terms: Callable[[], list[Term]], steps: tuple[Step, ...], writing: Writing, between: str
 ) -> list[Term]:
-    return [each_joined(term.followed_by(*steps), writing.steps, between, "end") for term in terms()]
+    return [
+        each_joined(term.followed_by(*steps), writing.steps, between, "end") for term in terms()
+    ]

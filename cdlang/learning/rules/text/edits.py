@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from cdlang.learning.rules.terms import Rows, Step, Term, applied, fold, step
+from cdlang.learning.rules.text.constants import is_data
 from cdlang.learning.rules.text.copies import Source
 from cdlang.learning.rules.text.edges import CASES, Edge, Seed, recasings, token_spans, tokens
 from cdlang.models.rules.marks import occurrences
@@ -37,7 +38,9 @@ def edits(text: str, answer: str, rows: Rows) -> Iterator[Step]:
     folded = fold(answer)
     words = (x for x in tokens(text)[:100] if x.isalpha() and fold(x) not in tokens(folded))
     marks = [*re.findall(r"[\W_]", text), *re.findall(r"\W{2,3}", text), *REPLACED_KINDS]
-    marks += [word for word in words if word != text and len(rows.questions) > 1 and rows.recurs(word)]
+    marks += [
+        word for word in words if word != text and len(rows.questions) > 1 and rows.recurs(word)
+    ]
     for mark in dict.fromkeys(marks):
         for by in dict.fromkeys(_replacements(text, mark, answer, folded)):
             yield step(operators.replace, mark, by) if by else step(operators.remove_mark, mark)
@@ -54,9 +57,10 @@ def _replacements(text: str, mark: str, answer: str, folded: str) -> Iterator[st
         at += len(left)
         stop = folded.find(right, at) if right else len(answer)
         by = answer[at:stop]
-        if stop >= 0 and len(by) <= LONGEST_REPLACEMENT and fold(by) != fold(text[start:end]):
-            if not any(x.isalnum() and fold(x) in tokens(fold(text)) for x in tokens(by)):
-                yield by
+        if stop < 0 or len(by) > LONGEST_REPLACEMENT or fold(by) == fold(text[start:end]):
+            continue
+        if not is_data(by, [fold(text)]):
+            yield by
 
 
 def rewritings(rows: Rows, cell: Term) -> Iterator[Term]:

@@ -47,16 +47,26 @@ def repetitions(seed: Seed, cell: Term) -> Iterator[Edge]:
         ways_to.setdefault(items, []).append(way)
     for all_items, ways in ways_to.items():
         for selection in SELECTIONS:
-            items = selection[0].function(all_items, *selection[0].arguments) if selection else all_items
+            items = (
+                selection[0].function(all_items, *selection[0].arguments)
+                if selection
+                else all_items
+            )
             for body in BODIES if len(items) > 1 else ():
                 texts = applied(body[0], items) if body else items
-                if None in texts or not all(texts[:2]) or (body and tuple(texts) == items and body[0].arguments):
+                if (
+                    None in texts
+                    or not all(texts[:2])
+                    or (body and tuple(texts) == items and body[0].arguments)
+                ):
                     continue
                 sources = [cell.followed_by(way, *selection) for way in ways]
                 yield from _joined(seed, sources, body, list(texts))
 
 
-def _joined(seed: Seed, sources: list[Term], body: tuple[Step, ...], texts: list[str]) -> Iterator[Edge]:
+def _joined(
+    seed: Seed, sources: list[Term], body: tuple[Step, ...], texts: list[str]
+) -> Iterator[Edge]:
     """The separator is read off the answer, between the first two items."""
     first, second = fold(texts[0]), fold(texts[1])
     for start in seed.places_of(first, 2):
@@ -81,6 +91,8 @@ def _joined(seed: Seed, sources: list[Term], body: tuple[Step, ...], texts: list
             for way in recasings(texts[1], seed.answer[at : at + len(second)])[:2]:
                 cased = separator.join(applied(way[0], texts)) if way else joined
                 for whole in recasings(cased, wanted)[:1]:
-                    terms += [each_joined(x, body + way, separator).followed_by(*whole) for x in sources]
+                    terms += [
+                        each_joined(x, body + way, separator).followed_by(*whole) for x in sources
+                    ]
         if terms:
             yield Edge.of(start, end, terms)

@@ -1,15 +1,18 @@
-"""Edges that look a piece of the question up: in a memory, or in a table made of the examples."""
+"""Edges that look a piece of the question up: in a memory, in the examples, or in a known model."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice, permutations
 
 from cdlang.learning.rules.terms import Rows, Term, cheapest, fold
 from cdlang.learning.rules.text.copies import Source
 from cdlang.learning.rules.text.edges import DROPPED, Edge, Offsets, Seed, token_spans
+from cdlang.models.rules.expressions import Ask
 from cdlang.models.rules.operators import pieces
 from cdlang.models.rules.operators import text as operators
 from cdlang.models.rules.values import Lookup
 
+MOST_ASKED = 8
 TABLE_FLOOR = 55
 LEAST_REPEATS = 2
 """Examples whose key an earlier one has too, and which agree with it. One can be chance."""
@@ -80,5 +83,22 @@ def _keys(rows: Rows, row: int) -> Iterator[Term]:
 def table_edges(seed: Seed, start: int) -> Iterator[Edge]:
     answer = seed.answer
     if len(seed.rows.answers) > LEAST_REPEATS + 1 and answer[start].isalnum():
-        ends = [end for end in seed.boundaries_after(start, 5) if not answer[end : end + 1].isalnum()]
+        ends = [
+            end for end in seed.boundaries_after(start, 5) if not answer[end : end + 1].isalnum()
+        ]
         yield from (TableEdge(seed, start, end) for end in dict.fromkeys([*ends, len(answer)]))
+
+
+def known_answers(seed: Seed) -> Iterator[Term]:
+    """What the known models say of the cells, and of pieces that lead to part of the answer."""
+    rows = seed.rows
+    for name, model in rows.known.items():
+        count = len(model.cell_names)
+        asked = list(islice(permutations(rows.cells, count), MOST_ASKED))
+        if count == 1:
+            asked += [(key,) for key in _keys(rows, seed.row) if key.last]
+        for cells in asked:
+            term = rows.evaluated(Ask(name, model, tuple(cell.expression for cell in cells)))
+            text = term.values[seed.row]
+            if text and (not cells[0].last or fold(text) in seed.folded):
+                yield Term(term.cost, term.expression, values=[x or "" for x in term.values])

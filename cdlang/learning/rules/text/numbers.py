@@ -56,7 +56,9 @@ def written_numbers(text: str) -> list[Written]:
             for match in list(numbers.written_number(point).finditer(version))[:MOST_NUMBERS]:
                 if len(match[0]) <= LONGEST_NUMBER:
                     start, end = match.span()
-                    found.append(Written(start, end, text[start:end], numbers.value_of(match), point))
+                    found.append(
+                        Written(start, end, text[start:end], numbers.value_of(match), point)
+                    )
     return list({each[:4]: each for each in reversed(found)}.values())[::-1]
 
 
@@ -72,10 +74,17 @@ class NumberEdges:
                 yield from self._single(reading, written)
             for low, high in pairwise(wanted):
                 if low.end < high.start and low.value <= reading.value <= high.value != low.value:
-                    yield Edge(low.start, high.end, reading.floor + 30, partial(self._ranges, reading, low, high))
+                    yield Edge(
+                        low.start,
+                        high.end,
+                        reading.floor + 30,
+                        partial(self._ranges, reading, low, high),
+                    )
 
     def _single(self, reading: Reading, written: Written) -> Iterator[Edge]:
-        def terms(changes: list[tuple[Step, ...]], writings: list[Step], text: str) -> Iterator[Term]:
+        def terms(
+            changes: list[tuple[Step, ...]], writings: list[Step], text: str
+        ) -> Iterator[Term]:
             for change in changes:
                 value = [reading.value]
                 for each in change:
@@ -90,14 +99,28 @@ class NumberEdges:
             floor = reading.floor + 6 + min(sum(x.cost for x in change) for change in changes)
             yield Edge(start, end, floor, lambda: terms(changes, self._writings, written.text))
         if answer[end : end + 2] in ("st", "nd", "rd", "th") and reading.value == written.value:
-            yield Edge(start, end + 2, reading.floor + 12, lambda: terms([()], [step(numbers.ordinal)], answer[start : end + 2]))
+            yield Edge(
+                start,
+                end + 2,
+                reading.floor + 12,
+                lambda: terms([()], [step(numbers.ordinal)], answer[start : end + 2]),
+            )
         if answer[end : end + 1] in ("K", "M", "B", "T"):
             short = [step(numbers.abbreviate, pattern) for pattern in self._patterns]
-            yield Edge(start, end + 1, reading.floor + 15, lambda: terms([()], short, answer[start : end + 1]))
+            yield Edge(
+                start,
+                end + 1,
+                reading.floor + 15,
+                lambda: terms([()], short, answer[start : end + 1]),
+            )
 
     def _ranges(self, reading: Reading, low: Written, high: Written) -> Iterator[Term]:
         between = self.seed.answer[low.end : high.start]
-        fitting = [x for x in self._writings if applied(x, [low.value, high.value]) == [low.text, high.text]]
+        fitting = [
+            x
+            for x in self._writings
+            if applied(x, [low.value, high.value]) == [low.text, high.text]
+        ]
         for less in (0, _tidy(Decimal(1).scaleb(-max(low.decimals, high.decimals)))):
             size = _tidy(high.value - low.value + less)
             origin = _tidy(arithmetic.remainder(low.value, size))
@@ -108,7 +131,10 @@ class NumberEdges:
 
     @cached_property
     def _writings(self) -> list[Step]:
-        return [step(numbers.plain_number), *(step(numbers.format_number, x) for x in self._patterns)]
+        return [
+            step(numbers.plain_number),
+            *(step(numbers.format_number, x) for x in self._patterns),
+        ]
 
     @cached_property
     def _patterns(self) -> list[str]:
@@ -123,7 +149,11 @@ class NumberEdges:
             counts = sorted({x.decimals for x in seen if x.point == point or x.text.isdecimal()})
             ends = {"0" * count for count in counts} | {"#" * counts[-1], "*"}
             ends |= {"0" * counts[0] + rest for rest in ("*", "#" * (counts[-1] - counts[0]))}
-            patterns += [f"{start}{point}{end}".rstrip(point) for start in sorted(starts) for end in sorted(ends)]
+            patterns += [
+                f"{start}{point}{end}".rstrip(point)
+                for start in sorted(starts)
+                for end in sorted(ends)
+            ]
         return list(dict.fromkeys(patterns))
 
 
@@ -131,7 +161,9 @@ def _readings(cell: Source) -> Iterator[Reading]:
     text, whole_values = cell.text, set()
     has_suffix = re.search(r"\d ?[KkMmBbTt]", text)
     for function in (numbers.number, numbers.long_number)[: 1 + bool(has_suffix)]:
-        for read in (step(function), step(function, ","))[: 1 + any("," in x for x in cell.terms[0].values)]:
+        for read in (step(function), step(function, ","))[
+            : 1 + any("," in x for x in cell.terms[0].values)
+        ]:
             try:
                 value = function(text, *read.arguments)
             except Undefined:
@@ -161,12 +193,18 @@ def _changes(value: Number, written: Written, examples: int) -> Iterator[tuple[S
             yield scaling
         if not scaling or gap * 20 < abs(wanted):
             for size in _steps(wanted, gap, unit, scaled):
-                yield from ((*scaling, step(x, size)) for x in ROUNDINGS if x(scaled, size) == wanted)
+                yield from (
+                    (*scaling, step(x, size)) for x in ROUNDINGS if x(scaled, size) == wanted
+                )
     if value < 0 and abs(value + wanted) * 2 <= unit:
         yield (step(arithmetic.absolute),)
     if examples > 1 and value and wanted and value != wanted:
         difference, ratio = _tidy(wanted - value), _tidy(Decimal(wanted) / value)
-        yield (step(arithmetic.add, difference) if difference > 0 else step(arithmetic.subtract, -difference),)
+        yield (
+            step(arithmetic.add, difference)
+            if difference > 0
+            else step(arithmetic.subtract, -difference),
+        )
         if len(str(ratio)) <= 8:
             yield (step(arithmetic.multiply, ratio),)
         if len(str(inverse := _tidy(value / Decimal(wanted)))) <= 6:
@@ -178,7 +216,11 @@ def _steps(wanted: Number, gap: Number, unit: Decimal, value: Number) -> Iterato
     for power in range(unit.adjusted(), Decimal(wanted or value).adjusted() + 2):
         for figures in STEPS:
             size = Decimal(figures).scaleb(power)
-            if gap < size and not arithmetic.remainder(size, unit) and not arithmetic.remainder(wanted, size):
+            if (
+                gap < size
+                and not arithmetic.remainder(size, unit)
+                and not arithmetic.remainder(wanted, size)
+            ):
                 yield _tidy(size)
 
 

@@ -15,7 +15,16 @@ from cdlang.models.rules.operators import pieces
 Span = tuple[int, int]
 Chain = tuple[Step, ...]
 
-KINDS: tuple[str, ...] = ("digits", "letters", "number", "word", "capital", "alphanumerics", "name", "capitals")
+KINDS: tuple[str, ...] = (
+    "digits",
+    "letters",
+    "number",
+    "word",
+    "capital",
+    "alphanumerics",
+    "name",
+    "capitals",
+)
 KINDS += ("capitalised", "hump", "lowercase", "space", "other")
 KEPT_CUTS = 7
 """Of the ways to make one cut of a chain. Dearer ones are coincidences."""
@@ -182,7 +191,10 @@ class Landmarks:
     def _add_labels(self, piece: Span) -> None:
         """Words beside the piece are marks too, as `id=` is in `id=7`."""
         before, after = self.text[max(0, piece[0] - 40) : piece[0]], self.text[piece[1] :][:40]
-        for match in (re.search(r"([^\W\d_]+)\W{0,4}$", before), re.match(r"\W{0,4}([^\W\d_]+)", after)):
+        for match in (
+            re.search(r"([^\W\d_]+)\W{0,4}$", before),
+            re.match(r"\W{0,4}([^\W\d_]+)", after),
+        ):
             if match and self.rows.recurs(match[1]):
                 for mark in (match[0], match[0].strip(), match[1]):
                     self._add(mark)
@@ -196,7 +208,9 @@ class Landmarks:
             self._add(f"{{{len(text)} digits}}")
         elif 1 < len(parts := tokens(text)) <= LONGEST_PATTERN and text == text.strip():
             self._add("".join(map(kind_of, parts)))
-            self._add("".join(x if self.rows.recurs(x) and x.isalpha() else kind_of(x) for x in parts))
+            self._add(
+                "".join(x if self.rows.recurs(x) and x.isalpha() else kind_of(x) for x in parts)
+            )
         if text.isalpha() and self.rows.recurs(text):
             self._add(text)
         if not re.search(r"\s", text):

@@ -4,16 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import groupby
-from typing import NamedTuple
 
 from cdlang.learning.budget import Budget
-from cdlang.learning.rules.costs import CONSTANT_ANSWER, DROPPED_ROW, RIVAL_MARGIN
+from cdlang.learning.costs import CONSTANT_ANSWER, DROPPED_ROW, GOOD_RIVAL
 from cdlang.learning.rules.evidence import doubt_from_probes
-from cdlang.learning.rules.terms import Rows, Term
+from cdlang.learning.rules.terms import Proposal, Rows, Term
 from cdlang.learning.rules.text.concatenation import UNREACHABLE, AnswerGraph, Path, spellings
 from cdlang.learning.rules.text.constants import is_data
-from cdlang.learning.rules.text.edges import CASES, DROPPED, Seed
+from cdlang.learning.rules.text.edges import DROPPED, Seed
 from cdlang.learning.rules.text.edits import rewritings
 from cdlang.learning.rules.text.items import ITEM, item_lists
 from cdlang.models.rules.declaration import Function
@@ -30,16 +28,13 @@ LONGEST_SUM = 40
 MOST_ITEMS = 40
 
 
-class Proposal(NamedTuple):
-    expression: Expression
-    doubt: int = 0
-    """What is held against it beyond its own cost: mostly by the unlabelled rows."""
-
-
 def propose(rows: Rows, bound: int, budget: Budget, nested: bool = False) -> Iterator[Proposal]:
     """Rules for all the examples, or for as many as share one."""
     everyone = range(len(rows.answers))
-    unseeded = sorted((x for x in everyone if rows.answers[x]), key=lambda x: (-len(rows.answers[x]), -len(rows.folded[x])))
+    unseeded = sorted(
+        (x for x in everyone if rows.answers[x]),
+        key=lambda x: (-len(rows.answers[x]), -len(rows.folded[x])),
+    )
     unspelled, best, seeds = set(everyone), bound, 0
     yield from _common_answers(rows)
     while unseeded and seeds < (2 if nested else MOST_SEEDS):
@@ -52,20 +47,24 @@ def propose(rows: Rows, bound: int, budget: Budget, nested: bool = False) -> Ite
         graph = AnswerGraph(Seed(rows, seed), budget)
         searches = [(everyone, UNREACHABLE if nested else DROPPED_ROW)]
         for among, drop in searches:
-            paths = list(spellings(graph, among, drop, best + RIVAL_MARGIN, budget))
+            paths = list(spellings(graph, among, drop, best + GOOD_RIVAL, budget))
             yield from (Proposal(_sum(path.terms), path.doubt) for path in paths)
             if paths and DROPPED not in paths[0].offsets:
                 best, unspelled = min(best, paths[0].cost), set()
             elif len(searches) == 1 and drop != UNREACHABLE:
                 searches.append((everyone, UNREACHABLE))
                 if unspelled:
-                    searches.append((range(seed, seed + 1) if seeds == 1 else sorted(unspelled | {seed}), 8))
+                    searches.append(
+                        (range(seed, seed + 1) if seeds == 1 else sorted(unspelled | {seed}), 8)
+                    )
             unspelled -= _spelled(paths[0]) if paths else set()
     if best > CONVINCING and not nested:
         for cell in rows.cells:
             for term in (*rewritings(rows, cell), *_each_item(rows, cell, budget)):
                 unspelled_probes = [""] * (len(rows.questions) - len(rows.answers))
-                yield Proposal(term.expression, doubt_from_probes(rows, term, everyone, unspelled_probes))
+                yield Proposal(
+                    term.expression, doubt_from_probes(rows, term, everyone, unspelled_probes)
+                )
 
 
 def _spelled(path: Path) -> set[int]:
@@ -74,8 +73,8 @@ def _spelled(path: Path) -> set[int]:
 
 def _common_answers(rows: Rows) -> Iterator[Proposal]:
     for answer, count in Counter(rows.answers).items():
-        having = [row for row, each in enumerate(rows.answers) if each == answer]
-        if count > 1 and not is_data(answer, rows, having):
+        having = [x for x, each in zip(rows.folded, rows.answers, strict=False) if each == answer]
+        if count > 1 and not is_data(answer, having):
             yield Proposal(Literal(answer), CONSTANT_ANSWER)
 
 
@@ -90,9 +89,15 @@ def _each_item(rows: Rows, cell: Term, budget: Budget) -> Iterator[Term]:
             parts = [x.split(separator) if separator and x else list(x) for x in rows.answers]
             if any(len(a) != len(b or ()) for a, b in zip(parts, lists.values, strict=False)):
                 continue
-            pairs = [x for a, b in zip(lists.values, parts, strict=False) for x in zip(a, b, strict=True)]
+            pairs = [
+                x for a, b in zip(lists.values, parts, strict=False) for x in zip(a, b, strict=True)
+            ]
             wanted = dict(pairs[:MOST_ITEMS])
-            if tuple(wanted.items()) in tried or len(set(pairs)) > len(dict(pairs)) or len(tried) == 3:
+            if (
+                tuple(wanted.items()) in tried
+                or len(set(pairs)) > len(dict(pairs))
+                or len(tried) == 3
+            ):
                 continue
             tried.add(tuple(wanted.items()))
             within = Rows((ITEM,), [(x,) for x in wanted], list(wanted.values()), rows.tables)
@@ -102,8 +107,11 @@ def _each_item(rows: Rows, cell: Term, budget: Budget) -> Iterator[Term]:
 
 def _sum(terms: Sequence[Term]) -> Expression:
     parts: list[Expression] = []
-    for is_constant, run in groupby((x.expression for x in terms), lambda x: isinstance(x, Literal)):
-        parts += [Literal("".join(str(x.value) for x in run if isinstance(x, Literal)))] if is_constant else run
+    for part in (term.expression for term in terms):
+        if isinstance(part, Literal) and parts and isinstance(last := parts[-1], Literal):
+            parts[-1] = Literal(f"{last.value}{part.value}")
+        else:
+            parts.append(part)
     for case in (lower, upper):
         bare = [_without(case, part) for part in parts]
         if None not in bare and sum(isinstance(part, Call) for part in parts) > 1:
