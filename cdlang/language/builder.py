@@ -14,11 +14,9 @@ from cdlang.language.cd_builder import CDBuilder
 from cdlang.language.declaration import Form
 from cdlang.language.literals import Node, place_of
 from cdlang.language.options import FUNCTION, PATH, Option, Options
+from cdlang.language.row_builder import RowBuilder
 from cdlang.language.source import Source
 from cdlang.language.statements import FORMS, STATEMENTS
-from cdlang.models.dataset import Dataset, Example
-from cdlang.models.model import Fact
-from cdlang.models.words import Cells, Split, text_of
 from cdlang.support.errors import CdlangError, Note, Place, did_you_mean
 from cdlang.support.text import counted, listed, quoted
 
@@ -120,7 +118,7 @@ class _Builder:
                     syntax.Reference(name.text, name.place, "network"), **common
                 )
             case "define_dataset":
-                dataset = self._dataset(name, rest, options)
+                dataset = RowBuilder(self.source, self.errors, options).dataset(name, rest)
                 return syntax.DefineDataset(name, dataset, **common)
             case "define_cd":
                 written_cd = CDBuilder(self.source, self.errors).build(parts[0].children[0], rest)
@@ -129,7 +127,8 @@ class _Builder:
                 return self._rule(name, rest[0], rest[1], common)
             case "define_model":
                 cases = [tuple(map(self._field, x.children)) for x in rest if x.data == "case"]
-                facts = self._facts([x for x in rest if x.data == "fact"], options)
+                rows = [x for x in rest if x.data == "fact"]
+                facts = RowBuilder(self.source, self.errors, options).facts(rows)
                 return syntax.DefineModel(name, tuple(cases), facts, **common)
             case "define_alphabet":
                 return syntax.DefineAlphabet(name, self._symbols(name, rest[0]), **common)
@@ -199,62 +198,6 @@ class _Builder:
             hint = did_you_mean(written, choices) if isinstance(written, str) else None
             raise CdlangError(f"`{option.key}` takes {option.type.description}", place, hint=hint)
         return self._path(str(written), place) if option.type is PATH else value
-
-    def _text(self, node: Node, split: Split) -> str:
-        written = literals.words(self.source, node)
-        return written if isinstance(written, str) else text_of(written, split)
-
-    def _question(self, node: Node, split: Split) -> Cells:
-        parts = literals.items(node) if node.data == "cells" else [node]
-        return tuple(self._text(part, split) for part in parts)
-
-    def _example(self, node: Node, split: Split) -> Example:
-        question, answer = node.children
-        place = place_of(self.source, node)
-        return Example(self._question(question, split), self._text(answer, split), place)
-
-    def _dataset(self, name: syntax.Name, rows: list[Node], options: Options) -> Dataset:
-        if all(row.data == "memory_row" for row in rows):
-            hint = 'add a row: `"question" -> "answer"`'
-            raise CdlangError(f"dataset `{name.text}` is empty", name.place, hint=hint)
-        split, columns = options["split"], options["question"] or ()
-        train, test, memories, unlabelled = [], [], [], []
-        for row in rows:
-            try:
-                if row.data == "memory_row":
-                    memories.append(self._text(row.children[0], split))
-                elif row.data == "unlabelled_row":
-                    unlabelled.append(self._question(row.children[0], split))
-                elif row.data == "example":
-                    train.append(self._example(row, split))
-                else:
-                    test.append(self._example(row, split))
-            except CdlangError as error:
-                self.errors.append(error)
-        dataset = Dataset(
-            *(tuple(train), tuple(test), tuple(memories), split, tuple(unlabelled)),
-            *(columns, options["answer"]),
-        )
-        with self.noting_errors():
-            self._check_widths([row for row in rows if row.data != "memory_row"], columns)
-            dataset.distinct_examples()
-        return dataset
-
-    def _facts(self, rows: list[Node], options: Options) -> tuple[Fact, ...]:
-        split = options["split"]
-        self._check_widths(rows, options["question"] or ())
-        examples = Dataset(tuple(self._example(row, split) for row in rows), split=split)
-        return tuple(Fact.of(example, split) for example in examples.distinct_examples())
-
-    def _check_widths(self, rows: list[Node], columns: tuple[str, ...]) -> None:
-        """Every question has a cell for each column, or else as many cells as the first."""
-        wanted = len(columns)
-        for question in (row.children[0] for row in rows):
-            cells = len(literals.items(question)) if question.data == "cells" else 1
-            if cells != (wanted := wanted or cells):
-                others = f"`question` names {wanted}" if columns else f"the first has {wanted}"
-                message = f"this question has {counted(cells, 'cell')}, and {others}"
-                raise CdlangError(message, place_of(self.source, question))
 
     def _symbols(self, name: syntax.Name, node: Node) -> tuple[str, ...]:
         read = literals.string if node.data == "text" else literals.strings

@@ -74,6 +74,11 @@ def test_the_new_keywords_still_name_things():
     assert answer(source, "a b") == "b"
 
 
+def test_a_name_may_have_vowel_signs():
+    model = read_back("rule m(नाम, பெயர்) = नाम + பெயர்")
+    assert (model.columns, text_answerer(model)(("a", "b"))) == (("नाम", "பெயர்"), "ab")
+
+
 def test_a_model_of_one_rule_prints_as_one_line():
     model = read_back("rule r(a, b) = (a + (b + a)).upper()\nmodel m { r }")
     assert model_source(model, "login") == "rule login(a, b) = (a + (b + a)).upper()"

@@ -1,12 +1,30 @@
-"""The cells of a question, marked where the current step of a rule took its value from."""
+"""The cells of a question: as they are typed, and marked where a rule takes a value from."""
+
+import json
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from cdlang.models.rules.recording import Span
-from cdlang.support.text import printable
+from cdlang.models.words import Cells, Split, Words, cells_of
+from cdlang.support.text import printable, quoted_cells
 
 MARKED = "bold cyan reverse"
+
+
+def as_typed(question: Words, split: Split) -> str:
+    cells = cells_of(question, split)
+    return cells[0] if len(cells) == 1 else quoted_cells(cells)
+
+
+def cells_typed(text: str, count: int) -> Cells | None:
+    if count == 1:
+        return (text,)
+    try:
+        cells = tuple(json.loads(f"[{text.strip().removeprefix('(').removesuffix(')')}]"))
+    except ValueError:
+        return None
+    return cells if len(cells) == count and all(isinstance(x, str) for x in cells) else None
 
 
 def draw_cell(text: str, spans: list[Span], width: int) -> list[Text]:

@@ -1,6 +1,5 @@
 """The debugger's screen: it holds the position on the timeline, and the keys that move it."""
 
-import json
 from time import monotonic
 from typing import ClassVar
 
@@ -17,10 +16,10 @@ from cdlang.display.reasons import answer_text
 from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.model import Model
 from cdlang.models.trace import ProgramRun
-from cdlang.models.words import Cells, Split, Words, cells_of, question_of
+from cdlang.models.words import Cells, Words, cells_of, question_of
 from cdlang.support.errors import CdlangError
-from cdlang.support.text import quoted_cells
 from cdlang.tui.background import in_background
+from cdlang.tui.debugger.cells import as_typed, cells_typed
 from cdlang.tui.debugger.code import CodePane
 from cdlang.tui.debugger.lists import Cases, Rounds, Steps, Subproblems
 from cdlang.tui.debugger.scrubber import Scrubber
@@ -35,21 +34,6 @@ SPEEDS = (1, 2, 4, 8, 16, 32, 100, 300, 1000)
 """Steps a second."""
 FRAME_SECONDS = 1 / 30
 SCRUB_SHARE = 50
-
-
-def _as_typed(question: Words, split: Split) -> str:
-    cells = cells_of(question, split)
-    return cells[0] if len(cells) == 1 else quoted_cells(cells)
-
-
-def _cells_typed(text: str, count: int) -> Cells | None:
-    if count == 1:
-        return (text,)
-    try:
-        cells = tuple(json.loads(f"[{text.strip().removeprefix('(').removesuffix(')')}]"))
-    except ValueError:
-        return None
-    return cells if len(cells) == count and all(isinstance(x, str) for x in cells) else None
 
 
 class Debugger(Screen[None]):
@@ -95,7 +79,7 @@ class Debugger(Screen[None]):
         self._played_until = 0.0
         self._sizes: object = None
         split = model.split
-        self.question = Line(_as_typed(question, split), id="question")
+        self.question = Line(as_typed(question, split), id="question")
         self.tapes, self.scrubber = Tapes(model), Scrubber()
         self.code, self.source = CodePane("code", split), CodePane("source", split, as_source=True)
         self.cases, self.subproblems = Cases(split, model.many), Subproblems(split)
@@ -233,7 +217,7 @@ class Debugger(Screen[None]):
 
     def action_escape(self) -> None:
         if self.question.has_focus and self.timeline:
-            self.question.text = _as_typed(self.timeline.trace.question, self.model.split)
+            self.question.text = as_typed(self.timeline.trace.question, self.model.split)
             self.code.focus()
         else:
             self.action_leave()
@@ -247,7 +231,7 @@ class Debugger(Screen[None]):
     @on(Input.Submitted)
     def _new_question(self) -> None:
         count = len(cells_of(self.first_question, self.model.split))
-        if cells := _cells_typed(self.question.text, count):
+        if cells := cells_typed(self.question.text, count):
             self.ask(question_of(cells, self.model.split))
         else:
             self.notify(f"Write {count} cells, each in double quotes, with commas between them.")
