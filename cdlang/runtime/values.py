@@ -17,7 +17,7 @@ from cdlang.runtime.host import Host
 from cdlang.runtime.results import Code, Drawing, Help, Names, NotOpened, Remark, Result
 from cdlang.runtime.scope import Binding
 from cdlang.support.errors import CdlangError, LimitError
-from cdlang.support.files import read_text, replacing
+from cdlang.support.files import replacing
 from cdlang.support.text import listed, quoted, shortened
 
 TABLE_SUFFIXES: tuple[str, ...] = (".csv", ".tsv", ".jsonl", ".xlsx")
@@ -99,23 +99,12 @@ def save(statement: syntax.Save, context: Context) -> Result:
 
             save_network(statement, context)
         else:
-            if Path(realpath(path)) in context.scripts and not _only_defines(path, name):
-                context.spare_scripts(path)
             _spare_the_source(binding, path)
             write_value(binding.value, name, path)
     if path.suffix.lower() in (*EXPORT_SUFFIXES, ".lark"):  # `load` cannot read these back
         return Remark(f"exported {name} to {path}")
     binding.unsaved = False
     return Remark(f"saved {name} to {path}")
-
-
-def _only_defines(path: Path, name: str) -> bool:
-    """Whether an imported script is no more than an earlier `save` of this name."""
-    try:
-        last, binding = read_value(path)
-        return last == name and read_text(path).strip() == source_of(binding.value, name, True)
-    except CdlangError:
-        return False
 
 
 def _spare_the_source(binding: Binding, path: Path) -> None:

@@ -225,15 +225,3 @@ def test_a_rule_is_a_validator():
 def test_completion_goes_by_type(typed, offered, left_out):
     words = {completion.text for completion in completions(typed, Scope())}
     assert offered in words and left_out not in words
-
-
-def test_save_replaces_an_imported_script_only_if_it_wrote_it(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    again = 'import "m.cd"\nrule m = input.upper()\nsave m to "m.cd"'
-    cdlang.run('rule m = input\nsave m to "m.cd"')
-    cdlang.run(again)
-    assert cdlang.load("m.cd").ask("a") == "A"
-    (tmp_path / "m.cd").write_text(written := "rule other = input\nrule m = input\n")
-    with pytest.raises(CdlangError, match="overwrite the script"):
-        cdlang.run(again)
-    assert (tmp_path / "m.cd").read_text() == written
