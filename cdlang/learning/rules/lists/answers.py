@@ -11,6 +11,7 @@ from cdlang.learning.rules.lists.inputs import Input
 from cdlang.learning.rules.lists.programs import DATE, NUMBER, NUMBERS, TEXT, TEXTS, Kind
 from cdlang.learning.rules.lists.running import Column, value_or_none
 from cdlang.learning.rules.reading_dates import column_styles
+from cdlang.models.rules.declaration import Function
 from cdlang.models.rules.expressions import Call, Expression, Lambda, Literal, Variable, call
 from cdlang.models.rules.operators import dates, loops, numbers, summaries, text
 from cdlang.models.rules.operators.summaries import NUMBER_LIST
@@ -18,6 +19,8 @@ from cdlang.models.rules.values import Number
 
 PLAIN_NUMBER = re.compile(r"((?:(?<![\w.])-)?\d{1,30}(?:\.\d{1,30})?)")
 GROUPED_NUMBER = re.compile(r"((?:(?<![\w.])-)?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?:\.\d{1,30})?)")
+LEAST_COPIED = 0.7
+"""The share of the answers' words that the questions have to hold. The rest may be constants."""
 Writer = Callable[[Expression], Expression]
 
 
@@ -63,10 +66,7 @@ def read_answers(answers: Sequence[str], inputs: Sequence[Input], anything: bool
 def _layouts(answers: Sequence[str], inputs: Sequence[Input], anything: bool) -> Iterator[Layout]:
     kinds = {each.kind for each in inputs}
     if {DATE, NUMBER} <= kinds:
-        for styles in column_styles(answers, len(answers))[:2]:
-            values = tuple([value_or_none(call(dates.date, x, styles[0]), {}) for x in answers])
-            if None not in values:
-                yield (Field(DATE, values, lambda x, s=styles[0]: call(dates.format_date, x, s)),)  # type: ignore[misc]
+        yield from _dates(answers)
     if any(map(PLAIN_NUMBER.search, answers)):
         are_lists = NUMBERS in kinds and kinds.isdisjoint((TEXT, NUMBER))
         if not are_lists or not all(map(NUMBER_LIST.fullmatch, answers)):
@@ -74,6 +74,14 @@ def _layouts(answers: Sequence[str], inputs: Sequence[Input], anything: bool) ->
         yield from _list_of_numbers(answers)
         yield from _fields_of_numbers(answers)
     yield from _lists_of_text(answers, inputs, anything)
+
+
+def _dates(answers: Sequence[str]) -> Iterator[Layout]:
+    for style, *_ in column_styles(answers, len(answers))[:2]:
+        values = tuple([value_or_none(call(dates.date, answer, style), {}) for answer in answers])
+        padded = re.sub(r"\b[MdH]\b", r"\g<0>\g<0>", style)
+        for each in (padded, style) if None not in values else ():
+            yield (Field(DATE, values, partial(_with_text, dates.format_date, each)),)
 
 
 def _number(written: str) -> Number:
@@ -153,21 +161,29 @@ def _lists_of_text(
             known[row].update(map(str.lower, value if each.kind == TEXTS else (value,)))
     signs = Counter(sign for x in inner for sign in re.findall(r"\s*+[,;|/+&>-]\s*+|\s+", x))
     layouts = []
-    for separator in (*(sign for sign, _ in signs.most_common(3)), None, ""):
+    separators = [*(sign for sign, _ in signs.most_common(3)), None]
+    if any(_has_same_characters(each, answers) for each in inputs):
+        separators.append("")
+    for separator in separators:
         values = tuple([_cut(answer, separator) for answer in inner])
         found = [x.lower() in row for row, items in zip(known, values, strict=True) for x in items]
         if separator is None:
             field = Field(TEXT, tuple(inner), lambda answer: answer)
         else:
-            join = partial(_joined, separator)
+            join = partial(_with_text, summaries.join_texts, separator)
             field = Field(TEXTS, values, join, None, separator)
-        if found and (share := sum(found) / len(found)) >= (0 if anything else 0.7):
-            layouts.append((share * (separator != "" or not anything), (ends[0], field, ends[1])))
+        if found and (share := sum(found) / len(found)) >= (0 if anything else LEAST_COPIED):
+            layouts.append((share, (ends[0], field, ends[1])))
     yield from (layout for _, layout in sorted(layouts, key=lambda pair: -pair[0]))
 
 
-def _joined(separator: str, items: Expression) -> Expression:
-    return call(summaries.join_texts, items, separator)
+def _has_same_characters(cell: Input, answers: Sequence[str]) -> bool:
+    """Characters are items only to be sorted, reversed and so on. Pieces of text are not lists."""
+    return cell.kind == TEXT and list(map(set, cell.values)) == list(map(set, answers))
+
+
+def _with_text(function: Function, argument: str, value: Expression) -> Expression:
+    return call(function, value, argument)
 
 
 def _cut(answer: str, separator: str | None) -> tuple[str, ...]:

@@ -106,6 +106,8 @@ class Bank:
         self.longest = longest
         """The length of the longest list of the examples."""
         self.work = work
+        self.weight = 1 + longest // 16
+        """How many times the usual work it takes to look through such lists."""
         self.row_count = len(leaves[0][2])
         self.shelves: dict[Kind, Shelf] = defaultdict(Shelf)
         self.rank = 0

@@ -77,7 +77,7 @@ def _extensions(solver: "Solver", partial: Partial, bound: int, breadth: int) ->
                 ]
             )
             ends = (partial.front, (*done, piece)) if at_end else ((*done, piece), partial.back)
-            solver.bank.work.spend(8)
+            solver.bank.work.spend(8 * solver.bank.weight)
             yield Partial(cost, *ends, Goal(rest.kind, rest.rows, values))
 
 
@@ -88,7 +88,7 @@ def _pieces(
     step = -1 if at_end else 1
     columns = zip(*[value[::step] for value in goal.values], strict=False)
     same = [each[0] for each in itertools.takewhile(lambda x: len(set(x)) == 1, columns)]
-    if same:
+    if same and len(goal.rows) > 1:
         yield Piece(tuple(map(constant, same[::step])), True), (len(same),) * len(goal.rows)
     if all(goal.values):
         edge = goal.changed(lambda value: value[-at_end], goal.kind[1:-1])
@@ -108,7 +108,7 @@ def _edge_terms(
     for size in range(len(longest) + 1):
         edge = longest[len(longest) - size :] if at_end else longest[:size]
         terms = index.get(edge, [])[: 10 + breadth // 4]
-        solver.bank.work.spend(1 + len(terms))
+        solver.bank.work.spend(solver.bank.weight * (1 + len(terms)))
         for term in terms:
             if term.cost + JOINT >= bound:
                 continue
@@ -133,6 +133,8 @@ def _finish(partial: Partial, middle: Program | None, best: Best, complete: bool
     if partial.cost - 2 * JOINT - FORMS[ListOf] >= best.bound:
         return
     pieces = [*partial.front, *([Piece((middle,), False)] if middle else []), *partial.back[::-1]]
+    if len(pieces) == 1:
+        return  # no concatenation, and the solver has priced it already
     programs: list[Program] = []
     for are_items, run in itertools.groupby(pieces, key=lambda piece: piece.are_items):
         parts = [x.program if isinstance(x, Term) else x for piece in run for x in piece.parts]

@@ -75,7 +75,7 @@ class Solver:
         return points.formulas.solve(goal.values, bound)
 
     def _deduce(self, goal: Goal, breadth: int, pieces: bool, best: Best) -> None:
-        self.bank.work.spend(25)
+        self.bank.work.spend(25 * self.bank.weight)
         if len(set(goal.values)) == 1 and goal.kind != DATE:
             same = constant(goal.values[0])
             best.offer(same._replace(cost=same.cost + COINCIDENCE * (self.bank.row_count < 3)))
@@ -112,7 +112,7 @@ class Solver:
             self._deduce_range(goal, breadth // 2, best)
 
     def _deduce_range(self, goal: Goal, breadth: int, best: Best) -> None:
-        """Numbers at equal distances. With a stride above 1, the end lies somewhere after the last."""
+        """Numbers at equal distances. With a stride, the range may end after the last of them."""
         strides = {each for value in goal.values for each in summaries.differences(value)}
         if len(strides) != 1 or not isinstance(stride := strides.pop(), int) or not 0 < stride < 20:
             return

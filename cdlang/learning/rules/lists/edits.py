@@ -102,10 +102,10 @@ def _try_sources(
                 fitting[items] = [x for x in edits if x.witness(items, key_value) != []]
         for edit in fitting[items]:
             steps += _try_edit(bank, pairs, item, edit, source, best)
-        if steps > 1000:
-            bank.work.spend(steps)
+        if steps * bank.weight > 1000:
+            bank.work.spend(steps * bank.weight)
             steps = 0
-    bank.work.spend(steps + 10)
+    bank.work.spend(steps * bank.weight + 10)
 
 
 def _try_edit(

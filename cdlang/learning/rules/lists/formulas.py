@@ -40,6 +40,8 @@ FACTORS = (2, 10)
 """Tried in `a * factor + b`, at the price of one pass each."""
 PLAINNESS = 5
 """Off the cost of a straight line, so that `x * 2 - 10` is preferred to `x + (x - 10)`."""
+MOST_ADDED = 3
+"""How many formulas are tried beside a line, as in `hours * 60 + minutes`."""
 MOST_SCALED = 400
 """How many formulas are tried as a factor, or with a slope and an offset."""
 
@@ -129,7 +131,7 @@ class Formulas:
         best, wanted = Best(bound), np.array(values, float)
         if not (np.abs(wanted) < LARGEST).all():
             return None
-        self.work.spend(300 + len(self.keys) // 2)
+        self.work.spend(400 + len(self.keys) // 2)
         key, some = digests(wanted), self.values[:MOST_SCALED]
         for index in np.flatnonzero(self.keys == key).tolist():
             best.offer(self.program(index))
@@ -142,8 +144,11 @@ class Formulas:
             factors = wanted / some
             factors[(some == 0).any(axis=1)] = np.pi  # like no formula
             best.offer(self._completed(arithmetic.multiply, digests(factors)))
-            for program in self._lines(wanted):
-                best.offer(program._replace(cost=program.cost - PLAINNESS))
+            for line in self._lines(wanted, MOST_SCALED):
+                best.offer(line._replace(cost=line.cost - PLAINNESS))
+            for index in np.flatnonzero(~self.fixed[:40])[:MOST_ADDED].tolist():
+                for line in self._lines(wanted - self.values[index], 40):
+                    best.offer(applied(arithmetic.add, line, self.program(index)))
         return best.program
 
     def _completed(self, sign: Function, missing: Array, factor: int = 1) -> Program | None:
@@ -165,9 +170,9 @@ class Formulas:
         found = found[(np.abs(self.values[found]) == wanted).all(axis=1)]
         return applied(arithmetic.absolute, self.program(found[0])) if len(found) else None
 
-    def _lines(self, wanted: Array) -> Iterator[Program]:
+    def _lines(self, wanted: Array, count: int) -> Iterator[Program]:
         """`formula * slope + offset`, with the two constants read off the values."""
-        some, low, high = self.values[:MOST_SCALED], np.argmin(wanted), np.argmax(wanted)
+        some, low, high = self.values[:count], np.argmin(wanted), np.argmax(wanted)
         slopes = ((wanted[high] - wanted[low]) / (some[:, high] - some[:, low])).round(PLACES)
         offsets = wanted[low] - slopes * some[:, low]
         errors = np.abs(some * slopes[:, None] + offsets[:, None] - wanted).max(axis=1)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING
 
 from cdlang.learning.rules.costs import FORMS, expression_cost
 from cdlang.learning.rules.lists.programs import (
@@ -21,13 +20,11 @@ from cdlang.learning.rules.lists.programs import (
     list_kind,
 )
 from cdlang.learning.rules.lists.running import as_function
+from cdlang.models.model import Model
 from cdlang.models.rules.declaration import Function
 from cdlang.models.rules.expressions import Ask, Call, Expression, Lambda, ListOf, Variable, call
 from cdlang.models.rules.operators import arithmetic, lists, logic, loops, numbers, summaries, text
 from cdlang.models.rules.values import Number, Undefined
-
-if TYPE_CHECKING:
-    from cdlang.models.model import Model
 
 Builder = Callable[..., Expression]
 HOLES = tuple(Variable(name) for name in ("first", "second", "third"))
@@ -72,7 +69,7 @@ class Production:
 
 
 def grammar_for(
-    items: Collection[Kind], fractions: bool, known: Mapping[str, "Model"], separator: str
+    items: Collection[Kind], fractions: bool, known: Mapping[str, Model], separator: str
 ) -> list[Production]:
     """For questions that hold these kinds of value."""
     found = [*_on_lists(NUMBER), *_on_numbers(fractions)]
@@ -196,6 +193,9 @@ def _on_numbers(fractions: bool) -> list[Production]:
         *_plain([NUMBERS], NUMBERS, summaries.running_sum, summaries.differences),
         *_plain([NUMBER, NUMBER], NUMBER, *signs, delay=3),
         *_plain([NUMBER], NUMBER, arithmetic.absolute),
+        *_plain(
+            [NUMBER, NUMBER], NUMBER, *(arithmetic.lesser, arithmetic.greater) * fractions, delay=3
+        ),
         *_plain([NUMBER], NUMBERS, arithmetic.digits_of_number),
         *_plain([COUNT, COUNT], NUMBERS, lists.count_to),
         Production(lambda xs: call(lists.count_to, *_extremes(xs)), (NUMBERS,), NUMBERS, 4),
@@ -259,7 +259,7 @@ def _on_dates() -> list[Production]:
     ]
 
 
-def _asking(name: str, model: "Model", separator: str) -> Iterator[Production]:
+def _asking(name: str, model: Model, separator: str) -> Iterator[Production]:
     """A known model, as an operator on texts, on numbers, and on lists of either."""
     writers: dict[Kind, Builder] = {
         TEXT: lambda cell: cell,

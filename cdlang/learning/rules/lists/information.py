@@ -17,11 +17,16 @@ COST_PER_BIT = 2.8
 FREE = 4
 ALWAYS_BELIEVED = 25
 """Up to two operators on one input: so few programs are this cheap that one row can pick one."""
+FEW_ROWS = 3
+BELIEVED_OF_FEW = 32
+"""Whoever gives so few examples has a simple rule in mind, and is granted a little more."""
+MOST_FROM_OTHER_ROWS = 4
+"""The rows outside the sample are evidence too, as a rule is checked on them."""
 BITS_OF_NEW_ITEM = 10
 SHARES_COPIED = (0, 0.5, 0.95)
 
 
-def dearest_believable(field: Field, inputs: Sequence[Input]) -> int:
+def dearest_believable(field: Field, inputs: Sequence[Input], all_rows: int) -> int:
     """By the shortest of a few codes, each of which takes the answers to be random in some way."""
     answers = [value if item_kind(field.kind) else (value,) for value in field.values]
     offered: list[list[Any]] = [[] for _ in answers]
@@ -29,7 +34,9 @@ def dearest_believable(field: Field, inputs: Sequence[Input]) -> int:
         for row, value in enumerate(each.values):
             offered[row] += value if item_kind(each.kind) else (value,)
     bits = min(_codes(list(zip(offered, answers, strict=True))))
-    return max(ALWAYS_BELIEVED, int(FREE + COST_PER_BIT * bits))
+    bits *= min(MOST_FROM_OTHER_ROWS, all_rows / len(answers))
+    is_brief = len(answers) <= FEW_ROWS and sum(map(len, answers)) >= FEW_ROWS
+    return max(BELIEVED_OF_FEW if is_brief else ALWAYS_BELIEVED, int(FREE + COST_PER_BIT * bits))
 
 
 def _codes(rows: Sequence[tuple[Items, Items]]) -> Iterator[float]:
@@ -51,4 +58,5 @@ def _choices(items: Items) -> float:
     if not items or not isinstance(items[0], int | Decimal):
         return 2**BITS_OF_NEW_ITEM
     places = max(-int(Decimal(item).as_tuple().exponent) for item in items)
-    return max(2.0, float(max(items) - min(0, *items)) * 10.0**places + 1)
+    spread: float = float(max(items) - min(0, *items))
+    return max(2.0, spread * math.pow(10, places) + 1)

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from cdlang.learning.rules.lists.programs import DATE, NUMBER, NUMBERS, TEXT, TEXTS, Kind
 from cdlang.learning.rules.lists.running import Column, value_or_none
-from cdlang.learning.rules.reading_dates import column_styles, readings
-from cdlang.models.rules.expressions import Expression, Variable, call
+from cdlang.learning.rules.reading_dates import column_styles, meanings, readings
+from cdlang.models.rules.expressions import Expression, ListOf, Variable, call
 from cdlang.models.rules.operators import dates, numbers, pieces, summaries
 from cdlang.models.rules.operators.summaries import NUMBER_LIST
 
-SEPARATORS = ",;|/+&>-"
+SEPARATORS = ",;|\n "
+RARE_SEPARATORS = "/+&>-"
+"""These also stand inside items, so half the questions have to hold one."""
 DATE_LIKE = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[-/.]\d\d?[-/.]\d")
 
 
@@ -29,7 +31,15 @@ def read_cells(parameters: Sequence[str], questions: Sequence[Sequence[str]]) ->
             values = tuple([value_or_none(expression, {name: text}) for text in texts])
             if None not in values:
                 found.setdefault((kind, values), Input(kind, expression, values))
-    return list(found.values())
+    return [*found.values(), *_across_columns(list(found.values()))]
+
+
+def _across_columns(inputs: Sequence[Input]) -> Iterator[Input]:
+    """Three columns of numbers or more are also a list, to add up or to find the largest in."""
+    columns = [each for each in inputs if each.kind == NUMBER]
+    if len(columns) > 2:
+        values = tuple(zip(*[each.values for each in columns], strict=True))
+        yield Input(NUMBERS, ListOf(tuple([each.expression for each in columns])), values)
 
 
 def _readings(cell: Variable, texts: Sequence[str]) -> Iterator[tuple[Kind, Expression]]:
@@ -44,9 +54,7 @@ def _readings(cell: Variable, texts: Sequence[str]) -> Iterator[tuple[Kind, Expr
             yield from ((NUMBERS, call(x, cell)) for x in (summaries.number_list, numbers.numbers))
     if all(map(DATE_LIKE.search, texts)):
         yield from ((DATE, each) for each in _dates(cell, texts))
-    if not all(map(NUMBER_LIST.fullmatch, texts)) or any(
-        re.search(r"(?<![\d.])0\d", x) for x in texts
-    ):
+    if not all(map(NUMBER_LIST.fullmatch, texts)):
         yield TEXT, cell
         yield from ((TEXTS, each) for each in _lists_of_text(cell, texts))
 
@@ -54,7 +62,8 @@ def _readings(cell: Variable, texts: Sequence[str]) -> Iterator[tuple[Kind, Expr
 def _lists_of_text(cell: Expression, texts: Sequence[str]) -> Iterator[Expression]:
     if all(text[:1] + text[-1:] == "[]" for text in texts):
         cell = call(pieces.before, call(pieces.after, cell, "["), "]", -1)
-    common = [x for x in (*SEPARATORS, "\n", " ") if 2 * sum(x in y for y in texts) >= len(texts)]
+    common = [x for x in SEPARATORS if any(x in text for text in texts)]
+    common += [x for x in RARE_SEPARATORS if 2 * sum(x in text for text in texts) >= len(texts)]
     for separator in common:
         if separator in "\n ":
             yield call(pieces.words if separator == " " else pieces.lines, cell)
@@ -66,7 +75,8 @@ def _lists_of_text(cell: Expression, texts: Sequence[str]) -> Iterator[Expressio
 
 def _dates(cell: Expression, texts: Sequence[str]) -> Iterator[Expression]:
     """The first date of the cell and, if there is another, the second."""
-    for styles in column_styles(texts, len(texts))[:3]:
+    ways = column_styles(texts, len(texts))[:3]
+    for styles in (each for each in ways if meanings(each[0]) == meanings(ways[0][0])):
         yield call(dates.date, cell, *styles)
         spans = sorted(x[:2] for x in readings(texts[0]) if x.style in styles)
         if len(spans) > 1 and (between := texts[0][spans[0][1] : spans[-1][0]]):

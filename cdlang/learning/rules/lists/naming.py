@@ -33,16 +33,20 @@ def with_inputs(
     names = dict(zip(shared, _fresh(LIST_NAMES, taken), strict=False))
     meanings = {name: each.expression for name, each in inputs.items()}
     meanings |= {name: Variable(new) for name, new in names.items()}
-    body = _substituted(_zipped(program), meanings, taken)
+    body = _substituted(_tidied(program), meanings, taken)
     for name in reversed(shared):
         body = call(let, inputs[name].expression, Lambda((names[name],), body))
     return body
 
 
-def _zipped(expression: Expression) -> Expression:
-    """`xs.map((x, i) => x + ys.item(i))` reads better with `zip`, or with `neighbours`."""
-    expression = _with_children(expression, _zipped)
+def _tidied(expression: Expression) -> Expression:
+    """`a + (b + c)` needs no brackets, and `xs.map((x, i) => x + ys.item(i))` is a `zip`."""
+    expression = _with_children(expression, _tidied)
     match expression:
+        case Call(outer, (first, Call(inner, (second, third)))) if (
+            outer == inner and outer.name == "+"
+        ):
+            return Call(outer, (_tidied(Call(outer, (first, second))), third))
         case Call(operator, (items, Lambda(_, body))) if (
             operator.function is loops.map_with_position
         ):

@@ -121,7 +121,8 @@ def at_items(
         numbers.append(_apply(summaries.count_item, items, here))
         tests.append(_apply(summaries.contains_item, items, here))
     for other in _beside(bank, source, rows, 2 + size // 1000):
-        numbers.append(_repriced(_apply(lists.item, spread(other), position), BESIDE))
+        beside = _apply(lists.item, spread(other), position)
+        numbers.append(_repriced(beside, max(BESIDE, 4 - beside[0].cost)))
     if item == NUMBER:
         digits = _apply(arithmetic.digits_of_number, here)
         backward = _apply(lists.reverse_items, digits)

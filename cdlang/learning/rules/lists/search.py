@@ -12,8 +12,8 @@ BANK_PER_BREADTH = 12
 """At about this ratio, enumeration and deduction take the same time."""
 REACH = 12
 """Deduction finds nearly every program that costs up to this much more than the bank's rank."""
-TRUSTED = 30
-TRUST_PER_ROUND = 13
+TRUSTED = 22
+TRUST_PER_ROUND = 15
 """A program ends the search once it has stood for so many rounds that its cost is trusted. The
 dearer it is, the likelier that it fits by chance and that a simpler one is still to come."""
 LEAST_ROWS_FOR_SLIP = 4
@@ -28,7 +28,7 @@ class Search:
 
     def __init__(self, solver: Solver, goal: Goal, bound: int, believable: int) -> None:
         self.solver = solver
-        self.best = Best(bound)
+        self.best = Best(min(bound, believable))
         self.branches = Branches(solver, goal)
         self._rows = len(goal.rows)
         self._believable_but_one = believable * (1 - 1 / self._rows) - CHOICE_OF_SLIP

@@ -17,12 +17,12 @@ from cdlang.models.rules.values import Number, Undefined
 T = TypeVar("T")
 
 MOST_CHARACTERS_JOINED = 100_000_000
-LISTED_NUMBER = r"-?\d++(?:\.\d++)?+"
+LISTED_NUMBER = r"-?(?!0\d)\d++(?:\.\d++)?+"
 NUMBER_LIST = re.compile(
     rf"\s*+[\[({{]?\s*+(?:{LISTED_NUMBER}(?:\s*+(?P<sign>[,;|]|(?<=\s))\s*+{LISTED_NUMBER}"
     rf"(?:\s*+(?P=sign)(?<!\d)\s*+{LISTED_NUMBER})*+)?+[,;]?)?+\s*+[\])}}]?\s*+"
 )
-"""Numbers with one kind of separator between them, and perhaps in brackets."""
+"""Numbers with one kind of separator between them, perhaps in brackets. `007` is a code."""
 SHORT_LIST = 32
 MOST_TALLIES = 4
 TALLIES: dict[int, tuple[object, Counter[Any]]] = {}
