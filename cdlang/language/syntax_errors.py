@@ -103,7 +103,7 @@ def _hint(token: Token, last: Token, accepted: set[str]) -> str | None:
     if last in ("if", "else") and _terminal("+=") in accepted:
         return "a CD has no branches: use `require`, and another CD for the other case"
     if token == "," and END in accepted:
-        return "part them with `;` or a new line"
+        return "put `;` or a new line between them"
     if token == "with" and "COMMA" in accepted:
         return "options are joined by commas: `with a = 1, b = 2`"
     words = [spellings()[terminal] for terminal in accepted & keywords()]

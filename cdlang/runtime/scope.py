@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from cdlang.language.checker import Symbol
+from cdlang.language.checker import KIND_NAMES, Symbol
 from cdlang.language.syntax import Kind, Name, Statement
 from cdlang.language.written_cd import WrittenCD
 from cdlang.models.dataset import Dataset
@@ -47,7 +47,8 @@ class Scope(dict[str, Binding]):
         if expected is Model and isinstance(value, WrittenCD):
             value = value.as_model()
         if not isinstance(value, expected):
-            raise CdlangError(f"`{text}` is the wrong kind of value: {self[text].kind}", place)
+            found = KIND_NAMES[self[text].kind]
+            raise CdlangError(f"`{text}` is {found}, which cannot be used here", place)
         return value
 
     def model(self, name: Name | str) -> Model:

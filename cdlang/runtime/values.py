@@ -86,7 +86,7 @@ def source_of(value: object, name: str, shapes: bool = False) -> str:
     if isinstance(value, Alphabet):
         return f"alphabet {name} = {printer.list_source(value.symbols)}"
     raise CdlangError(
-        "a validator cannot be saved", hint="keep its line in a script, and import it"
+        "a validator cannot be saved", hint="keep the line that defines it in a script to import"
     )
 
 
@@ -112,7 +112,10 @@ def _spare_the_source(binding: Binding, path: Path) -> None:
     is_source = isinstance(read, syntax.ReadDataset) and realpath(read.file.path) == realpath(path)
     if is_source and isinstance(value, Dataset) and value.other_columns:
         lost = shortened(listed(map(quoted, value.other_columns), "and"), 100)
-        raise CdlangError(f"{path} would lose {lost}", hint="save the dataset to a new file")
+        raise CdlangError(
+            f"{path} would lose {lost}, which the dataset does not hold",
+            hint="save the dataset to a new file",
+        )
 
 
 def write_value(value: object, name: str, path: Path) -> None:

@@ -35,7 +35,7 @@ def assistant():
         ("learn m from rows with cycles = 1, c", ["criterion = ", "conditions = "]),
         ("learn m from rows with criterion = ", ['"bits"', '"nodes"']),
         ('learn m from rows with criterion = "n', ['"nodes"']),
-        ("dataset d with ", ["split = "]),
+        ("dataset d with ", ["split = ", "question = ", "answer = "]),
         ('dataset d from "f.csv" with h', ["holdout = "]),
         ("train n with le", []),
         ("train n on v over a with le", ["length = "]),
