@@ -72,7 +72,7 @@ UNSEEN_PROBES = 2
 
 # Cases and facts
 
-FURTHER_CASE = 16
+FURTHER_CASE = 22
 """Times the number of cases before it: each is a free choice, with which chance can be fitted."""
 EXCEPTION, TABLE_OF_FACTS = 75, 150
 """More for each of a few facts. Many are a table, which costs this once."""

@@ -4,7 +4,7 @@ from cdlang.learning.budget import Clock
 from cdlang.learning.cds.proposer import CDProposal, propose_cds
 from cdlang.learning.result import Learned, Rival
 from cdlang.learning.settings import LONGEST_TEXT, Settings
-from cdlang.learning.triage import has_one_word_answers, is_word_puzzle, suits_cds
+from cdlang.learning.triage import has_one_word_answers, is_word_puzzle, may_need_cds
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
 from cdlang.models.words import cells_of
@@ -39,7 +39,7 @@ def learn(
     if cds:
         search.judge.add_cds(cds, favoured=True)
     ending = search.run()
-    if not cds and ending == "exhausted" and search.is_unconvincing and suits_cds(dataset, known):
+    if not cds and ending == "exhausted" and search.is_unconvincing and may_need_cds(dataset, known):
         search.judge.add_cds(cds := search_cds(search.best.cost), favoured=False)
     if cds and any(isinstance(case.program, Model) for case in search.best.cases):
         return _learned_cds(cds, settings, clock)

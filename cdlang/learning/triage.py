@@ -8,6 +8,8 @@ from cdlang.models.model import Model
 from cdlang.models.words import split_text
 
 LOOKED_AT = 200
+LEAST_FOR_TEXT = 6
+"""Some CD fits any few rows of text, so it takes this many to show that one is meant."""
 NUMBERS = re.compile(r"[\[({]?(?:\s*+-?(?!0\d)\d++(?:\.\d++)?(?:[,;|]|(?![^\s\])}])))*+\s*+[\])}]?")
 THOUSANDS = re.compile(r"-?\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?")
 PLAIN_WORD = re.compile(r"\w+|\W+")
@@ -15,11 +17,12 @@ PLAIN_WORD = re.compile(r"\w+|\W+")
 
 def has_one_word_answers(dataset: Dataset) -> bool:
     """A CD answers with one word. A few longer answers may be slips."""
-    lengths = [len(split_text(row.answer, dataset.split)) for row in dataset.train]
-    return 3 * lengths.count(1) >= 2 * len(lengths)
+    answers = [row.answer for row in dataset.train[:LOOKED_AT]]
+    single = sum(split_text(answer, dataset.split) == (answer,) for answer in answers)
+    return 3 * single >= 2 * len(answers)
 
 
-def suits_cds(dataset: Dataset, known: Model | None) -> bool:
+def _suits_cds(dataset: Dataset, known: Model | None) -> bool:
     """Whether most answers are words that a pointer could reach: in the question, or elsewhere."""
     if known and (known.has_rules or known.many or known.split != dataset.split):
         return False
@@ -33,16 +36,22 @@ def suits_cds(dataset: Dataset, known: Model | None) -> bool:
     return len(rows) > 2 and 2 * reachable >= len(rows)
 
 
+def may_need_cds(dataset: Dataset, known: Model | None) -> bool:
+    """Whether CDs are worth a try on text for which no one rule was found."""
+    has_enough = len(dataset.train) >= LEAST_FOR_TEXT or bool(known or dataset.memories)
+    return has_enough and _suits_cds(dataset, known)
+
+
 def is_word_puzzle(dataset: Dataset, known: Model | None) -> bool:
     """Whether it is like the paper's datasets: plain words, of which some come again and again.
 
     There a word is a symbol, and a rule that looked inside it would hang on its spelling.
     """
-    if dataset.split != "words" or not suits_cds(dataset, known):
+    if dataset.split != "words" or not _suits_cds(dataset, known):
         return False
     if known or dataset.memories:
         return True
-    if are_number_lists(dataset):
+    if are_number_lists(dataset) or (dataset.unlabelled and len(dataset.train) < LEAST_FOR_TEXT):
         return False
     rows = [{*f"{row.question[0]} {row.answer}".split()} for row in dataset.train[:LOOKED_AT]]
     rows_with = Counter(word for row in rows for word in row)

@@ -90,7 +90,7 @@ def _token_cost(token: str) -> int:
 
 
 def number_cost(value: Number) -> int:
-    if value % 1:
+    if value != int(value):
         whole, _, fraction = f"{value:f}".rstrip("0").partition(".")
         return 3 + 3 * len(fraction) + number_cost(int(whole + fraction))
     size = abs(int(value))
@@ -110,9 +110,12 @@ def occurrence_cost(n: int) -> int:
 
 @lru_cache(maxsize=1 << 14)
 def mark_cost(mark: str) -> int:
+    """A word that is a mark stands in the questions, so its letters need no spelling out."""
     parts = KIND.split(mark)
     kinds = sum(weights.KINDS_OF_MARK.get(kind, weights.RARE_KIND) for kind in parts[1::2])
-    return kinds + sum(text_cost(text) + 1 + 2 * (text == " ") for text in parts[::2] if text)
+    texts = [text for text in parts[::2] if text]
+    labels = sum(len(word) for text in texts for word in re.findall(r"[^\W\d_]{2,}", text))
+    return kinds + sum(text_cost(x) + 1 + 2 * (x == " ") for x in texts) - weights.LETTER * labels
 
 
 @lru_cache(maxsize=1 << 14)
@@ -156,6 +159,7 @@ def period_cost(period: str) -> int:
 ROLES: dict[str, Callable[[Any], int]] = {
     "mark": mark_cost,
     "closing": mark_cost,
+    "word": mark_cost,
     "n": occurrence_cost,
     "step": step_cost,
     "pattern": pattern_cost,

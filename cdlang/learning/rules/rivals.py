@@ -16,6 +16,7 @@ from cdlang.learning.rules.task import Task
 from cdlang.learning.rules.terms import values_of
 from cdlang.models.model import Model
 from cdlang.models.rules.expressions import Expression, Fallback, Variable, call
+from cdlang.models.rules.operators.pieces import find_all
 from cdlang.models.rules.shapes import shape
 from cdlang.models.rules.signs import both
 from cdlang.models.words import Cells
@@ -73,14 +74,15 @@ class Comparison:
         """Rows of a new shape whose answer looks odd, where a good rival's does not."""
         task, column = self.task, self._columns[0]
         likeness = Likeness(task.answers, [question[column] for question in task.questions])
-        seen = {self._shape(question, exact=False) for question in task.questions}
+        seen = {self._shape(question) for question in task.questions}
         for row, question in enumerate(self.questions if self.near else ()):
             answer, cell = self.answers[row], question[column]
-            if answer is None or self._shape(question, exact=False) in seen:
+            if answer is None or self._shape(question) in seen:
                 continue
             others = {answers[row] for _, answers in self.rival_answers}
             if likeness.oddness(answer, cell) == UNLIKE and any(
-                other is not None and not likeness.oddness(other, cell) for other in others
+                other and not likeness.oddness(other, cell) and not _cuts_a_name(other, cell)
+ for other in others
             ):
                 yield row
 
@@ -93,11 +95,11 @@ class Comparison:
             or all(case.right.bit_count() >= SETTLED_CASE for case in cases)
         ):
             return
-        seen = {self._shape(question, exact=True) for question in self.task.questions}
+        seen = {self._shape(question) for question in self.task.questions}
         bodies = [self._answers(replace(case, condition=None).body) for case in cases]
         for row, question in enumerate(self.questions):
             is_disputed = len({answers[row] for answers in bodies} - {None}) > 1
-            if is_disputed and self._shape(question, exact=True) not in seen:
+            if is_disputed and self._shape(question) not in seen:
                 yield row
 
     def _shapes_without(self, doubted: set[int], column: int) -> Expression | None:
@@ -121,8 +123,8 @@ class Comparison:
         read = {each.name for each in whole(self.best).walk() if isinstance(each, Variable)}
         return [at for at, name in enumerate(self.task.parameters) if name in read] or [0]
 
-    def _shape(self, question: Cells, exact: bool) -> Cells:
-        return tuple([shape(question[column], exact) for column in self._columns])
+    def _shape(self, question: Cells) -> Cells:
+        return tuple([shape(question[column]) for column in self._columns])
 
     def _answers(self, expression: Expression) -> Answers:
         return values_of(expression, self.task.parameters, self.questions)
@@ -140,3 +142,10 @@ def _narrowed(case: Candidate, condition: Expression) -> Candidate:
     return replace(
         case, condition=call(both, case.condition, condition) if case.condition else condition
     )
+
+
+def _cuts_a_name(answer: str, cell: str) -> bool:
+    """`Neill` looks more usual than `O'Neill`, and is no better for it."""
+    names = (name for name in find_all(cell, "{name}") if name.lower() not in answer.lower())
+    humps = {hump.lower() for name in names for hump in find_all(name, "{hump}")}
+    return any(word.lower() in humps for word in find_all(answer, "{letters}"))

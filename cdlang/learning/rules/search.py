@@ -24,10 +24,10 @@ from cdlang.support.progress import Progress
 FIRST_SAMPLE = 10
 COUNTEREXAMPLES = 6
 LARGEST_SAMPLE = 40
-WORK = 1000
-"""Steps of one A* search, at an `effort` of 1."""
-NO_NEED_FOR_LISTS = 40
-"""A model of text that costs no more is taken without a search among lists and arithmetic."""
+WORK = 6000
+"""Steps of all the A* searches on one sample, at an `effort` of 1."""
+BELIEVABLE, PER_EXAMPLE = 55, 15
+"""A rule of text that costs no more is no coincidence, so lists and arithmetic are not tried."""
 REPORTED_RIVALS = 4
 
 
@@ -48,6 +48,10 @@ class RuleSearch:
         """Whether it takes several cases, or leaves rows to facts that do not look like slips."""
         return len(self.best.cases) != 1 or bool(self.best.facts & ~self.best.cases[0].slips)
 
+    @property
+    def _believable(self) -> int:
+        return BELIEVABLE + PER_EXAMPLE * len(self.task.examples)
+
     def run(self) -> Ending:
         try:
             with self.clock.reporting(self._progress):
@@ -57,7 +61,7 @@ class RuleSearch:
                         self._search_text()
                 else:
                     self._search_text()
-                    if self.best.cost > NO_NEED_FOR_LISTS:
+                    if self.is_unconvincing or self.best.cost > self._believable:
                         self._search_lists()
         except Stopped as stopped:
             return stopped.ending

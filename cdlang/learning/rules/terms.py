@@ -9,7 +9,7 @@ from cdlang.learning.rules.costs import argument_cost, expression_cost
 from cdlang.models.model import Model
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.evaluation import evaluate
-from cdlang.models.rules.expressions import Expression, Literal, Variable, call
+from cdlang.models.rules.expressions import Expression, Lambda, Literal, Variable, call
 from cdlang.models.rules.values import Lookup, Undefined
 from cdlang.models.words import Cells
 from cdlang.support.errors import LimitError
@@ -21,8 +21,9 @@ class Proposal(NamedTuple):
     """What is held against it beyond its own cost: mostly by the unlabelled rows."""
 
 
-class Step(NamedTuple):
-    """An operator with all its arguments but the first."""
+@dataclass(frozen=True, slots=True, eq=False)
+class Step:
+    """An operator with all its arguments but the first. `step` makes equal ones only once."""
 
     cost: int
     function: Function
@@ -42,21 +43,19 @@ def step(function: Function, *arguments: Any) -> Step:
 class Term:
     """An expression and its cost. Most are never tried, so their values wait until asked for."""
 
-    __slots__ = ("_longer", "_origin", "_values", "cost", "last")
+    __slots__ = ("_head", "_longer", "_origin", "_values", "cost", "last")
 
-    def __init__(
-        self,
-        cost: int,
-        origin: "Term | Expression",
-        last: Step | None = None,
-        values: Sequence[Any] | None = None,
-    ) -> None:
-        self.cost, self._origin, self.last, self._values = cost, origin, last, values
+    def __init__(self, cost: int, origin: "Term | Expression", last: Step | None = None) -> None:
+        self.cost, self._origin, self.last = cost, origin, last
+        self._head: Sequence[Any] | None = None
+        self._values: Sequence[Any] | None = None
         self._longer: dict[Step, Term] = {}
 
     @staticmethod
-    def of(expression: Expression, values: Sequence[Any]) -> "Term":
-        return Term(expression_cost(expression), expression, values=values)
+    def of(expression: Expression, values: Sequence[Any], examples: int) -> "Term":
+        term = Term(expression_cost(expression), expression)
+        term._values, term._head = values, values[:examples]
+        return term
 
     def then(self, function: Function, *arguments: Any) -> "Term":
         return self.followed_by(step(function, *arguments))
@@ -64,9 +63,10 @@ class Term:
     def followed_by(self, *steps: Step) -> "Term":
         term = self
         for each in steps:
-            if each not in term._longer:
-                term._longer[each] = Term(term.cost + each.cost, term, each)
-            term = term._longer[each]
+            longer = term._longer.get(each)
+            if longer is None:
+                longer = term._longer[each] = Term(term.cost + each.cost, term, each)
+            term = longer
         return term
 
     @property
@@ -92,21 +92,31 @@ class Term:
         return (*self.origin.steps, self.last) if self.last else ()
 
     @property
+    def on_examples(self) -> Sequence[Any]:
+        """Most terms fail here, and are never tried on the probes."""
+        if self._head is None:
+            assert self.last
+            self._head = applied(self.last, self.origin.on_examples)
+        return self._head
+
+    @property
     def values(self) -> Sequence[Any]:
         """One for each row, and None where it is undefined."""
         if self._values is None:
             assert self.last
-            self._values = applied(self.last, self.origin.values)
+            head = self.on_examples
+            self._values = [*head, *applied(self.last, self.origin.values[len(head) :])]
         return self._values
 
 
 def applied(last: Step, values: Sequence[Any]) -> list[Any]:
-    function, results = last.function, []
-    arguments = [evaluate(x, {}) if isinstance(x, Expression) else x for x in last.arguments]
+    function, arguments, results = last.function, last.arguments, []
+    if arguments and isinstance(arguments[0], Lambda):
+        arguments = (evaluate(arguments[0], {}),)
     for value in values:
         try:
             results.append(None if value is None else function(value, *arguments))
-        except Undefined:
+        except (Undefined, LimitError):
             results.append(None)
     return results
 
@@ -132,7 +142,7 @@ class Rows:
     @cached_property
     def cells(self) -> list[Term]:
         columns = zip(self.parameters, zip(*self.questions, strict=True), strict=True)
-        return [Term.of(Variable(name), column) for name, column in columns]
+        return [self.term(Variable(name), column) for name, column in columns]
 
     def without_probes(self) -> "Rows":
         return replace(self, questions=self.questions[: len(self.answers)])
@@ -147,11 +157,14 @@ class Rows:
         """How many rows, from the first, are the user's own."""
         return len(self.questions if self.unlabelled else self.answers)
 
+    def term(self, expression: Expression, values: Sequence[Any]) -> Term:
+        return Term.of(expression, values, len(self.answers))
+
     def constant(self, text: str) -> Term:
-        return Term.of(Literal(text), [text] * len(self.questions))
+        return self.term(Literal(text), [text] * len(self.questions))
 
     def evaluated(self, expression: Expression) -> Term:
-        return Term.of(expression, values_of(expression, self.parameters, self.questions))
+        return self.term(expression, values_of(expression, self.parameters, self.questions))
 
     def recurs(self, word: str) -> bool:
         """Whether a word may be a mark. One that a single question of several has is its data."""

@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from typing import TypeVar
 
 from cdlang.models.rules.values import Undefined
+
+T = TypeVar("T")
 
 KINDS = {
     "digit": (r"\d", "one digit"),
@@ -21,6 +24,8 @@ KINDS = {
     "alphanumerics": (r"[<L>\d][<L><M>\d]*+", "a run of letters and digits"),
     "punctuation": (r"[^<L><M>\d\s]++", "a run of all but letters, digits and space"),
     "other": (r"[^<L><M>\d]++", "a run of all but letters and digits"),
+    "brackets": (r"\([^()]*+\)|\[[^\[\]]*+\]", "round or square brackets, with what they hold"),
+    "tag": (r"<[^<>]++>", "a tag of HTML or XML"),
     "space": (r"\s++", "a run of spaces, tabs and line breaks"),
     "word": (r"\S+", "a run of all but space"),
 }
@@ -48,7 +53,7 @@ def compiled_mark(mark: str, bits: int) -> re.Pattern[str]:
             parts[index] = re.escape(part)
         elif part in KINDS:
             spelled = re.sub(
-                "<.>", lambda x: character_class(CATEGORIES[x[0]], bits), KINDS[part][0]
+                "<[LUlM]>", lambda x: character_class(CATEGORIES[x[0]], bits), KINDS[part][0]
             )
             parts[index] = f"(?:{spelled})"
         else:
@@ -78,10 +83,10 @@ def locate(text: str, mark: str, n: int) -> tuple[int, int]:
     return nth(found, n, f'occurrence of "{mark}"')
 
 
-def nth(spans: list[tuple[int, int]], n: int, what: str) -> tuple[int, int]:
-    if n % 1 or not 0 < abs(n) <= len(spans):
+def nth(found: list[T], n: int, what: str) -> T:
+    if n % 1 or not 0 < abs(n) <= len(found):
         raise Undefined(f"there is no {what} at position {n}")
-    return spans[int(n) - (n > 0)]
+    return found[int(n) - (n > 0)]
 
 
 def gaps(text: str, mark: str) -> list[tuple[int, int]]:

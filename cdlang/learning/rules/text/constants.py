@@ -12,14 +12,15 @@ LONGEST_CONSTANT = 24
 
 def is_data(text: str, questions: Sequence[str]) -> bool:
     """Whether some word or number of the text stands in each of these folded questions."""
-    return any(
-        all(
-            word in question and (len(word) > 2 or word in tokens(question))
-            for question in questions
-        )
-        for word in tokens(fold(text))
-        if word.isalnum()
-    )
+    words = (word for word in tokens(fold(text)) if word.isalnum())
+    return any(all(_has(question, word) for question in questions) for word in words)
+
+
+def _has(question: str, word: str) -> bool:
+    """A letter or two stand in any text by chance, so they have to be a token or an initial."""
+    if len(word) > 2 or word not in question:
+        return word in question
+    return any(word in (token, token[0] * token.isalpha()) for token in tokens(question))
 
 
 class ConstantEdge(Edge):

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from cdlang.learning.rules.terms import Rows, Step, Term, applied, fold, step
-from cdlang.learning.rules.text.constants import is_data
 from cdlang.learning.rules.text.copies import Source
 from cdlang.learning.rules.text.edges import CASES, Edge, Seed, recasings, token_spans, tokens
 from cdlang.models.rules.marks import occurrences
@@ -13,6 +12,7 @@ from cdlang.models.rules.operators import pieces
 from cdlang.models.rules.operators import text as operators
 
 REPLACED_KINDS = ("{space}", "{other}", "{punctuation}", "{digits}", "{digit}", "{letters}")
+REMOVED_KINDS = ("{tag}", "{brackets}", " {brackets}", "{brackets} ")
 KEPT_KINDS = ("{digits}", "{letters}", "{capital}", "{alphanumerics}")
 LONGEST_REPLACEMENT = 12
 MOST_EDITS = 6
@@ -36,14 +36,20 @@ def edits(text: str, answer: str, rows: Rows) -> Iterator[Step]:
     if not text.isascii():
         yield step(operators.unaccented)
     folded = fold(answer)
-    words = (x for x in tokens(text)[:100] if x.isalpha() and fold(x) not in tokens(folded))
+    if "<" in text or "(" in text or "[" in text:
+        yield from (step(operators.remove_mark, kind) for kind in REMOVED_KINDS)
     marks = [*re.findall(r"[\W_]", text), *re.findall(r"\W{2,3}", text), *REPLACED_KINDS]
-    marks += [
-        word for word in words if word != text and len(rows.questions) > 1 and rows.recurs(word)
-    ]
-    for mark in dict.fromkeys(marks):
+    kept = set(tokens(folded))
+    words = [x for x in tokens(text)[:100] if x.isalpha() and x != text and fold(x) not in kept]
+    words = [word for word in words if rows.real > 1 and rows.recurs(word)]
+    for mark in dict.fromkeys(marks + words):
         for by in dict.fromkeys(_replacements(text, mark, answer, folded)):
-            yield step(operators.replace, mark, by) if by else step(operators.remove_mark, mark)
+            if by:
+                yield step(operators.replace_word if mark in words else operators.replace, mark, by)
+            else:
+                yield step(operators.remove_mark, mark)
+    for word in words:  # with the space beside it
+        yield from (step(operators.remove_mark, x) for x in (f" {word}", f"{word} ") if x in text)
 
 
 def _replacements(text: str, mark: str, answer: str, folded: str) -> Iterator[str]:
@@ -59,7 +65,7 @@ def _replacements(text: str, mark: str, answer: str, folded: str) -> Iterator[st
         by = answer[at:stop]
         if stop < 0 or len(by) > LONGEST_REPLACEMENT or fold(by) == fold(text[start:end]):
             continue
-        if not is_data(by, [fold(text)]):
+        if set(filter(str.isalnum, tokens(fold(by)))).isdisjoint(tokens(fold(text))):
             yield by
 
 

@@ -16,7 +16,9 @@ BODIES: tuple[tuple[Step, ...], ...] = (
     *((step(pieces.first_chars, count),) for count in (1, 2, 3)),
 )
 """What is commonly done to an item. Other bodies are found by a search of their own."""
-SELECTIONS = ((), (step(lists.drop_last, 1),), (step(lists.drop, 1),), (step(lists.reverse_items),))
+REVERSED = (step(lists.reverse_items),)
+"""It takes three items to show. Two that change places are only two pieces."""
+SELECTIONS = ((), (step(lists.drop_last, 1),), (step(lists.drop, 1),), REVERSED)
 LONGEST_SEPARATOR = 8
 
 
@@ -52,7 +54,7 @@ def repetitions(seed: Seed, cell: Term) -> Iterator[Edge]:
                 if selection
                 else all_items
             )
-            for body in BODIES if len(items) > 1 else ():
+            for body in BODIES if len(items) > 1 + (selection == REVERSED) else ():
                 texts = applied(body[0], items) if body else items
                 if (
                     None in texts

@@ -101,4 +101,4 @@ def known_answers(seed: Seed) -> Iterator[Term]:
             term = rows.evaluated(Ask(name, model, tuple(cell.expression for cell in cells)))
             text = term.values[seed.row]
             if text and (not cells[0].last or fold(text) in seed.folded):
-                yield Term(term.cost, term.expression, values=[x or "" for x in term.values])
+                yield rows.term(term.expression, [x or "" for x in term.values])

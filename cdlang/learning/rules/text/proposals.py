@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import reduce
 
 from cdlang.learning.budget import Budget
 from cdlang.learning.costs import CONSTANT_ANSWER, DROPPED_ROW, GOOD_RIVAL
 from cdlang.learning.rules.evidence import doubt_from_probes
 from cdlang.learning.rules.terms import Proposal, Rows, Term
-from cdlang.learning.rules.text.concatenation import UNREACHABLE, AnswerGraph, Path, spellings
+from cdlang.learning.rules.text.concatenation import UNREACHABLE, AnswerGraph, Path, Speller
 from cdlang.learning.rules.text.constants import is_data
 from cdlang.learning.rules.text.edges import DROPPED, Seed
 from cdlang.learning.rules.text.edits import rewritings
@@ -26,49 +26,65 @@ CONVINCING = 48
 LONGEST_SUM = 40
 """Terms joined by `+`. More are written as a list, since a sum nests once for each."""
 MOST_ITEMS = 40
+DEAREST_ITEM = 150
+EACH = 15
+"""About what `map` and `join` cost."""
 
 
 def propose(rows: Rows, bound: int, budget: Budget, nested: bool = False) -> Iterator[Proposal]:
     """Rules for all the examples, or for as many as share one."""
-    everyone = range(len(rows.answers))
-    unseeded = sorted(
-        (x for x in everyone if rows.answers[x]),
-        key=lambda x: (-len(rows.answers[x]), -len(rows.folded[x])),
-    )
-    unspelled, best, seeds = set(everyone), bound, 0
     yield from _common_answers(rows)
-    while unseeded and seeds < (2 if nested else MOST_SEEDS):
-        seed = next((row for row in unseeded if row in unspelled), None)
-        if seed is None and (best <= CONVINCING or seeds > 1):
+    spelled = Spelled(rows, bound)
+    for seed in spelled.seeds(2 if nested else MOST_SEEDS):
+        if budget.left <= 0:
             break
-        seed = unseeded[-1] if seed is None else seed
-        unseeded.remove(seed)
-        seeds += 1
-        graph = AnswerGraph(Seed(rows, seed), budget)
-        searches = [(everyone, UNREACHABLE if nested else DROPPED_ROW)]
-        for among, drop in searches:
-            paths = list(spellings(graph, among, drop, best + GOOD_RIVAL, budget))
-            yield from (Proposal(_sum(path.terms), path.doubt) for path in paths)
-            if paths and DROPPED not in paths[0].offsets:
-                best, unspelled = min(best, paths[0].cost), set()
-            elif len(searches) == 1 and drop != UNREACHABLE:
-                searches.append((everyone, UNREACHABLE))
-                if unspelled:
-                    searches.append(
-                        (range(seed, seed + 1) if seeds == 1 else sorted(unspelled | {seed}), 8)
-                    )
-            unspelled -= _spelled(paths[0]) if paths else set()
-    if best > CONVINCING and not nested:
+        for path in _paths_from(Seed(rows, seed), spelled, budget, may_drop=not nested):
+            yield Proposal(_sum(path.terms), path.doubt)
+    if spelled.best > CONVINCING and not nested:
+        everyone, unspelled = range(len(rows.answers)), [""] * (len(rows.questions) - len(rows.answers))
         for cell in rows.cells:
-            for term in (*rewritings(rows, cell), *_each_item(rows, cell, budget)):
-                unspelled_probes = [""] * (len(rows.questions) - len(rows.answers))
-                yield Proposal(
-                    term.expression, doubt_from_probes(rows, term, everyone, unspelled_probes)
-                )
+            for term in (*rewritings(rows, cell), *_each_item(rows, cell, spelled.best, budget)):
+                yield Proposal(term.expression, doubt_from_probes(rows, term, everyone, unspelled))
 
 
-def _spelled(path: Path) -> set[int]:
-    return {row for row, offset in enumerate(path.offsets) if offset != DROPPED}
+class Spelled:
+    """Which examples some rule spells so far, and what the best that spells them all costs."""
+
+    def __init__(self, rows: Rows, bound: int) -> None:
+        self.rows, self.best = rows, bound
+        self.unspelled = set(range(len(rows.answers)))
+
+    def seeds(self, most: int) -> Iterator[int]:
+        """The longest answer shows the most. Unless its rule is convincing, the shortest follows."""
+        rows = self.rows
+        order = sorted(self.unspelled, key=lambda x: (-len(rows.answers[x]), -len(rows.folded[x])))
+        left = [row for row in order if rows.answers[row]]
+        for turn in range(min(most, len(left))):
+            seed = next((row for row in left if row in self.unspelled), left[-1])
+            if seed not in self.unspelled and (self.best <= CONVINCING or turn > 1):
+                return
+            left.remove(seed)
+            yield seed
+
+    def note(self, path: Path) -> None:
+        self.unspelled -= {row for row, offset in enumerate(path.offsets) if offset != DROPPED}
+        if DROPPED not in path.offsets:
+            self.best = min(self.best, path.cost)
+
+
+def _paths_from(seed: Seed, spelled: Spelled, budget: Budget, may_drop: bool) -> Iterator[Path]:
+    """First a rule of all the examples. Failing a cheap one: of most, and of the seed's own kind."""
+    graph, everyone = AnswerGraph(seed, budget), range(len(seed.rows.answers))
+    searches: list[tuple[Container[int], int]] = [(everyone, UNREACHABLE)]
+    if may_drop and len(everyone) > 1:
+        searches += [(everyone, DROPPED_ROW), ({seed.row, *spelled.unspelled}, DROPPED_ROW // 5)]
+    for among, drop in searches:
+        paths = list(Speller(graph, drop, spelled.best + GOOD_RIVAL).paths(among, budget))
+        yield from paths
+        if paths:
+            spelled.note(paths[0])
+        if spelled.best <= CONVINCING + DROPPED_ROW:
+            return
 
 
 def _common_answers(rows: Rows) -> Iterator[Proposal]:
@@ -78,7 +94,7 @@ def _common_answers(rows: Rows) -> Iterator[Proposal]:
             yield Proposal(Literal(answer), CONSTANT_ANSWER)
 
 
-def _each_item(rows: Rows, cell: Term, budget: Budget) -> Iterator[Term]:
+def _each_item(rows: Rows, cell: Term, bound: int, budget: Budget) -> Iterator[Term]:
     """Where every answer has a part for each item, the pairs are examples for a search within."""
     seed = max(range(len(rows.answers)), key=lambda row: len(rows.answers[row]))
     answer, tried = rows.answers[seed], set()
@@ -101,7 +117,7 @@ def _each_item(rows: Rows, cell: Term, budget: Budget) -> Iterator[Term]:
                 continue
             tried.add(tuple(wanted.items()))
             within = Rows((ITEM,), [(x,) for x in wanted], list(wanted.values()), rows.tables)
-            for body, _ in list(propose(within, 150, budget, nested=True))[:6]:
+            for body, _ in list(propose(within, min(bound, DEAREST_ITEM) - lists.cost - EACH, Budget(budget.clock, budget.allowed / 8), nested=True))[:6]:
                 yield lists.then(map_items, Lambda((ITEM,), body)).then(join_texts, separator)
 
 

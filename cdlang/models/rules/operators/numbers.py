@@ -13,6 +13,9 @@ CURRENCY = "$\u00a2-\u00a5\u20a0-\u20c0"
 MAGNITUDES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6}
 MAGNITUDES |= {"b": 9, "bn": 9, "billion": 9, "t": 12, "trillion": 12}
 DOUBTFUL_SIGN = re.compile(r"[-\u2212\u2013(]\W*[\d.,]++\W*|\W*[\d.,]++ ?-")
+PLAIN_AMOUNT = re.compile(
+    rf"[{CURRENCY}]?((?:\d{{1,30}}|[1-9]\d?\d?(?:,\d{{3}}){{1,9}})(?:\.\d{{1,30}})?)"
+)
 NUMBER_PATTERN = re.compile(
     r"(?:#(?P<group>[^#0?])##)?(?P<blanks>\?*)(?P<zeros>0+|#)"
     r"(?:(?P<point>[.,])(?P<fixed>0*)(?P<optional>#*|\?*|\*))?"
@@ -44,6 +47,9 @@ def value_of(match: re.Match[str]) -> Number:
 @operator(cost=8)
 def number(text: str, point: str = ".") -> Number:
     """The one number in a text, as in `-$1,234.50`. `number(",")` reads a decimal comma."""
+    if point == "." and (plain := PLAIN_AMOUNT.fullmatch(text)):  # most cells, four times as fast
+        digits = plain[1].replace(",", "")
+        return Decimal(digits) if "." in digits else int(digits)
     found = list(written_number(point).finditer(text))
     if len(found) > 1:  # thousands may be parted by spaces
         text = re.sub(r"(?<=\d) (?=\d{3}\b)", "\u00a0", text)
@@ -128,15 +134,21 @@ def format_number(value: Number, pattern: str) -> str:
     """Written by a pattern such as `"#,##0.00"`, `"000"` or `"#.##0,0#"`, and rounded to fit it."""
     group, blanks, zeros, point, fixed, optional = parts_of_pattern(pattern)
     if optional != "*":
-        value = round_number(value, Decimal((0, (1,), -len(fixed + optional))))
+        value = in_decimals(EXACT.quantize, value, last_place(len(fixed + optional)))
     whole, _, fraction = format(EXACT.abs(value), "f").partition(".")
     whole = whole.lstrip("0").zfill(zeros.count("0"))
     if group:
-        whole = re.sub(r"(?<=\d)(?=(?:\d{3})+$)", lambda _: group, whole)
+        for cut in range(len(whole) - 3, 0, -3):
+            whole = whole[:cut] + group + whole[cut:]
     fraction = fraction.rstrip("0").ljust(len(fixed), "0")
     fraction = fraction.ljust(len(fixed) + optional.count("?"))
     whole = ("-" * (value < 0) + whole).rjust(len(blanks + zeros) if blanks else 0)
     return (whole + point + fraction if fraction else whole) or "0"
+
+
+@lru_cache
+def last_place(places: int) -> Decimal:
+    return Decimal((0, (1,), -places))
 
 
 @lru_cache(maxsize=256)

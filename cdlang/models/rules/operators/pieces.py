@@ -4,14 +4,13 @@ from cdlang.models.rules.declaration import operator
 from cdlang.models.rules.marks import finder, gaps, locate, nth, occurrences
 from cdlang.models.rules.values import Undefined
 
-# Each piece is cut by slicing, so that a trace can follow where in the question it stands.
+# Each piece is cut by slicing or `split`, so that a trace can follow its place in the question.
 
 
 @operator(cost=8)
 def word(text: str, n: int) -> str:
     """The nth word. Words are parted by space."""
-    start, end = nth(occurrences(text, "{word}"), n, "word")
-    return text[start:end]
+    return nth(text.split(), n, "word")
 
 
 @operator(cost=8)
@@ -78,7 +77,7 @@ def chars(text: str, start: int, end: int) -> str:
 @operator("first", cost=8)
 def first_chars(text: str, count: int) -> str:
     """The first so many characters."""
-    return chars(text, 1, max(count, 0))
+    return text[:count] if 0 < count <= len(text) else chars(text, 1, max(count, 0))
 
 
 @operator("last", cost=11)

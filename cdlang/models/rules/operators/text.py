@@ -6,15 +6,13 @@ import unicodedata
 from cdlang.models.rules.declaration import operator
 from cdlang.models.rules.marks import finder, occurrences
 from cdlang.models.rules.shapes import shape
-from cdlang.models.rules.values import Lookup, Undefined
-
-LONGEST_TEXT = 10_000_000
+from cdlang.models.rules.values import Lookup, Undefined, bounded
 
 
 @operator("+", cost=8)
 def concatenate(first: str, second: str) -> str:
     """One text, and then the other."""
-    check_length(len(first) + len(second))
+    bounded(len(first) + len(second))
     return first + second
 
 
@@ -77,8 +75,15 @@ def squeeze(text: str) -> str:
 def replace(text: str, mark: str, by: str) -> str:
     """With other text in the place of each occurrence of the mark."""
     parts = finder(text, mark).split(text)
-    check_length(len(by) * (len(parts) - 1))
+    bounded(len(by) * (len(parts) - 1))
     return by.join(parts)
+
+
+@operator(cost=9)
+def replace_word(text: str, word: str, by: str) -> str:
+    """With other text in the place of a word, wherever it is not part of a longer one."""
+    bounded(len(by) * text.count(word))
+    return finder(text, "{alphanumerics}").sub(lambda run: by if run[0] == word else run[0], text)
 
 
 @operator("remove", cost=10)
@@ -109,7 +114,7 @@ def pad_start(text: str, width: int, fill: str) -> str:
     return padding(text, width, fill) + text
 
 
-@operator(cost=12)
+@operator(cost=15)
 def pad_end(text: str, width: int, fill: str) -> str:
     """Filled up to a width, by a character repeated after it."""
     return text + padding(text, width, fill)
@@ -160,12 +165,7 @@ def like(text: str, *shapes: str) -> bool:
 
 
 def padding(text: str, width: int, fill: str) -> str:
-    if len(fill) != 1 or width % 1:
-        raise Undefined("padding takes a whole width and one character")
-    check_length(width)
-    return fill * int(max(0, width - len(text)))
-
-
-def check_length(length: int) -> None:
-    if length > LONGEST_TEXT:
-        raise Undefined(f"the text would have over {LONGEST_TEXT:,} characters")
+    if len(fill) != 1:
+        raise Undefined("padding is one character")
+    bounded(width)
+    return fill * (width - len(text))
