@@ -16,6 +16,7 @@ from cdlang.learning.cds.bank import items as k
 from cdlang.learning.cds.bank.combining import refill_slots
 from cdlang.learning.cds.bank.cycles import Form
 from cdlang.learning.cds.bank.grammar import Grammar
+from cdlang.learning.cds.bank.lookahead import windows_of
 from cdlang.learning.cds.bank.usage import LEVEL, LEVEL_BITS, RANK, USAGE_BITS, headroom, pack
 from cdlang.learning.cds.compiled import Array
 from cdlang.learning.cds.lexicon import kind_number
@@ -52,8 +53,10 @@ class Bank:
         self.grammar = grammar
         self.items = np.empty(FIRST_ROOM, k.ITEM)
         self.vectors = np.empty((FIRST_ROOM, tapes.height), np.int32)
+        self._parts = np.empty((FIRST_ROOM, k.MAX_PARTS + 1), np.int64)
         self._slots = np.zeros(2 * FIRST_ROOM, np.int32)
         self._lists = np.zeros((enumeration.LISTS, FIRST_ROOM), np.int32)
+        self._windows = windows_of(tapes.text)
         self._cursor = np.zeros(1, enumeration.CURSOR)
         self._rules = self._make_rules()
         self._recipes: dict[int, Recipe] = {}
@@ -83,9 +86,9 @@ class Bank:
         while not self.full:
             rules["work"] = 0
             finished = enumeration.run_round(
-                *(self.items, self.vectors, self._slots, self._lists),
+                *(self.items, self.vectors, self._parts, self._slots, self._lists),
                 *(self._forms, self._productions, tapes.text, tapes.kinds, tapes.answers),
-                *(rules, cursor, SLICE),
+                *(self._windows, rules, cursor, SLICE),
             )
             budget.spend(int(rules["work"][0]))
             if finished:
@@ -126,6 +129,7 @@ class Bank:
         rules["second_variable"], rules["chain_rebate"] = grammar.second_variable, CHAIN_REBATE
         rarity = RARITY * np.log2(examples / np.arange(1, examples + 1))
         rules["rarity"][0, 1 : examples + 1] = rarity
+        rules["still_to_pay"][0, [k.LAPS, k.WORD]] = grammar.costs.move, grammar.costs.test
         rules["weights"] = WEIGHTS[:MAX_ROWS].view(np.int64)
         return rules
 
@@ -152,8 +156,8 @@ class Bank:
         self._rules["count"] = len(seeds)
         stored = self.items[: len(seeds)]
         stored.view(np.uint8)[:] = 0
-        stored["sort"], vectors, stored["usage"], stored["parts"][:, 0] = zip(*seeds, strict=True)
-        stored["part_count"] = stored["parts"][:, 0] != 0
+        stored["sort"], vectors, stored["usage"], parts = zip(*seeds, strict=True)
+        self._parts[: len(seeds), 0], stored["part_count"] = parts, np.not_equal(parts, 0)
         stored["defined"], stored["left"] = tapes.all_examples, np.arange(len(seeds))
         for item, vector in enumerate(vectors):
             self.vectors[item] = vector
@@ -175,16 +179,19 @@ class Bank:
             return
         while size < needed:
             size *= 4 if size < 1 << 16 else 2
-        each = k.ITEM.itemsize + self.vectors[0].nbytes + 4 * (2 + enumeration.LISTS)
+        stored = self.items, self.vectors, self._parts
+        each = sum(array[0].nbytes for array in stored) + 4 * (2 + enumeration.LISTS)
         if size * each > MEMORY_CAP:
             self.full = True
             return
-        items, vectors, slots, lists = self.items, self.vectors, self._slots, self._lists
-        self.items = np.empty(size, k.ITEM)
-        self.items[:count].view(np.uint8)[:] = items[:count].view(np.uint8)
-        self.vectors = np.empty((size, self.tapes.height), np.int32)
-        self.vectors[:count] = vectors[:count]
-        self._lists = np.zeros((enumeration.LISTS, size), np.int32)
+        self.items, self.vectors, self._parts = (_longer(array, count, size) for array in stored)
+        lists, self._lists = self._lists, np.zeros((enumeration.LISTS, size), np.int32)
         self._lists[:, :count] = lists[:, :count]
-        self._slots = np.zeros(2 * size, np.int32)
+        slots, self._slots = self._slots, np.zeros(2 * size, np.int32)
         refill_slots(self.items, slots, self._slots)
+
+
+def _longer(array: Array, count: int, size: int) -> Array:
+    longer = np.empty((size, *array.shape[1:]), array.dtype)
+    longer[:count].view(np.uint8)[:] = array[:count].view(np.uint8)
+    return longer

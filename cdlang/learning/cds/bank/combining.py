@@ -4,11 +4,17 @@ from typing import Any
 
 from cdlang.learning.cds.bank import items as k
 from cdlang.learning.cds.bank.cycles import advance, carry, drive
+from cdlang.learning.cds.bank.lookahead import may_move
 from cdlang.learning.cds.bank.usage import OVERFLOW, RANK, USAGE, USAGE_BITS, cost_in
 from cdlang.learning.cds.compiled import Array, Ints, helper, kernel, widen
 from cdlang.learning.cds.masks import count_bits, find_slot, first_row, mix
 
 MAX_TWINS = 4
+
+Text = tuple[Array, Array, Array, Array]
+"""The text of the tapes, the kinds of the words, the answers, and the windows of the text."""
+Store = tuple[Array, Array, Array, Array]
+"""The items, their vectors, their parts, and the slots of their hash table."""
 
 
 @helper
@@ -19,7 +25,7 @@ def evaluate(
     left: Array,
     right: Array,
     rows: int,
-    tapes: tuple[Array, Array, Array],
+    tapes: Text,
     out: Array,
 ) -> tuple[int, bool, int, int, int]:
     """Fills `rows` of `out`.
@@ -29,7 +35,7 @@ def evaluate(
     rows, always makes the same lap or two, or never skips more than one word, which is an `if` in
     disguise. Reading a word does not if it is always the same, since a constant says that.
     """
-    text, kinds, answers = tapes
+    text, kinds, answers, _ = tapes
     work, moved, fewest, most = 0, 0, widen(1 << 40), 0
     operation, defined, right_on, digest = production.operation, 0, 0, production.sort
     while rows:
@@ -71,31 +77,28 @@ def evaluate(
 
 
 @helper
-def join_parts(left: Any, right: Any, own: int, parts: Array) -> tuple[int, int]:
-    """The number and the usage of the statements behind a new item, each counted once."""
-    count, usage = widen(left.part_count), left.usage
+def join_parts(store: Store, rules: Any, left: int, right: int) -> int:
+    """Lists the statements behind the next item, each once. Returns their usage."""
+    items, _, parts, _ = store
+    new, count, usage = rules.count, widen(items[left].part_count), items[left].usage
     for index in range(count):
-        parts[index] = left.parts[index]
-    for index in range(right.part_count + (own != 0)):
-        part = right.parts[index] if index < right.part_count else own
-        shared = False
-        for earlier in range(count):
-            shared |= parts[earlier] == part
-        if not shared:
-            if count == k.MAX_PARTS:
-                return count + 1, usage
-            parts[count] = part
-            count += 1
-            usage += part & USAGE
-    return count, usage
+        parts[new, index] = parts[left, index]
+    for index in range(items[right].part_count):
+        part, shared = parts[right, index], False
+        for earlier in range(items[left].part_count):
+            shared |= parts[left, earlier] == part
+        parts[new, min(count, k.MAX_PARTS)] = part
+        count += not shared
+        usage += (part & USAGE) * (not shared)
+    items[new].part_count = count
+    return int(usage)
 
 
 @helper
-def own_part(
-    items: Array, rules: Any, operation: int, left: int, right: int, form: Any, lost: int
-) -> int:
-    """The statement that joins two items, with its constant and any second variable it needs."""
-    usage, moved, operand = form.usage + lost, items[left], items[right]
+def own_usage(store: Store, rules: Any, operation: int, form: Any, left: int, right: int) -> int:
+    """Of the statement that joins two items, with its constant and any second variable."""
+    items, _, parts, _ = store
+    usage, moved, operand = form.usage, items[left], items[right]
     if operand.operation == k.SEED:
         usage += operand.usage
     elif k.CYCLE <= operation <= k.CARRY:
@@ -104,13 +107,9 @@ def own_part(
             usage += moved.usage if moved.operation >= k.CYCLE else rules.second_variable
         if operation == k.CARRY:
             for index in range(moved.part_count):
-                if moved.parts[index] == operand.parts[operand.part_count - 1]:
+                if parts[left, index] == parts[right, operand.part_count - 1]:
                     usage += operand.usage
-    if operation <= k.STEP and not moved.root:
-        usage -= rules.chain_rebate
-    if usage == 0:
-        return 0
-    return int(mix(mix(mix(form.name, left), right), 0) >> USAGE_BITS << USAGE_BITS | usage)
+    return int(usage - rules.chain_rebate * (operation <= k.STEP and not moved.root))
 
 
 @helper
@@ -129,8 +128,8 @@ def is_new_twin(items: Array, vectors: Array, item: int, out: Array, first_probe
 
 @helper
 def combine(
-    store: tuple[Array, Array, Array],
-    tapes: tuple[Array, Array, Array],
+    store: Store,
+    tapes: Text,
     rules: Any,
     production: Any,
     form: Any,
@@ -138,17 +137,25 @@ def combine(
     right: int,
 ) -> None:
     """Stores the result if it is new, or cheaper than the item that has the same vector."""
-    items, vectors, slots = store
+    items, vectors, parts, slots = store
     operation, sort, slack = production.operation, production.sort, rules.slack
     first, second, item, out = items[left], items[right], items[rules.count], vectors[rules.count]
     both = first.defined & second.defined
-    least = max(first.usage & RANK, second.usage & RANK) + (form.usage & RANK)
-    least -= rules.chain_rebate * (operation <= k.STEP)
     rules.work += 2
-    if count_bits(both & rules.focus) < rules.support or cost_in(least) > rules.ceiling:
+    if count_bits(both & rules.focus) < rules.support:
         return
     if operation == k.RESTRICT and both == first.defined:
         return
+    if operation == k.CYCLE and rules.thrifty:
+        if may_move(tapes[3], form.how, vectors[left], vectors[right], len(tapes[2])) < 2:
+            rules.work += 3 * count_bits(both) + 8
+            return
+    ceiling = rules.ceiling - rules.still_to_pay[sort]
+    joined = -1
+    if cost_in(first.usage) + cost_in(second.usage) + cost_in(form.usage) > ceiling:
+        joined = join_parts(store, rules, left, right)
+        if cost_in(joined) + cost_in(form.usage) > ceiling:
+            return
     work, earned, defined, right_on, digest = evaluate(
         rules, production, form.how, vectors[left], vectors[right], both, tapes, out
     )
@@ -159,14 +166,16 @@ def combine(
     slot = find_slot(items, slots, digest)
     known = slots[slot]
     best = items[known].usage & RANK if known else RANK
-    if least >= best + slack:
+    least = max(first.usage & RANK, second.usage & RANK) + (form.usage & RANK)
+    if least - rules.chain_rebate * (operation <= k.STEP) >= best + slack:
         return
-    lost = rules.rarity[count_bits(telling)] - rules.rarity[count_bits(both & rules.focus)]
-    own = own_part(items, rules, operation, left, right, form, lost * (sort <= k.LAPS))
-    part_count, usage = join_parts(first, second, own, item.parts)
-    if part_count > k.MAX_PARTS or (usage + rules.headroom) & OVERFLOW:
+    own = own_usage(store, rules, operation, form, left, right)
+    if sort <= k.LAPS:
+        own += rules.rarity[count_bits(telling)] - rules.rarity[count_bits(both & rules.focus)]
+    usage = own + (joined if joined >= 0 else join_parts(store, rules, left, right))
+    if item.part_count + (own != 0) > k.MAX_PARTS or (usage + rules.headroom) & OVERFLOW:
         return
-    if cost_in(usage) > rules.ceiling or usage & RANK >= best + slack:
+    if cost_in(usage) > ceiling or usage & RANK >= best + slack:
         return
     rules.work += 30
 
@@ -186,7 +195,11 @@ def combine(
     else:
         return
     item.digest, item.usage, item.defined, item.right_on = digest, usage, defined, right_on
-    item.sort, item.operation, item.part_count = sort, operation, part_count
+    item.sort, item.operation = sort, operation
+    if own:
+        name = mix(mix(mix(form.name, left), right), 0)
+        parts[rules.count, item.part_count] = name >> USAGE_BITS << USAGE_BITS | own
+        item.part_count += 1
     item.left, item.right, item.form = left, right, form.name
     item.root = first.root or second.root or (rules.count if operation == k.CYCLE else 0)
     rules.count += 1

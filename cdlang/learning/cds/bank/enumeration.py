@@ -9,8 +9,8 @@ import numpy as np
 
 from cdlang.learning.cds.bank import items as k
 from cdlang.learning.cds.bank.combining import combine
-from cdlang.learning.cds.bank.usage import LEVEL
-from cdlang.learning.cds.compiled import Array, IntRows, Ints, helper, kernel
+from cdlang.learning.cds.bank.usage import LEVEL, cost_in
+from cdlang.learning.cds.compiled import Array, IntRows, Ints, LongRows, helper, kernel
 
 CURSOR = np.dtype(
     [
@@ -46,6 +46,7 @@ LISTS = 7
 def run_round(
     items: k.Items,
     vectors: IntRows,
+    parts: LongRows,
     slots: Ints,
     lists: IntRows,
     forms: k.Statements,
@@ -53,18 +54,21 @@ def run_round(
     text: Ints,
     kinds: Ints,
     answers: Ints,
+    windows: LongRows,
     settings: k.Rules,
     cursors: Annotated[Array, CURSOR],
     most_work: int,
 ) -> bool:
     """Whether it finished. If not, it has done that much work, or may need room for `rights`."""
     rules, cursor = settings[0], cursors[0]
-    store, tapes = (items, vectors, slots), (text, kinds, answers)
+    store, tapes = (items, vectors, parts, slots), (text, kinds, answers, windows)
     while cursor.production < len(productions):
         production = productions[cursor.production]
         level = cursor.level + production.lead
+        ceiling = rules.ceiling - rules.still_to_pay[production.sort]
         if not cursor.begun:
-            list_operands(items, lists, cursor, production, level, rules.count)
+            enqueue(items, lists, cursor, rules.count)
+            list_operands(items, lists, cursor, production, level, ceiling - production.least_cost)
         while cursor.form < production.last_form:
             form = forms[cursor.form]
             while cursor.left < cursor.lefts:
@@ -74,8 +78,9 @@ def run_round(
                     break
                 if rules.work > most_work or rules.count + cursor.rights >= len(items):
                     return False
-                for due in range(list_due(items, lists, cursor, production, left, paid, level)):
-                    combine(store, tapes, rules, production, form, left, lists[DUE, due])
+                if cost_in(items[left].usage) + cost_in(form.usage) <= ceiling:
+                    for due in range(list_due(items, lists, cursor, production, left, paid, level)):
+                        combine(store, tapes, rules, production, form, left, lists[DUE, due])
                 cursor.left += 1
             cursor.form, cursor.left = cursor.form + 1, 0
         for index in range(cursor.rights):
@@ -86,9 +91,7 @@ def run_round(
 
 
 @helper
-def list_operands(
-    items: Array, lists: Array, cursor: Any, production: Any, level: int, count: int
-) -> None:
+def enqueue(items: Array, lists: Array, cursor: Any, count: int) -> None:
     for item in range(cursor.queued, count):
         sort, own = items[item].sort, items[item].usage & LEVEL
         if cursor.last[sort, own]:
@@ -97,10 +100,17 @@ def list_operands(
             cursor.first[sort, own] = item
         cursor.last[sort, own], lists[NEXT, item] = item, 0
         cursor.highest[sort] = max(cursor.highest[sort], own)
-    cursor.queued, cursor.begun, cursor.form, cursor.left = count, 1, production.first_form, 0
+    cursor.queued = count
 
-    cursor.lefts = gather(items, lists, cursor, production.left, level, LEFTS)
-    cursor.rights = gather(items, lists, cursor, production.right, level, RIGHTS)
+
+@helper
+def list_operands(
+    items: Array, lists: Array, cursor: Any, production: Any, level: int, ceiling: int
+) -> None:
+    cursor.begun, cursor.form, cursor.left = 1, production.first_form, 0
+    level -= production.least_level
+    cursor.lefts = gather(items, lists, cursor, production.left, level, ceiling, LEFTS)
+    cursor.rights = gather(items, lists, cursor, production.right, level, ceiling, RIGHTS)
     if production.right == k.RETIRED:
         lists[RIGHTS, 0], cursor.rights, cursor.up_to[0] = k.NOTHING, 1, 1
     cursor.fresh = 0
@@ -117,14 +127,14 @@ def list_operands(
 
 
 @helper
-def gather(items: Array, lists: Array, cursor: Any, sort: int, level: int, into: int) -> int:
-    """Lists the items of a sort up to a level, and returns how many there are."""
+def gather(items: Array, lists: Array, cursor: Any, sort: int, level: int, ceiling: int, into: int) -> int:
+    """Lists the items of a sort up to a level and a cost, and returns how many there are."""
     count = 0
     for own in range(min(level, cursor.highest[sort]) + 1 if sort != k.RETIRED else 0):
         item = cursor.first[sort, own]
         while item:
             lists[into, count] = item
-            count += items[item].sort == sort
+            count += items[item].sort == sort and cost_in(items[item].usage) <= ceiling
             item = lists[NEXT, item]
         cursor.up_to[own] = count
     return count

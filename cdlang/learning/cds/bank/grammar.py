@@ -15,7 +15,7 @@ from cdlang.learning.cds.bank.cycles import (
     write_cycle,
     write_move,
 )
-from cdlang.learning.cds.bank.usage import LEVEL, usage_of
+from cdlang.learning.cds.bank.usage import LEVEL, LEVEL_BITS, RANK, usage_of
 from cdlang.learning.cds.compiled import Array
 from cdlang.learning.cds.task import Task
 from cdlang.learning.costs import Costs
@@ -132,5 +132,9 @@ def _productions(
         (k.RESTRICT, k.FILTER, k.FILTER, k.FILTER, free, 0),
         (k.RESTRICT, k.ANSWER, k.ANSWER, k.FILTER, free, 0),
     ]
-    rows = [(*sorts, own.start, own.stop, lead, -1, 0) for *sorts, own, lead in table]
+    rows = []
+    for *sorts, own, lead in table:
+        usages = [forms[number][1] for number in own] or [0]
+        least = min(x & LEVEL for x in usages), min(x & RANK for x in usages) >> LEVEL_BITS
+        rows.append((*sorts, own.start, own.stop, lead, *least, -1, 0))
     return np.array(rows, k.PRODUCTION), np.array(forms, k.STATEMENT)

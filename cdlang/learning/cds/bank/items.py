@@ -26,6 +26,7 @@ SEED, START, STEP, CYCLE, CARRY, READ, REQUIRE, DEFINED, GIVE, RESTRICT = range(
 NOTHING = 0
 """The item that stands for the missing operand of a production with one."""
 MAX_PARTS = 13
+"""An item's parts are the statements behind it, each a hashed name above a usage."""
 
 ITEM = np.dtype(
     [
@@ -41,8 +42,6 @@ ITEM = np.dtype(
         ("right", np.int32),
         ("root", np.int32),  # the first cycle behind it, which its relatives share
         ("twin", np.int32),  # the next item that only probes tell from it
-        # A hashed name above a usage, for each statement behind it, so that sharing is seen.
-        ("parts", np.int64, (MAX_PARTS,)),
     ]
 )
 STATEMENT = np.dtype([("how", FORM), ("usage", np.int64), ("name", np.int64)])
@@ -55,6 +54,8 @@ PRODUCTION = record(
     "first_form",
     "last_form",
     "lead",  # how far it runs ahead of the bank's level
+    "least_level",  # of its forms
+    "least_cost",
     "level",  # up to here it has combined the first `count` items
     "count",
 )
@@ -71,6 +72,7 @@ RULES = np.dtype(
         ("chain_rebate", np.int64),
         ("rarity", np.int64, (MAX_ROWS + 1,)),
         ("weights", np.int64, (MAX_ROWS,)),  # random, for hashing vectors
+        ("still_to_pay", np.int64, (SORTS,)),  # the least that makes a CD of an item
         ("ceiling", np.int64),
         ("count", np.int64),  # of items
         ("verdicts", np.int64),  # how many of them are filters or answers
