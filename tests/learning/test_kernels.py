@@ -69,7 +69,7 @@ def test_the_states(seed):
 
 @pytest.mark.parametrize("wild", [False, True])
 def test_the_compiled_interpreter(wild):
-    random, limits, answered = Random(0), Limits(5_000, 12, 60, 20), 0
+    random, limits, answered = Random(0), Limits(steps=5_000, depth=12, rounds=60, words=20), 0
     for _ in range(1_500):
         model = random_model(random, wild)
         if model.many:

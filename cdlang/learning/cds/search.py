@@ -13,6 +13,7 @@ from cdlang.learning.budget import Budget
 from cdlang.learning.cds.bank import items as k
 from cdlang.learning.cds.bank.bank import Bank
 from cdlang.learning.cds.bank.grammar import Grammar
+from cdlang.learning.cds.bank.usage import LEVEL_BITS, RANK
 from cdlang.learning.cds.bank.writer import Writer
 from cdlang.learning.cds.cover.candidates import Pool, Verdicts, Written
 from cdlang.learning.cds.cover.set_cover import Problem, cheapest_covers, good_covers
@@ -50,7 +51,7 @@ class Search:
         """Goes on until about that much work is spent in all, or nothing cheaper is in reach."""
         while self.budget.affords_round(work) and not (self.exhausted or self.bank.full):
             self.bank.grow(self.ceiling, self.budget)
-            state = self.bank.verdicts, self.best.cost, len(self.written)
+            state = len(self.bank.verdicts), self.best.cost, len(self.written)
             if covering and state != self._covered:
                 self._covered = state
                 self.cover(self.best.looked_up)
@@ -77,11 +78,10 @@ class Search:
 
     def pool(self) -> Pool:
         bank, costs = self.bank, self.task.costs
-        sorts = bank.items["sort"][: bank.count]
-        items = np.flatnonzero((sorts == k.FILTER) | (sorts == k.ANSWER))
-        items = items[bank.costs(items) <= self.ceiling]
-        defined, right = bank.items["defined"][items], bank.items["right_on"][items]
-        verdicts = Verdicts(items, bank.costs(items), defined, right)
+        items, stored = bank.verdicts, bank.items.take(bank.verdicts)
+        own = (stored["usage"] & RANK) >> LEVEL_BITS
+        kept = np.flatnonzero((stored["sort"] != k.RETIRED) & (own <= self.ceiling))
+        verdicts = Verdicts(*(x[kept] for x in (items, own, stored["defined"], stored["right_on"])))
         return Pool(self.tapes, verdicts, self._write, costs, self.task.support, self.written)
 
     def cover(self, looked_up: Set[Words], thorough: bool = False) -> None:
@@ -89,11 +89,13 @@ class Search:
         pool, costs, slack = self.pool(), self.task.costs, self.bank.grammar.slack
         breadth = (NODES_BREADTH if self.task.counts_nodes else BITS_BREADTH) if thorough else 1
         for scheme in reversed(costs.fact_costs):
+            bound = self.best.cost + slack - 1 - scheme.entry
+            if bound < 0:
+                continue
             fact_costs = np.array(
                 scheme.each(self.tapes.examples, looked_up | self.task.bits.tables)
             )
             problem = Problem(pool.candidates, fact_costs, costs, self.task.capacities.negatives)
-            bound = self.best.cost + slack - 1 - scheme.entry
             covers = good_covers(problem, bound, slack, self.budget, breadth)
             if thorough:  # the cheapest by its vectors may fail in the interpreter, so both count
                 exact = cheapest_covers(problem, bound, Budget(self.budget.clock, EXACT_WORK))

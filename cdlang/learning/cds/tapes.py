@@ -47,6 +47,12 @@ class Tapes:
         self.all_examples = (1 << len(examples)) - 1
         self.ids, self.words = lexicon, lexicon.words
         self.answers = np.array([self.ids[each.answer[0]] for each in examples], np.int32)
+        rows_of: dict[str, int] = {}
+        for row, example in enumerate(examples):
+            rows_of[example.answer[0]] = rows_of.get(example.answer[0], 0) | 1 << row
+        self.labels = list(rows_of)
+        """The distinct answers."""
+        self.label_rows = np.array(list(rows_of.values()), np.int64)
 
         tapes = [*self.questions, *memories]
         self.text = np.array(

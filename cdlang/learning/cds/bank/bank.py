@@ -74,9 +74,9 @@ class Bank:
         return int(self._rules["count"][0])
 
     @property
-    def verdicts(self) -> int:
-        """How many filters and answers it has stored."""
-        return int(self._rules["verdicts"][0])
+    def verdicts(self) -> Array:
+        """The filters and answers, retired or not."""
+        return self._lists[enumeration.VERDICTS, : self._cursor["verdicts"][0]]
 
     def grow(self, ceiling: int, budget: Budget) -> None:
         """Raises the level, and adds all that falls due and costs at most `ceiling`."""

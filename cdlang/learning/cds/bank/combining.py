@@ -146,10 +146,10 @@ def combine(
         return
     if operation == k.RESTRICT and both == first.defined:
         return
-    if operation == k.CYCLE and rules.thrifty:
-        if may_move(tapes[3], form.how, vectors[left], vectors[right], len(tapes[2])) < 2:
-            rules.work += 3 * count_bits(both) + 8
-            return
+    examples, screened = len(tapes[2]), operation == k.CYCLE and rules.thrifty
+    if screened and may_move(tapes[3], form.how, vectors[left], vectors[right], examples) < 2:
+        rules.work += 3 * count_bits(both) + 8
+        return
     ceiling = rules.ceiling - rules.still_to_pay[sort]
     joined = -1
     if cost_in(first.usage) + cost_in(second.usage) + cost_in(form.usage) > ceiling:
@@ -179,7 +179,7 @@ def combine(
         return
     rules.work += 30
 
-    examples, probes = len(tapes[2]), 0
+    probes = 0
     for row in range(len(out)):
         out[row] *= both >> row & 1
         probes |= widen(row >= examples and vectors[left, row] * vectors[right, row] != 0) << row
@@ -203,7 +203,6 @@ def combine(
     item.left, item.right, item.form = left, right, form.name
     item.root = first.root or second.root or (rules.count if operation == k.CYCLE else 0)
     rules.count += 1
-    rules.verdicts += sort >= k.FILTER
 
 
 @kernel

@@ -26,6 +26,7 @@ CURSOR = np.dtype(
                 "rights",
                 "fresh",
                 "queued",  # the items that are in the queues
+                "verdicts",
             )
         ),
         # A queue of items for each sort and level, linked through `NEXT`.
@@ -38,8 +39,9 @@ CURSOR = np.dtype(
 
 # Lists as long as the bank. The operands stand in order of level, and `FRESH` are the rights
 # that the production has not met. The rights with one root are linked through `NEXT_RELATIVE`.
-NEXT, LEFTS, RIGHTS, FRESH, FIRST_RELATIVE, NEXT_RELATIVE, DUE = range(7)
-LISTS = 7
+# `VERDICTS` are the filters and the answers.
+NEXT, LEFTS, RIGHTS, FRESH, FIRST_RELATIVE, NEXT_RELATIVE, DUE, VERDICTS = range(8)
+LISTS = 8
 
 
 @kernel
@@ -87,6 +89,7 @@ def run_round(
             lists[FIRST_RELATIVE, items[lists[RIGHTS, index]].root] = 0
         production.level, production.count = level, cursor.queued
         cursor.production, cursor.begun = cursor.production + 1, 0
+    enqueue(items, lists, cursor, rules.count)
     return True
 
 
@@ -100,6 +103,8 @@ def enqueue(items: Array, lists: Array, cursor: Any, count: int) -> None:
             cursor.first[sort, own] = item
         cursor.last[sort, own], lists[NEXT, item] = item, 0
         cursor.highest[sort] = max(cursor.highest[sort], own)
+        lists[VERDICTS, cursor.verdicts] = item
+        cursor.verdicts += k.FILTER <= sort <= k.ANSWER
     cursor.queued = count
 
 
@@ -127,7 +132,9 @@ def list_operands(
 
 
 @helper
-def gather(items: Array, lists: Array, cursor: Any, sort: int, level: int, ceiling: int, into: int) -> int:
+def gather(
+    items: Array, lists: Array, cursor: Any, sort: int, level: int, ceiling: int, into: int
+) -> int:
     """Lists the items of a sort up to a level and a cost, and returns how many there are."""
     count = 0
     for own in range(min(level, cursor.highest[sort]) + 1 if sort != k.RETIRED else 0):

@@ -75,7 +75,6 @@ RULES = np.dtype(
         ("still_to_pay", np.int64, (SORTS,)),  # the least that makes a CD of an item
         ("ceiling", np.int64),
         ("count", np.int64),  # of items
-        ("verdicts", np.int64),  # how many of them are filters or answers
         ("work", np.int64),
     ]
 )

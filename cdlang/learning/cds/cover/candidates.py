@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cdlang.learning.cds.compiled import Array
-from cdlang.learning.cds.cover.kernel import CANDIDATE
+from cdlang.learning.cds.compiled import Array, Longs, kernel
+from cdlang.learning.cds.cover.kernel import CANDIDATE, Candidates
 from cdlang.learning.cds.cover.set_cover import Cover
-from cdlang.learning.cds.masks import masks_of
+from cdlang.learning.cds.masks import count_bits
 from cdlang.learning.cds.tapes import Tapes
 from cdlang.learning.costs import Costs
 from cdlang.models.cd.program import CD, Constant
@@ -17,7 +17,8 @@ from cdlang.models.model import Case
 
 UNCONDITIONAL = -1
 """The source of the CDs that only answer a constant."""
-OWN_ANSWER = 0
+OWN_ANSWER, WRITTEN = -1, -2
+"""In place of a constant answer."""
 
 
 class Verdicts(NamedTuple):
@@ -50,50 +51,73 @@ class Pool:
         support: int,
         written: Sequence[Written] = (),
     ) -> None:
-        self.tapes = tapes
-        self._write = write
-        self._written = written
-        sources, own_costs, defined, right = (
-            np.append(column, unconditional)
-            for column, unconditional in zip(
-                verdicts, (UNCONDITIONAL, 0, tapes.all_examples, 0), strict=True
-            )
-        )
-        words = np.array(list(dict.fromkeys(tapes.answers.tolist())))
-        right_with = defined[:, None] & masks_of(tapes.answers == words[:, None])
-        counts = np.bitwise_count(right_with)
-        useful = counts >= support
-        useful[-1] = True
-        useful[np.arange(len(sources)), counts.argmax(axis=1)] = True  # at least as a negative
-        useful[right != 0] = False
-        filters, which = np.nonzero(useful)
-        own = np.flatnonzero(right)
-
-        picked = np.concatenate([own, filters])
-        candidates = np.empty(len(picked) + len(written), CANDIDATE)
-        found = candidates[: len(picked)]
-        found["cost"] = own_costs[picked] + costs.cd + costs.constant_answer * (right[picked] == 0)
-        found["defined"] = defined[picked]
-        found["right"] = np.concatenate([right[own], right_with[filters, which]])
-        found["wrong"] = found["defined"] & ~found["right"]
-        candidates[len(picked) :] = [(w.cost, w.defined, w.right, w.wrong) for w in written] or 0
-        self._sources = sources[picked]
-        self._answers = np.concatenate([np.full(len(own), OWN_ANSWER), words[which]])
-        self._order = np.argsort(candidates["cost"].astype(np.int16), kind="stable")
-        self.candidates: Array = candidates.take(self._order)
+        self.tapes, self._write, self._written = tapes, write, written
+        columns = [np.ascontiguousarray(column, np.int64) for column in verdicts]
+        labels = tapes.label_rows
+        room = (len(verdicts.sources) + 1) * min(len(labels), len(tapes.answers) // support + 1)
+        listed = np.empty(room + len(labels) + len(written), CANDIDATE)
+        count = _list_candidates(*columns, labels, support, costs.cd, costs.constant_answer, listed)
+        for index, each in enumerate(written):
+            listed[count] = each.cost, each.defined, each.right, each.wrong, index, WRITTEN
+            count += 1
+        order = np.argsort(listed["cost"][:count].astype(np.int16), kind="stable")
+        self.candidates: Array = listed.take(order)
+        """Cheapest first."""
 
     def cd(self, candidate: int) -> CD:
-        index = int(self._order[candidate])
-        if index >= len(self._sources):
-            return self._written[index - len(self._sources)].cd
-        answer = self._answers[index]
-        constant = None if answer == OWN_ANSWER else Constant(self.tapes.words[answer])
-        if self._sources[index] == UNCONDITIONAL and constant:
+        *_, source, answer = self.candidates[candidate].tolist()
+        if answer == WRITTEN:
+            return self._written[int(source)].cd
+        constant = None if answer == OWN_ANSWER else Constant(self.tapes.labels[answer])
+        if source == UNCONDITIONAL and constant:
             return CD("cd", (), constant)
-        return self._write(int(self._sources[index]), constant)
+        return self._write(source, constant)
 
     def cases(self, cover: Cover) -> tuple[Case, ...]:
         return tuple(
             Case(self.cd(positive), tuple(map(self.cd, negatives)))
             for positive, negatives in cover.cases
         )
+
+
+@kernel
+def _list_candidates(
+    sources: Longs,
+    costs: Longs,
+    defined: Longs,
+    right: Longs,
+    labels: Longs,
+    support: int,
+    cd_cost: int,
+    constant_cost: int,
+    out: Candidates,
+) -> int:
+    """The verdicts with their own answers, then the filters with each constant that suits them.
+
+    `labels` has, for each constant, the rows that it answers. Returns the number of candidates.
+    """
+    count, every_row = 0, 0
+    for index in range(len(sources)):
+        if right[index]:
+            new, count = out[count], count + 1
+            new.cost, new.defined, new.right = costs[index] + cd_cost, defined[index], right[index]
+            new.wrong, new.source, new.answer = new.defined & ~new.right, sources[index], OWN_ANSWER
+    for label in labels:
+        every_row |= label
+    for index in range(len(sources) + 1):
+        source, cost, rows, least = UNCONDITIONAL, 0, every_row, 0
+        if index < len(sources):
+            if right[index]:
+                continue
+            source, cost, rows, least = sources[index], costs[index], defined[index], support
+        likeliest = 0  # which is kept in any case, to serve as a negative
+        for label in range(len(labels)):
+            if count_bits(rows & labels[label]) > count_bits(rows & labels[likeliest]):
+                likeliest = label
+        for label in range(len(labels)):
+            if label == likeliest or count_bits(rows & labels[label]) >= least:
+                new, count = out[count], count + 1
+                new.cost, new.defined = cost + cd_cost + constant_cost, rows
+                new.right, new.wrong = rows & labels[label], rows & ~labels[label]
+                new.source, new.answer = source, label
+    return count

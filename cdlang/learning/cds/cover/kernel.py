@@ -5,19 +5,20 @@ decision opens a case, blocks wrong rows with a negative, or turns rows into fac
 wait in buckets by cost and are extended cheapest first.
 
 As a beam search, any row may be dealt with next and a full bucket keeps its most promising
-covers. As an exact search, the first row that needs a decision gets it, and a full bucket ends the
-search without a proof.
+covers. As an exact search, the first row that needs a decision gets it, and running out of room
+ends the search without a proof.
 """
 
 from typing import Annotated, Any
-
-import numpy as np
 
 from cdlang.learning.cds.compiled import Array, Longs, helper, kernel, record
 from cdlang.learning.cds.masks import count_bits
 from cdlang.learning.costs import UNCROWDED
 
 POSITIVE, NEGATIVE, FACTS = range(3)
+NONE = -1
+PLACING = 10
+"""The work of keeping a cover, beside that of trying a candidate."""
 COVER = record(
     "cost",
     "promise",  # the cost, and a guess at what is still to pay
@@ -32,10 +33,11 @@ COVER = record(
     "decision",
     "cd",
     "bought",  # whether this decision paid for its CD
+    "next",
 )
-CANDIDATE = np.dtype(
-    [("cost", np.int64), ("defined", np.int64), ("right", np.int64), ("wrong", np.int64)]
-)
+CANDIDATE = record("cost", "defined", "right", "wrong", "source", "answer")
+BUCKET = record("first", "last", "size", "worst")
+"""Its covers are linked through `next`. Once it is full, `worst` is their highest promise."""
 RULES = record(
     "bound",
     "slack",
@@ -48,8 +50,10 @@ RULES = record(
     "crowding",
     "row",  # the guess for each row that is not covered
     "work",
-    "bucket",
-    "next",
+    "width",
+    "count",  # of covers
+    "bucket",  # where it is, and the last cover that it has extended there
+    "extended",
 )
 Candidates = Annotated[Array, CANDIDATE]
 FINISHED, PAUSED, OVERFLOWED = range(3)
@@ -64,33 +68,36 @@ def total(costs: Array, rows: int) -> int:
 
 
 @helper
-def place(covers: Array, sizes: Array, worst: Array, bucket: int, child: Any, exact: bool) -> bool:
-    """Puts `child` in its bucket, over a twin or the least promising. False if it is full."""
-    width = len(covers) // len(sizes)
-    first, size = bucket * width, sizes[bucket]
-    spot = first + size
-    if exact:
-        if size == width:
-            return False
+def place(covers: Array, bucket: Any, rules: Any, finished: bool) -> None:
+    """Puts the next cover in a bucket. In a beam it may take a twin's place, or the worst's."""
+    child, spot, beam = covers[rules.count], rules.count, finished or not rules.exact
+    index = bucket.first if beam else NONE
+    while index != NONE:
+        other = covers[index]
+        same_rows = other.covered == child.covered and other.reach == child.reach
+        same_case = other.right == child.right and other.wrong == child.wrong
+        if same_rows and same_case and not finished:
+            if other.promise <= child.promise:
+                return
+            spot = index
+            break
+        if bucket.size == rules.width and other.promise == bucket.worst:
+            spot = index
+        index = other.next
+    if spot == rules.count:
+        if bucket.size:
+            covers[bucket.last].next = spot
+        else:
+            bucket.first = spot
+        child.next, bucket.last, bucket.size = NONE, spot, bucket.size + 1
+        rules.count += 1
     else:
-        for index in range(first, first + size):
-            other = covers[index]
-            same_rows = other.covered == child.covered and other.reach == child.reach
-            same_case = other.right == child.right and other.wrong == child.wrong
-            if same_rows and same_case and bucket < len(sizes) - 1:
-                if other.promise <= child.promise:
-                    return True
-                spot = index
-                break
-            if size == width and other.promise == worst[bucket]:
-                spot = index
-    covers[spot] = child
-    sizes[bucket] = max(size, spot - first + 1)
-    if sizes[bucket] == width and not exact:
-        worst[bucket] = 0
-        for index in range(first, first + width):
-            worst[bucket] = max(worst[bucket], covers[index].promise)
-    return True
+        child.next = covers[spot].next
+        covers[spot] = child
+    if beam and bucket.size == rules.width:
+        bucket.worst, index = 0, bucket.first
+        while index != NONE:
+            bucket.worst, index = max(bucket.worst, covers[index].promise), covers[index].next
 
 
 @kernel
@@ -100,23 +107,20 @@ def extend_covers(
     least: Longs,
     settings: Annotated[Array, RULES],
     covers: Annotated[Array, COVER],
-    sizes: Longs,
-    worst: Longs,
+    buckets: Annotated[Array, BUCKET],
     paid: Longs,
-    scratch: Annotated[Array, COVER],
 ) -> int:
     """Works until `rules.work` is used up. The last bucket collects the finished covers."""
-    rules, child = settings[0], scratch[0]
-    everything, last, width = (1 << len(fact_costs)) - 1, len(sizes) - 1, len(covers) // len(sizes)
+    rules, everything, last = settings[0], (1 << len(fact_costs)) - 1, len(buckets) - 1
     while rules.bucket < last:
-        if rules.next == sizes[rules.bucket]:
-            rules.bucket += 1
-            rules.next = 0
+        before = rules.extended
+        index = buckets[rules.bucket].first if before == NONE else covers[before].next
+        if index == NONE:
+            rules.bucket, rules.extended = rules.bucket + 1, NONE
             continue
         if rules.work <= 0:
             return PAUSED
-        index = rules.bucket * width + rules.next
-        rules.next += 1
+        rules.extended = index
         cover = covers[index]
         blocking = cover.wrong != 0
         need = cover.wrong if blocking else everything & ~cover.covered
@@ -191,16 +195,18 @@ def extend_covers(
                 if rules.exact:
                     return OVERFLOWED
                 continue
-            if promise >= worst[bucket]:
+            if promise >= buckets[bucket].worst:
                 continue
             if rules.exact and cost + (total(least, open_rows & ~reach) >> 10) > rules.bound:
                 continue
+            if rules.count == len(covers):
+                return OVERFLOWED
+            child = covers[rules.count]
             child.cost, child.promise, child.covered, child.facts = cost, promise, covered, facts
             child.right, child.wrong, child.anchor, child.reach = right, wrong, anchor, reach
             child.negatives = cover.negatives + (decision == NEGATIVE) if wrong else 0
             child.parent, child.decision, child.cd = index, decision, cd
             child.bought = option >= 0
-            rules.work -= 10
-            if not place(covers, sizes, worst, bucket, child, rules.exact != 0 and bucket != last):
-                return OVERFLOWED
+            rules.work -= PLACING
+            place(covers, buckets[bucket], rules, bucket == last)
     return FINISHED

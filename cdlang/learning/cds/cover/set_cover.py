@@ -1,5 +1,6 @@
 """Chooses, among candidate CDs, the cases that cover the examples most cheaply."""
 
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,8 @@ from cdlang.learning.costs import NODE, Costs
 
 BEAM_WIDTH = 6
 BEAM_BUCKETS = 40
-EXACT_WIDTH = 1 << 14
+MOST_COVERS = 1 << 19
+"""The partial covers that an exact search may hold."""
 SLICE = 1 << 22
 """Work between two looks at the clock."""
 
@@ -47,7 +49,7 @@ def good_covers(
 
 def cheapest_covers(problem: Problem, bound: int, budget: Budget) -> list[Cover] | None:
     """The cheapest covers within `bound`, if there are any. None if that was too much to settle."""
-    return _search(problem, bound, 0, NODE, EXACT_WIDTH, budget, exact=True)
+    return _search(problem, bound, 0, NODE, BEAM_WIDTH, budget, exact=True)
 
 
 def _search(
@@ -55,45 +57,42 @@ def _search(
 ) -> list[Cover] | None:
     candidates, fact_costs, costs = problem.candidates, problem.fact_costs, problem.costs
     # A decision that costs nothing still moves a cover on by a bucket.
-    buckets = max(0, bound) // grain + 2 * len(fact_costs) + 2
-    covers = np.empty(buckets * width, k.COVER)
+    buckets = np.empty(max(0, bound) // grain + 2 * len(fact_costs) + 2, k.BUCKET)
+    buckets.view(np.int64).reshape(-1, 4)[:] = k.NONE, k.NONE, 0, sys.maxsize
+    buckets[0] = 0, 0, 1, sys.maxsize
+    room = min(MOST_COVERS, max(0, budget.left) // k.PLACING) if exact else len(buckets) * width
+    covers = np.empty(room + 2, k.COVER)
     covers[0] = 0
-    sizes = np.zeros(buckets, np.int64)
-    sizes[0] = 1
-    worst = np.full(buckets, np.iinfo(np.int64).max)
-    settings = np.zeros(1, k.RULES)
-    settings[0] = (
-        *(bound, slack, grain, exact, problem.negatives),
-        *(costs.negative, costs.lone_case, costs.override, costs.crowding),
-        *(min(int(fact_costs.mean()) * 2 // 3, max(NODE, bound // len(fact_costs))), 0, 0, 0),
+    covers["next"][0] = k.NONE
+    row = min(
+        int(fact_costs.sum()) * 2 // (3 * len(fact_costs)), max(NODE, bound // len(fact_costs))
     )
+    weights = costs.negative, costs.lone_case, costs.override, costs.crowding
+    limits = bound, slack, grain, exact, problem.negatives
+    rules = np.array([(*limits, *weights, row, 0, width, 1, 0, k.NONE)], k.RULES)
     least = _least_shares(problem) if exact else fact_costs
-    paid, scratch = np.empty(buckets, np.int64), np.empty(1, k.COVER)
-    status = k.PAUSED
+    paid, status = np.empty(len(buckets), np.int64), k.PAUSED
     while status == k.PAUSED and (budget.left > 0 or not exact):
-        work = settings["work"] = min(SLICE, budget.left) if exact else SLICE
-        status = k.extend_covers(
-            candidates, fact_costs, least, settings, covers, sizes, worst, paid, scratch
-        )
-        budget.spend(work - int(settings["work"][0]))
+        work = rules["work"] = min(SLICE, budget.left) if exact else SLICE
+        status = k.extend_covers(candidates, fact_costs, least, rules, covers, buckets, paid)
+        budget.spend(work - int(rules["work"][0]))
     if status != k.FINISHED:
         return None
-    finished = np.arange(sizes[-1]) + (buckets - 1) * width
-    finished = finished[covers["cost"][finished] <= settings["bound"][0]]
-    finished = finished[np.argsort(covers["cost"][finished], kind="stable")[:BEAM_WIDTH]]
-    return [_read(covers, index) for index in finished]
+    found, index, bound = [], int(buckets["first"][-1]), int(rules["bound"][0])
+    while index != k.NONE:
+        if covers["cost"][index] <= bound:
+            found.append(_read(covers, index))
+        index = int(covers["next"][index])
+    return sorted(found, key=lambda cover: cover.cost)[:BEAM_WIDTH]
 
 
 def _least_shares(problem: Problem) -> Array:
     """For each row, the least that covering it can add to a cost, in 1024ths."""
     useful = problem.candidates[problem.candidates["right"] != 0]
     shares = (useful["cost"] << 10) // np.bitwise_count(useful["right"])
-    return np.array(
-        [
-            shares[useful["right"] >> row & 1 == 1].min(initial=fact_cost << 10)
-            for row, fact_cost in enumerate(problem.fact_costs)
-        ]
-    )
+    covering = useful["right"] >> np.arange(len(problem.fact_costs))[:, None] & 1 == 1
+    least: Array = np.where(covering, shares, sys.maxsize).min(axis=1, initial=sys.maxsize)
+    return np.minimum(least, problem.fact_costs << 10)
 
 
 def _read(covers: Array, index: int) -> Cover:
