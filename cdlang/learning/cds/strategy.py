@@ -22,7 +22,7 @@ from cdlang.models.words import Words
 
 # The work that `effort = 1` allows: before subproblems are tried, for a model that is convincing,
 # for one that is not, and for a search on the rows that resist.
-FIRST_WORK, USUAL_WORK, MOST_WORK, RESIDUE_WORK = 3e6, 10e6, 40e6, 6e6
+FIRST_WORK, USUAL_WORK, MOST_WORK, RESIDUE_WORK = 3e6, 10e6, 20e6, 6e6
 
 MOST_RESIDUE_EFFORT = 16
 """That search has a bank of its own, which has to stay small beside the first."""
