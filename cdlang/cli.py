@@ -1,5 +1,7 @@
 """The `cdlang` command. It imports as little as it can, as the prompt has to be up at once."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -11,6 +13,9 @@ from cdlang.exit_statuses import INTERRUPTED
 def main() -> None:
     # While modules load there is nothing to lose, and Python would mangle a KeyboardInterrupt.
     usual = signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+    # Loading makes no garbage, and a last collection would free nothing that matters.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # as scripts are
     if len(sys.argv) == 1 and sys.stdin and sys.stdin.isatty():

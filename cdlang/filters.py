@@ -130,6 +130,8 @@ def fill_column(
     from cdlang.language.printer import model_source
     from cdlang.runtime.filling import learn_column, name_for, partly_filled, wanted_for
 
+    if save and save.suffix.lower() not in (".cd", ".py"):
+        raise CdlangError("a model is saved as .cd, or exported as .py")
     wanted, name, target = wanted_for(column, question), name_for(column), into or STANDARD_OUTPUT
     with _readable_twice(STANDARD_INPUT if str(file) == "-" else file) as path:
         table_file = TableFile(path, split=usual_split(path), **how)

@@ -124,3 +124,42 @@ def test_a_script_is_never_overwritten_with_a_table(into):
     ran = invoke("run", "-c", f'import "library"; apply domain to "a.csv" into "{into}"')
     assert ran.exit_code == 1 and ran.stderr.startswith("error:")
     assert Path("m.cd").read_text() == Path("library").read_text() == DOMAIN
+
+
+def test_learning_on_the_spot():
+    examples = ("-e", "-5 kg", "-5", "-e", "12 kg", "12")
+    assert piped("apply", *examples, input="7 kg\n\n-30 kg\n")[:2] == (0, "7\n\n-30\n")
+
+
+STAFF = '\ufeffn;First;Last;Login\r\n1;Nora;"Quill";nquill\r\n2;Abe;Tarn;atarn\r\n\r\n{}'
+
+
+def test_fill_changes_only_the_empty_cells_and_its_rule_can_be_kept():
+    Path("a.csv").write_bytes(STAFF.format("3;Ida;Moss;\r\n4;;;").encode())
+    ran = invoke("fill", "a.csv", "login", "--into", "b.csv", "--save", "login.cd")
+    assert Path("b.csv").read_bytes() == STAFF.format("3;Ida;Moss;imoss\r\n4;;;").encode()
+    assert 'filled 1 cell of "Login"' in ran.stderr and "1 row had no answer" in ran.stderr
+    Path("new.csv").write_text("last,first\nLark,Eve\n")
+    invoke("apply", "login.cd", "new.csv", "--into", "b.csv")
+    assert Path("b.csv").read_text() == "last,first,answer\nLark,Eve,elark\n"
+
+
+def test_fill_in_a_pipe():
+    filled = piped("fill", "-", "Login", input=STAFF.format("3;Ida;Moss;"))
+    assert filled[:2] == (0, STAFF.format("3;Ida;Moss;imoss"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["logn", "--into", "b.csv"], "did you mean `login`"),
+        (["login", "--into", "a.csv"], "is the file that is being read"),
+        (["note", "--into", "b.csv"], "nothing to learn from"),
+        (["login", "--into", "b.csv", "--save", "a.csv"], "saved as .cd"),
+    ],
+)
+def test_what_fill_refuses(arguments, message):
+    Path("a.csv").write_text(content := "name,login,note\nIda,ida,\nAbe,,\n")
+    ran = invoke("fill", "a.csv", *arguments)
+    assert ran.exit_code == 1 and message in ran.stderr
+    assert Path("a.csv").read_text() == content and not Path("b.csv").exists()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.customers import customers, write_export
+from cdlang.api.examples import cells_in
 from cdlang.learning.settings import Settings
 from cdlang.models.dataset import Dataset, Example
 from cdlang.runtime.lessons import learn_again
@@ -44,7 +45,10 @@ def on_prose(path: Path, set_aside: bool = True, verbose: bool = False) -> None:
 
 
 def _finds(rows: list[list[str]]) -> dict[str, float]:
-    questions, wanted = [tuple(row[:-1]) for row in rows], [row[-1] for row in rows]
+    questions, wanted = (
+        [cells_in(x if isinstance(x, str) else tuple(x))[0] for x, _ in rows],
+        [x for _, x in rows],
+    )
     dataset = Dataset((Example(questions[0], wanted[0]),), unlabelled=tuple(questions[1:]))
     learned = learn_again("m", dataset, Settings(), Monitor(), None)
     rivals = [rival.model for rival in learned.rivals]

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
-from cdlang.models.bulk import TextAnswerer, text_answerer
+from cdlang.models.bulk import text_answerer
 from cdlang.models.model import Model
 from cdlang.models.resemblance import unlike_examples
 from cdlang.models.words import Cells, composed
@@ -14,6 +15,11 @@ from cdlang.support.text import counted, quoted
 from cdlang.tables.columns import Wanted, folded, taken_column
 from cdlang.tables.formats import check_copy
 from cdlang.tables.table import Answers, Block, Table, Target
+
+REMEMBERED = 4_096
+"""The answers that are kept, as a real column repeats its dates, places and amounts."""
+SHORT_ROWS = 100
+"""A block of this many rows has short ones, which take little memory to keep."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +124,7 @@ def check_targets(table: Table, path: Path, targets: Sequence[Target]) -> None:
 class _Column:
     def __init__(self, job: Job, table: Table) -> None:
         self.job, self.table, self.answer = job, table, text_answerer(job.model)
+        self.answer_again = lru_cache(REMEMBERED)(self.answer)
         self.indices = table.find(job.wanted).question
         name = job.target if isinstance(job.target, str) else table.names[job.target]
         if job.target in self.indices:
@@ -155,7 +162,7 @@ class _Column:
 
     def _ask(self, questions: list[Cells], monitor: Monitor) -> list[str | None]:
         answers: list[str | None] = []
-        answer: TextAnswerer = self.answer
+        answer = self.answer_again if len(questions) >= SHORT_ROWS else self.answer
         for question in questions:
             if monitor.stop_requested:
                 raise KeyboardInterrupt

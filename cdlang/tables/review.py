@@ -1,9 +1,10 @@
 """Finding the rows that may be wrong: they are grouped, and the most doubtful group comes first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
+from itertools import repeat
 from typing import NamedTuple
 
 from cdlang.models.bulk import Origin, origin_finder
@@ -84,7 +85,8 @@ class _Kind(NamedTuple):
     """Both are exact: they tell the lengths of numbers apart."""
     origin: Origin
     is_example: bool
-    is_disputed: bool
+    disputes: int
+    """How many rival models answer it differently."""
     has_changed: bool
 
 
@@ -100,14 +102,14 @@ def review(
     answered = _answered(model, questions, monitor or Monitor())
     answers = [answer for answer, _ in answered]
     given = {example.question for example in examples}
-    disputed = _disputed(model, questions, answers, rivals)
+    disputes = _disputes(model, questions, answers, rivals)
     before = after.answers_before if after else answers
     facts = zip(
         question_shapes(model, questions, exact=True),
         text_shapes([answer or "" for answer in answers], exact=True),
         [origin for _, origin in answered],
         map(given.__contains__, questions),
-        map(disputed.__contains__, questions),
+        map(disputes.get, questions, repeat(0)),
         [old is not None and old != new for old, new in zip(before, answers, strict=True)],
         strict=True,
     )
@@ -144,16 +146,17 @@ def _answered(model: Model, questions: Sequence[Cells], monitor: Monitor) -> lis
     return list(map(dict(zip(distinct, found, strict=True)).__getitem__, questions))
 
 
-def _disputed(
+def _disputes(
     model: Model, questions: Sequence[Cells], answers: list[str | None], rivals: Sequence[Model]
-) -> Collection[Cells]:
+) -> Counter[Cells]:
     rows = sample_of(questions, model, RIVALS_ROWS) if rivals else []
-    return {
-        questions[row]
+    given = {questions[row]: answers[row] for row in rows}
+    return Counter(
+        question
         for find in map(forgiving_finder, rivals)
-        for row in rows
-        if find(questions[row])[0] not in (None, answers[row])
-    }
+        for question, answer in given.items()
+        if find(question)[0] not in (None, answer)
+    )
 
 
 class _Judge:
@@ -206,12 +209,13 @@ class _Judge:
         is_usual = self.answer_counts[answer_shape] >= USUAL_SHARE * self.answered
         if answer_shape not in self.given and not is_usual:
             doubts |= Doubt.ODD_ANSWER
-        return doubts | Doubt.DISPUTED if kind.is_disputed else doubts
+        return doubts | Doubt.DISPUTED if kind.disputes else doubts
 
-    def _novelty(self, kind: _Kind) -> tuple[bool, ...]:
+    def _novelty(self, kind: _Kind) -> tuple[int, ...]:
         return (
             not kind.is_example,
             kind.has_changed,
+            kind.disputes,
             kind.answer_shape not in self.given_exactly,
             kind.question_shape not in self.seen_exactly,
         )

@@ -17,7 +17,6 @@ from cdlang.display.text import first_few, source_text
 from cdlang.language import syntax
 from cdlang.language.printer import fact_source, rule_source, with_distinct_names
 from cdlang.learning.committee import answers_of
-from cdlang.models.cd.notation import case_text
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Case, Model
 from cdlang.models.rules.expressions import Rule
@@ -72,7 +71,7 @@ class ModelView(Rows):
 def _case_source(case: Case) -> str:
     """A rule is written out. A CD is only named, as it is drawn below."""
     rules = [program for program in case.programs if isinstance(program, Rule)]
-    heading = [] if rules == list(case.programs) == [case.positive] else [case_text(case)]
+    heading = [] if rules == list(case.programs) == [case.positive] else [case.source]
     return "\n  ".join([*heading, *map(rule_source, rules)])
 
 
