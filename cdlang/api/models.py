@@ -151,5 +151,6 @@ def learn(
     from cdlang.runtime.lessons import learn_model
 
     with watching(progress) as host:
-        learned = learn_model(name, dataset, settings, host, using.program if using else None)
+        known, known_name = (using.program, using.name) if using else (None, "")
+        learned = learn_model(name, dataset, settings, host, known, known_name)
     return Model(learned.model, name, learned)

@@ -18,7 +18,7 @@ from cdlang.tables.table import Answers, Block, Table, Target
 
 REMEMBERED = 4_096
 """The answers that are kept, as a real column repeats its dates, places and amounts."""
-SHORT_ROWS = 100
+SHORT_ROWS = 200
 """A block of this many rows has short ones, which take little memory to keep."""
 
 

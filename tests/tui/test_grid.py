@@ -7,6 +7,7 @@ import pytest
 from textual import events
 
 from benchmarks.customers import customers, write_export
+from cdlang.models.bulk import text_answerer
 from cdlang.tables.columns import Wanted
 from cdlang.tables.rows import read_rows
 from cdlang.tables.table import TableFile
@@ -116,11 +117,13 @@ async def test_the_workbench_keeps_what_was_corrected(model, unsaved):
     Path("a.cd").write_text(f'dataset d from "mail.csv" with answer = "host"\n{model}')
     async with driving(lambda: Workbench(Path("a.cd"))) as user:
         scope = user.screen.runner.session.scope
-        await user.wait(lambda: 'mail.after("@")' in user.text and not user.screen.runner.busy)
+        await user.wait(lambda: '.after("@")' in user.text and not user.screen.runner.busy)
         await user.press("g")
-        await settled(user)
+        grid = await settled(user)
+        while grid.column.questions[grid.rows.row] != ("none",):
+            await user.press("down")
         await correct(user, "unknown")
         await user.press("escape")
         await user.wait("1 correction joined")
     assert [name for name in scope if scope[name].unsaved] == unsaved
-    assert [fact.answer for fact in scope.model("m").facts] or "unknown" in str(scope.model("m"))
+    assert text_answerer(scope.model("m"))(("none",)) == "unknown"

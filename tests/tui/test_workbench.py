@@ -113,7 +113,7 @@ async def test_teaching_in_a_dialog():
         await user.press("escape")
         await finished(user)
         *_, added = rows = bench.scope.dataset("d").train
-        assert (len(rows), added.answer, bench.scope["d"].unsaved) == (3, (guess,), True)
+        assert (len(rows), added.answer, bench.scope["d"].unsaved) == (3, guess, True)
 
 
 async def test_a_typed_teach_brings_its_model_and_dataset_into_view():
@@ -180,7 +180,7 @@ async def test_what_was_learned_is_never_dropped_without_asking():
         await user.press("enter", "ctrl+u")
         await user.enter("new.cd")
         await user.wait(lambda: user.app.return_code == 0)
-    assert Path("m.cd").read_text() == "old" and "model m {" in Path("new.cd").read_text()
+    assert Path("m.cd").read_text() == "old" and "rule m = " in Path("new.cd").read_text()
 
 
 async def test_training_typing_and_sampling():
