@@ -56,7 +56,7 @@ def _codes(rows: Sequence[tuple[Items, Items]]) -> Iterator[float]:
 
 def _choices(items: Items) -> float:
     if not items or not isinstance(items[0], int | Decimal):
-        return 2**BITS_OF_NEW_ITEM
+        return 1 << BITS_OF_NEW_ITEM
     places = max(-int(Decimal(item).as_tuple().exponent) for item in items)
-    spread: float = float(max(items) - min(0, *items))
+    spread = float(max(items) - min(0, *items))
     return max(2.0, spread * math.pow(10, places) + 1)

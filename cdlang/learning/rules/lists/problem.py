@@ -34,8 +34,10 @@ from cdlang.models.rules.operators.summaries import NUMBER_LIST
 
 Row = tuple[Sequence[str], str]
 
-SHARE_FOR_TEXT = 0.04
+SHARE_FOR_TEXT = 0.02
 """Where the values stand within other text, a rule over text is likelier, and users wait less."""
+SHARE_FOR_COLUMNS = 0.1
+"""For one number, from several columns of numbers."""
 SHARE_WITH_EVIDENCE = 0.25
 """With a known model, or with enough rows of words to bear out a long rule."""
 ENOUGH_ROWS = 6
@@ -82,8 +84,11 @@ class Problem:
     def share_of_work(self) -> float:
         if self.is_all_numbers:
             return 1
-        are_words = self.fields[0].kind == TEXTS and len(self.rows) >= ENOUGH_ROWS
-        return SHARE_WITH_EVIDENCE if self.known or are_words else SHARE_FOR_TEXT
+        wanted = [each.kind for each in self.fields]
+        if self.known or (wanted == [TEXTS] and len(self.rows) >= ENOUGH_ROWS):
+            return SHARE_WITH_EVIDENCE
+        columns = sum(each.kind == NUMBER for each in self.inputs.values())
+        return SHARE_FOR_COLUMNS if wanted == [NUMBER] and columns > 1 else SHARE_FOR_TEXT
 
     def solve(self, bound: int, all_rows: int, work: Work) -> None:
         """`all_rows` counts those too that a rule will be checked on."""
