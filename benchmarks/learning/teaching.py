@@ -8,7 +8,7 @@ import statistics
 from dataclasses import replace
 
 from benchmarks.learning.families import FAMILIES, Draw, draw_rows
-from benchmarks.learning.trial import accuracy, attempt
+from benchmarks.learning.trial import accuracy, as_text, attempt
 from cdlang.learning.settings import Settings
 from cdlang.learning.teaching import teach
 from cdlang.support.progress import Monitor
@@ -48,23 +48,23 @@ def _compare(family, seed):
     Draw(seed, False).shuffle(pool)
     dataset = replace(given, train=start, test=(*pool, *given.test))
 
-    answers = {row.question: row.answer for row in pool}
+    rows = {row.as_text(dataset.split).question: row for row in pool}
     taught = teach(
-        replace(dataset, test=()),
-        Settings(),
+        as_text(replace(dataset, test=())),
+        Settings(rules=False),
         Monitor(),
-        lambda query: answers[query.question],
-        list(answers),
+        lambda query: rows[query.question].as_text(dataset.split).answer,
+        list(rows),
         most=MOST,
     )
-    chosen = taught.dataset.train[len(start) :]
-    right = accuracy(taught.learned.model, dataset.test) == 1
+    chosen = taught.dataset.in_words().train[len(start) :]
+    right = accuracy(taught.learned.model, as_text(dataset).test) == 1
     return _needed(dataset, pool), _needed(dataset, chosen), taught.asked, right
 
 
 def _needed(dataset, rows):
     """How many of `rows` give the right model. A failure counts as the most allowed."""
     for count in range(min(len(rows), MOST) + 1):
-        if attempt(replace(dataset, train=(*dataset.train, *rows[:count]))).solved:
+        if attempt(replace(dataset, train=(*dataset.train, *rows[:count])), rules=False).solved:
             return count
     return MOST

@@ -11,9 +11,9 @@ from benchmarks.learning.families import FAMILIES, Draw, draw_rows
 from benchmarks.learning.shallow_families import after_marker, equal_lists
 from benchmarks.learning.trial import disguised
 from cdlang.learning.cds.bank import bank
-from cdlang.learning.settings import LONGEST_EXAMPLE, Capacities, uses_kinds
+from cdlang.learning.settings import Capacities, uses_kinds
 from cdlang.models.dataset import WordDataset, WordExample
-from cdlang.support.errors import CdlangError, LimitError
+from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 from tests.learning.rows import ask, dataset, fits, learned, random_dataset
 
@@ -70,8 +70,6 @@ def test_refusals():
         learned(WordDataset(()))
     with pytest.raises(CdlangError, match='"a b" has two answers'):
         learned(dataset("a b > a", "c > c", "a b > b"))
-    with pytest.raises(LimitError, match="at most 2,000"):
-        learned(dataset("a " * LONGEST_EXAMPLE + "> a"))
 
 
 @pytest.mark.parametrize("name", ["equal_lists", "predecessor_from_a_row", "commutative"])

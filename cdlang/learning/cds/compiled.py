@@ -6,7 +6,6 @@ A kernel's annotations are its signature, so all of them can be loaded before a 
 import hashlib
 import inspect
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -59,16 +58,14 @@ def helper(function: Function) -> Function:
     return cast(Function, numba.njit(**inlined)(function))
 
 
-def load_kernels(monitor: Monitor) -> float:
-    """Waits for the kernels or for a stop, and returns the seconds that it waited."""
-    started = time.perf_counter()
+def load_kernels(monitor: Monitor) -> None:
+    """Waits for the kernels or for a stop."""
     loader, told = _loader(len(_kernels)), False
     while loader.is_alive() and not monitor.stop_requested:
         if not told and any(each.stats.cache_misses for each in _kernels):
             monitor.notify(COMPILING)
             told = True
         loader.join(TICK)
-    return time.perf_counter() - started
 
 
 @cache

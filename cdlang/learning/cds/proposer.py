@@ -1,5 +1,6 @@
 """The way into the search for CDs. It loads numba only when there is something to search."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -76,10 +77,12 @@ def propose_cds(
     if not task.examples or task.bound <= task.least_cost:
         return _facts_only(task, "exhausted")
 
+    started = time.perf_counter()
     from cdlang.learning.cds.compiled import load_kernels
     from cdlang.learning.cds.refinement import Refinement
 
-    clock.discount(load_kernels(clock.monitor))
+    load_kernels(clock.monitor)
+    clock.discount(time.perf_counter() - started)
     if clock.monitor.stop_requested:
         return _facts_only(task, "interrupted")
     search = Refinement(task, clock)

@@ -52,11 +52,13 @@ class Pool:
         written: Sequence[Written] = (),
     ) -> None:
         self.tapes, self._write, self._written = tapes, write, written
-        columns = [np.ascontiguousarray(column, np.int64) for column in verdicts]
+        sources, own, defined, right = (np.ascontiguousarray(x, np.int64) for x in verdicts)
         labels = tapes.label_rows
-        room = (len(verdicts.sources) + 1) * min(len(labels), len(tapes.answers) // support + 1)
+        room = (len(sources) + 1) * min(len(labels), len(tapes.answers) // support + 1)
         listed = np.empty(room + len(labels) + len(written), CANDIDATE)
-        count = _list_candidates(*columns, labels, support, costs.cd, costs.constant_answer, listed)
+        count = _list_candidates(
+            sources, own, defined, right, labels, support, costs.cd, costs.constant_answer, listed
+        )
         for index, each in enumerate(written):
             listed[count] = each.cost, each.defined, each.right, each.wrong, index, WRITTEN
             count += 1

@@ -91,8 +91,9 @@ def _least_shares(problem: Problem) -> Array:
     useful = problem.candidates[problem.candidates["right"] != 0]
     shares = (useful["cost"] << 10) // np.bitwise_count(useful["right"])
     covering = useful["right"] >> np.arange(len(problem.fact_costs))[:, None] & 1 == 1
-    least: Array = np.where(covering, shares, sys.maxsize).min(axis=1, initial=sys.maxsize)
-    return np.minimum(least, problem.fact_costs << 10)
+    least = np.where(covering, shares, sys.maxsize).min(axis=1, initial=sys.maxsize)
+    capped: Array = np.minimum(least, problem.fact_costs << 10)
+    return capped
 
 
 def _read(covers: Array, index: int) -> Cover:

@@ -52,7 +52,12 @@ class Judge:
         """One for which `examples` are all that there are."""
         longest = max(len(example.question) + 1 for example in examples)
         # A runaway candidate has to fail fast, and no useful one comes near these.
-        limits = Limits(steps=2_000 + 40 * longest**2, depth=4 + longest, rounds=40 + 4 * longest, words=8 + longest)
+        limits = Limits(
+            steps=2_000 + 40 * longest**2,
+            depth=4 + longest,
+            rounds=40 + 4 * longest,
+            words=8 + longest,
+        )
         answers = {example.question: example.answer for example in examples}
         answers |= {fact.question: fact.answer for fact in task.known_facts}
         return cls(task, Machine(answers, task.lexicon, limits), examples, clock)
