@@ -81,7 +81,7 @@ def cleaned(path: Path, source: str, wanted: list[str]) -> Cleaning:
     rows = read_rows(TableFile(path, split="tokens"), Wanted((source,), labelled=False))
     column, monitor = column_from(rows, [0], []), Monitor()
     reviewed, worsened, unannounced = column.work_out(column.version, monitor), 0, 0
-    while column.corrections < MOST_CORRECTIONS:
+    for _ in range(MOST_CORRECTIONS):
         shown = [group.rows[0] for group in reviewed.groups[:LOOKED_AT]]
         row = next((row for row in shown if reviewed.answers[row] != wanted[row]), None)
         if row is None:
@@ -97,7 +97,7 @@ def cleaned(path: Path, source: str, wanted: list[str]) -> Cleaning:
             worsened += 1
             unannounced += changes.changed + changes.lost < len(spoiled) or not spoiled <= doubted
     wrong = sum(answer != right for answer, right in zip(reviewed.answers, wanted, strict=True))
-    return Cleaning(column.corrections, wrong, worsened, unannounced)
+    return Cleaning(len(column.corrections), wrong, worsened, unannounced)
 
 
 def on_the_export() -> None:

@@ -6,6 +6,7 @@ from rich.text import Text
 from cdlang.display.models import dataset_summary
 from cdlang.display.render import render
 from cdlang.display.text import answer_text, lines, plain
+from cdlang.language.printer import row_source
 from cdlang.runtime.table_results import Applied, Corrected, DatasetRead, ModelTaught, Reviewed
 from cdlang.support.text import counted, listed, quoted, quoted_cells, shortened
 
@@ -57,7 +58,8 @@ def _corrected(result: Corrected) -> RenderableType:
     parts = [f"wrote {path}" for path in result.written]
     if result.corrections:
         name = result.lesson.dataset_name if result.lesson else result.name
-        parts.append(_joined(counted(result.corrections, "correction"), name))
+        parts.append(_joined(counted(len(result.corrections), "correction"), name))
+        parts += [f"    {row_source(example)}" for example in result.corrections]
     return plain("\n".join(parts) or f"{result.name} is as it was", "dim")
 
 

@@ -83,11 +83,10 @@ class Column:
         return self.version not in (self.first, self.written)
 
     @property
-    def corrections(self) -> int:
-        version, count = self.version, 0
-        while version.before:
-            version, count = version.before, count + 1
-        return count
+    def corrections(self) -> tuple[Example, ...]:
+        """The examples that were typed, or typed again."""
+        given = set(map(id, self.first.examples))
+        return tuple(each for each in self.version.examples if id(each) not in given)
 
     def answer(self, row: int, version: Version | None = None) -> str | None:
         return (version or self.version).answer(row, self.questions[row])
@@ -142,7 +141,7 @@ class Column:
         version = self.version
         if isinstance(self.target, str):
             return Job(version.model, self.target, self.asked)
-        corrected = {x.question for x in set(version.examples) - set(self.first.examples)}
+        corrected = {example.question for example in self.corrections}
         return Job(version.model, self.rows.indices[self.target], self.asked, frozenset(corrected))
 
     def _with(self, examples: tuple[Example, ...], questions: Sequence[Cells]) -> Dataset:

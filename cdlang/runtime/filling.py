@@ -35,8 +35,11 @@ def name_for(column: str) -> str:
     return name if name.isidentifier() and name not in RESERVED else f"column_{name}".strip("_")
 
 
-def learn_column(dataset: Dataset) -> tuple[Dataset, Learned]:
-    """Learns from every other column, and again from only those that turned out to matter."""
+def learn_column(dataset: Dataset, least_examples: int = 1) -> tuple[Dataset, Learned]:
+    """Learns from every other column, and again from only those that turned out to matter.
+
+    It keeps all the columns if its rule rests on fewer than `least_examples`.
+    """
     name = name_for(dataset.answer_column or "")
     if not dataset.train:
         raise CdlangError(
@@ -46,7 +49,8 @@ def learn_column(dataset: Dataset) -> tuple[Dataset, Learned]:
         )
     learned = learn_again(name, dataset, Settings(), Monitor(), None)
     read = cells_read(learned.model)
-    if len(read) < len(dataset.columns) and (narrow := _narrowed(dataset, read)):
+    is_settled = len(dataset.train) - len(learned.model.facts) >= least_examples
+    if is_settled and len(read) < len(dataset.columns) and (narrow := _narrowed(dataset, read)):
         return narrow, learn_again(name, narrow, Settings(), Monitor(), None)
     return dataset, learned
 

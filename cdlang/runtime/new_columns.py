@@ -8,6 +8,9 @@ from cdlang.runtime.correcting import Column, Version
 from cdlang.runtime.filling import learn_column, name_for, partly_filled, wanted_for
 from cdlang.tables.rows import Rows
 
+SETTLING_EXAMPLES = 2
+"""With fewer, a correction may yet show that the answers come from another column."""
+
 
 def column_from(rows: Rows, sources: Sequence[int], taken: Sequence[str]) -> Column:
     """A new column, with no examples yet."""
@@ -23,7 +26,7 @@ def column_to_fill(rows: Rows, target: int, sources: Sequence[int]) -> Column:
     dataset = partly_filled(rows.file, wanted_for(heading, (rows.names[at] for at in sources)))
     first = _unlearned(dataset)
     if dataset.train:
-        dataset, learned = learn_column(dataset)
+        dataset, learned = learn_column(dataset, SETTLING_EXAMPLES)
         first = Version(learned.model, dataset.train, learned)
     sources = [rows.names.index(name) for name in dataset.columns]
     return Column(name_for(heading), rows, sources, target, first, dataset)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cdlang.models.dataset import Dataset
+from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Model
 from cdlang.runtime.model_results import ModelLearned
 from cdlang.runtime.results import Result
@@ -73,7 +73,7 @@ class Corrected(Result):
     """What was done in the grid."""
 
     name: str
-    corrections: int
+    corrections: tuple[Example, ...]
     lesson: Lesson | None
     written: tuple[Path, ...]
 

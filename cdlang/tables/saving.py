@@ -12,7 +12,8 @@ from cdlang.support.text import quoted, quoted_cells
 from cdlang.tables.columns import ANSWER_NAMES, QUESTION_NAMES, ROLE, folded
 from cdlang.tables.dialect import Dialect
 from cdlang.tables.formats import format_of
-from cdlang.tables.formulas import NO_ANSWER, guarded
+from cdlang.tables.formulas import guarded
+from cdlang.tables.table import is_empty
 
 
 class Entry(NamedTuple):
@@ -96,7 +97,7 @@ def _rows(entries: list[Entry], names: Cells, delimiter: str = "") -> list[Cells
             )
         cells = tuple(guarded(text, delimiter) for text in texts) if delimiter else texts
         telling = texts[-1] if role == "train" else texts[0] if role == "unlabelled" else ""
-        is_plain &= cells == texts != rows[0][:-1] and telling.strip() not in ("", NO_ANSWER)
+        is_plain &= cells == texts != rows[0][:-1] and not is_empty(telling)
         rows.append((*cells, role))
     return [row[:-1] for row in rows] if is_plain else rows
 

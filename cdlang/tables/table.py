@@ -54,6 +54,10 @@ Writer = Callable[[Block, Sequence[Answers]], None]
 """Takes a block, and its answers for each target."""
 
 
+def is_empty(cell: str) -> bool:
+    return cell.strip() in ("", NO_ANSWER)
+
+
 class Table(ABC):
     names: list[str]
     """Of all its columns."""
@@ -83,7 +87,7 @@ class Table(ABC):
 
     def answers(self, block: Block, index: int) -> list[str | None]:
         """A column, with None for the cells that are not filled in."""
-        return [None if x.strip() in ("", NO_ANSWER) else x for x in self.column(block, index)]
+        return [None if is_empty(x) else x for x in self.column(block, index)]
 
     def questions(self, block: Block, indices: Sequence[int] = ()) -> list[Cells]:
         columns = [self.column(block, index) for index in indices or self.columns.question]

@@ -1,6 +1,7 @@
 """The grid, from the table that one has to the file that one keeps."""
 
 import csv
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -63,8 +64,9 @@ async def test_two_columns_are_cleaned_and_written_together():
             await user.press(*keys)
             grid = await settled(user)
             wanted = [customer.clean[source] for customer in made]
+            tries = count()
             while grid.column.version.review.answers != wanted:
-                assert grid.column.corrections < 6
+                assert next(tries) < 6
                 await correct(user, wanted[grid.rows.row])
             await user.press("escape")
         await user.press("q")

@@ -9,14 +9,15 @@ from textual import events
 from textual.strip import Strip
 
 from cdlang.display.doubts import group_heading
-from cdlang.models.resemblance import BETWEEN_CELLS
+from cdlang.models.resemblance import BETWEEN_CELLS, cells_read
+from cdlang.models.words import Cells
 from cdlang.runtime.correcting import Column
 from cdlang.tables.review import Group
-from cdlang.tui.grid.cells import GAP, cell, width_for
+from cdlang.tui.grid.cells import GAP, MEASURED_ROWS, cell, width_for
 from cdlang.tui.rows import Rows
 
 FOLDED_ROWS = 3
-MEASURED_ROWS = 200
+LONGEST_CELL = 300
 EXAMPLE, CHANGED = ("✓", "green"), ("●", "magenta")
 
 
@@ -31,8 +32,7 @@ class AnswerRows(Rows, can_focus=False):
         """The shapes whose groups show all their rows."""
         self._starts = [0]
         """The line of each group's heading, and last the number of lines."""
-        questions = map(BETWEEN_CELLS.join, column.questions[:MEASURED_ROWS])
-        self._question_width = width_for([*questions, self._question_name], 200)
+        self._measure()
         self._number_width = max(4, len(str(column.rows.lines[-1])))
 
     @property
@@ -48,6 +48,7 @@ class AnswerRows(Rows, can_focus=False):
         self.grouped_by = self.column.version
         assert self.grouped_by.review
         self.groups = self.grouped_by.review.groups
+        self._measure()
         self._lay_out(keeping)
 
     def unfold(self, unfolded: bool) -> None:
@@ -66,7 +67,7 @@ class AnswerRows(Rows, can_focus=False):
         if y:
             return super().text_at(y)
         heading = _answer_text(self.column.heading, "")
-        return self._columns("line", Text(" "), self._question_name, heading, "bold")
+        return self._columns("line", Text(" "), self._joined(self.column.asked), heading, "bold")
 
     def render_line(self, y: int) -> Strip:
         """The cursor shows, though the focus is on the editor."""
@@ -90,9 +91,14 @@ class AnswerRows(Rows, can_focus=False):
     def on_cursor(self, line: int) -> bool:
         return bool(self.entries) and line == self.entries[self.cursor]
 
-    @property
-    def _question_name(self) -> str:
-        return BETWEEN_CELLS.join(self.column.asked)
+    def _measure(self) -> None:
+        """Of a question's cells, only those that the model reads are shown."""
+        self._read = cells_read(self.grouped_by.model)
+        questions = [self.column.asked, *self.column.questions[:MEASURED_ROWS]]
+        self._question_width = width_for(map(self._joined, questions), LONGEST_CELL)
+
+    def _joined(self, question: Cells) -> str:
+        return BETWEEN_CELLS.join(question[at] for at in self._read)
 
     def _shown(self, group: Group) -> int:
         is_whole = group.shape in self.unfolded or len(self.groups) == 1
@@ -136,7 +142,7 @@ class AnswerRows(Rows, can_focus=False):
         text = _answer_text(answer, "bold green" if is_example else "")
         if before not in (None, answer):
             text.append("  was ", "dim").append_text(_answer_text(before, "dim"))
-        return self._columns(str(column.rows.lines[row]), mark, BETWEEN_CELLS.join(question), text)
+        return self._columns(str(column.rows.lines[row]), mark, self._joined(question), text)
 
     def _columns(self, line: str, mark: Text, question: str, answer: Text, style: str = "") -> Text:
         width = min(self._question_width, (self.room - self._number_width) * 11 // 20)
@@ -149,4 +155,4 @@ class AnswerRows(Rows, can_focus=False):
 def _answer_text(answer: str | None, style: str) -> Text:
     if not answer:
         return Text("?" if answer is None else '""', "dim")
-    return cell(answer, width_for([answer], 300), style)
+    return cell(answer, width_for([answer], LONGEST_CELL), style)

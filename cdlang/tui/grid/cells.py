@@ -8,6 +8,8 @@ from rich.text import Text
 from cdlang.support.text import printable
 
 GAP = "  "
+MEASURED_ROWS = 200
+"""The rows that decide how wide a column is."""
 
 
 def cell(text: str, width: int, style: str = "") -> Text:

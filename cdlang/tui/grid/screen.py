@@ -56,7 +56,7 @@ class Grid(Screen[None]):
     """Letters are typed into the cell, as in a spreadsheet, so the commands are other keys."""
 
     AUTO_FOCUS = "#answer"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "stop", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
 
     def __init__(self, column: Column, others: Sequence[Column] = ()) -> None:
         """`others` are columns of the same file, which are written with this one."""
@@ -78,7 +78,7 @@ class Grid(Screen[None]):
 
     def on_unmount(self) -> None:
         self._grouping.stop_requested = True
-        self.action_stop()
+        self._stop_learning()
 
     def say(self, text: Text) -> None:
         self.status.update(text, layout=False)
@@ -190,7 +190,13 @@ class Grid(Screen[None]):
     def action_unfold(self, unfolded: bool) -> None:
         self.rows.unfold(unfolded)
 
-    def action_stop(self) -> None:
+    def action_interrupt(self) -> None:
+        if self._learning:
+            self._stop_learning()
+        else:
+            self.action_escape()
+
+    def _stop_learning(self) -> None:
         if self._learning:
             self._learning.stop_requested = True
 
@@ -205,7 +211,7 @@ class Grid(Screen[None]):
 
     def action_leave(self) -> None:
         if self._learning:
-            self.action_stop()
+            self._stop_learning()
             self.set_timer(0.05, self.action_leave)  # the correction is kept, with the best so far
         elif self.is_active:
             self.dismiss()

@@ -18,16 +18,16 @@ from cdlang.support.errors import CdlangError
 from cdlang.support.text import counted, listed, printable, quoted
 from cdlang.tables.columns import ANSWER_NAMES, folded
 from cdlang.tables.rows import Rows as TableRows
+from cdlang.tables.table import is_empty
 from cdlang.tui.background import in_background
 from cdlang.tui.dialogs import Choice, Keys
-from cdlang.tui.grid.cells import GAP, cell, width_for
+from cdlang.tui.grid.cells import GAP, MEASURED_ROWS, cell, width_for
 from cdlang.tui.grid.keeping import write_file
 from cdlang.tui.grid.screen import Grid
 from cdlang.tui.key_bar import KeyBar, focusing
 from cdlang.tui.rows import Rows
 
 WIDEST_COLUMN = 28
-MEASURED_ROWS = 200
 
 
 class Cells(Rows):
@@ -75,7 +75,7 @@ class Cells(Rows):
     def _cells(self, row: int) -> list[str]:
         cells = list(self.table.cells[row])
         for at, column in self.worked_on.items():
-            cells[at] = cells[at] if cells[at].strip() else column.answer(row) or ""
+            cells[at] = (column.answer(row) or "") if is_empty(cells[at]) else cells[at]
         return [*cells, *(column.answer(row) or "" for column in self.added)]
 
     def _line(self, line: int) -> Text:
@@ -109,7 +109,7 @@ class Sheet(Screen[None]):
     def __init__(self, table: TableRows) -> None:
         super().__init__()
         self.table, self.cells, self.status = table, Cells(table), Static(id="said")
-        self.empty = [sum(not x.strip() for x in cells) for cells in zip(*table.cells, strict=True)]
+        self.empty = [sum(map(is_empty, cells)) for cells in zip(*table.cells, strict=True)]
         self.made_from: dict[tuple[int, ...], Column] = {}
 
     @property
