@@ -4,6 +4,7 @@ A fact is consulted before any case, also for a subproblem. So in a recursion on
 correct rows fail, and they have to be facts too. The user should be sent to the slip alone.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,57 +12,53 @@ from cdlang.learning.budget import Clock
 from cdlang.learning.cds.judging.judge import Judge, Judged
 from cdlang.learning.cds.task import Task
 from cdlang.models.dataset import WordExample
+from cdlang.models.words import Words
 from cdlang.support.progress import Monitor
 
-MOST_TROUBLES = 12
-"""With more doubtful facts than this, they are not a few slips, and none is traced to another."""
+MOST_TRIALS = 24
+"""Of leaving a fact out. With more doubtful facts than this, they are not a few slips."""
 
 
 def with_slips(task: Task, best: Judged) -> Judged:
     """The model of all the task's rows, with its facts in their order."""
-    whole, slips = best, best.unexplained
+    whole = best
     if task.set_aside:
         whole = _judge(task, best, task.rows) or Judged.facts_only(task, task.rows)
         if not whole.model.cases:
             return whole
-    aside = [row for row in task.set_aside if row in set(whole.facts)]
-    if any(cd.is_deep for cd in best.model.cds):
-        slips = _blame(task, best, aside)
-    facts, unexplained = (task.in_order(rows) for rows in (whole.facts, (*slips, *aside)))
+    kept = set(whole.facts)
+    slips = [row for row in task.set_aside if row in kept]
+    slips += _blame(task, best, slips) if best.model.is_deep else best.unexplained
+    facts = task.in_order(whole.facts)
     model = task.model(whole.model.cases, facts)
-    return replace(whole, model=model, facts=facts, unexplained=unexplained)
+    return replace(whole, model=model, facts=facts, unexplained=task.in_order(slips))
 
 
-def _blame(task: Task, judged: Judged, aside: Sequence[WordExample]) -> tuple[WordExample, ...]:
-    """Takes out, one at a time, the row whose absence leaves the fewest doubtful facts."""
-    rows, slips = list(task.examples), list(aside)
-    while 0 < len(troubles := _troubles(judged, slips)) <= MOST_TROUBLES:
-        asked = {question for row in troubles for question in judged.asked[row.question]}
-        suspects = dict.fromkeys([*troubles, *(x for x in judged.facts if x.question in asked)])
-        trials = [
-            (len(_troubles(without, [*slips, suspect])), suspect, without)
-            for suspect in suspects
-            if (without := _judge(task, judged, [row for row in rows if row != suspect]))
-        ]
-        left, slip, without = min(trials, key=lambda trial: trial[0], default=(None, None, None))
-        if left is None or slip is None or without is None or left >= len(troubles):
-            break
-        rows.remove(slip)
-        slips.append(slip)
-        judged = without
-    return (*slips, *(row for row in judged.unexplained if row in troubles))
-
-
-def _troubles(judged: Judged, slips: Sequence[WordExample]) -> list[WordExample]:
-    """The facts that are unexplained or that overrule a case, unless they ask about a slip."""
-    wrong = {slip.question for slip in slips}
-    unexplained = set(judged.unexplained)
-    return [
-        fact
-        for fact in judged.facts
-        if fact.question in judged.overruling
-        or (fact in unexplained and wrong.isdisjoint(judged.asked[fact.question]))
+def _blame(task: Task, judged: Judged, aside: Sequence[WordExample]) -> list[WordExample]:
+    rows, slips = task.examples, []
+    # A fact that contradicts the cases is a slip if without it they explain other facts.
+    failed_on = _askers(judged, judged.facts)
+    suspects = [
+        x for x in judged.facts if x.question in judged.overruling and failed_on[x.question]
     ]
+    for suspect in sorted(suspects, key=lambda fact: len(fact.question))[:MOST_TRIALS]:
+        others = [row for row in rows if row != suspect]
+        without = _judge(task, judged, others) if suspect in judged.facts else None
+        if without and len(without.facts) < len(judged.facts) - 1:
+            rows, judged = others, without
+            slips.append(suspect)
+    # So is a base case that leads several rows to a wrong answer, and none to a right one.
+    misled = _askers(judged, [x for x in judged.unexplained if x.question in judged.overruling])
+    slips += (
+        x for x in judged.facts if misled[x.question] > 1 and x.question not in judged.looked_up
+    )
+    blamed = {slip.question for slip in (*aside, *slips)}
+    return slips + [x for x in judged.unexplained if blamed.isdisjoint(judged.asked[x.question])]
+
+
+def _askers(judged: Judged, facts: Sequence[WordExample]) -> Counter[Words | int]:
+    """For each question, how many of `facts` had it as a subproblem when the cases missed them."""
+    return Counter(each for x in facts for each in judged.asked[x.question] - {x.question})
 
 
 def _judge(task: Task, judged: Judged, rows: Sequence[WordExample]) -> Judged | None:
