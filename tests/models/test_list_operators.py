@@ -92,6 +92,7 @@ def test_counts_in_long_lists_belong_to_the_list_that_was_given():
         items = (7,) * wanted + (0,) * 50
         assert summaries.count_item(items, 7) == wanted
         assert summaries.contains_item(items, 7) == bool(wanted)
+        assert summaries.position_of_item(items, 0) == wanted + 1
 
 
 def test_arithmetic_ignores_the_decimal_context_of_its_host():

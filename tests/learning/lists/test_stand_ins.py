@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cdlang.learning.rules.lists.edits import LIST_EDITS, MEASURES, PICKS
-from cdlang.learning.rules.lists.formulas import KERNELS, Formulas
+from cdlang.learning.rules.lists.deduction.witnesses import LIST_EDITS, MEASURES, PICKS
 from cdlang.learning.rules.lists.grammar import HOLES, grammar_for
-from cdlang.learning.rules.lists.predicates import Predicates
+from cdlang.learning.rules.lists.lambdas.formulas import KERNELS, Formulas
+from cdlang.learning.rules.lists.lambdas.predicates import Predicates
 from cdlang.learning.rules.lists.programs import COUNT, NUMBER, TEXT, Work, constant, priced
 from cdlang.learning.rules.lists.running import on_each, value_or_none
 from cdlang.models.rules.expressions import Variable

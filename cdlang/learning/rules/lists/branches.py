@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cdlang.learning.rules.costs import FORMS
-from cdlang.learning.rules.lists.deduction import LEAST_FOR_LAMBDAS, Solver
+from cdlang.learning.rules.lists.deduction.solver import LEAST_FOR_LAMBDAS, Solver
 from cdlang.learning.rules.lists.programs import Best, Goal, Program, chosen
 from cdlang.models.rules.expressions import Expression, Fallback, If
 
@@ -14,6 +14,9 @@ Rows = int
 LEAST_ROWS = 2
 """For a branch of a condition. One row on its own is more likely a slip."""
 DEAREST_LONE_FALLBACK = 12
+DEAREST_FOR_PAIR = 80
+"""Two rows bear out only a simple program."""
+COST_OF_JOINING = 20
 MOST_BRANCHES = 24
 MOST_CONDITIONS = 300
 
@@ -68,14 +71,20 @@ class Branches:
             self.solve(sum(1 << row for row in half), bound, breadth // 4)
         pairs = sorted(itertools.combinations(rows, 2), key=lambda pair: pair[1] - pair[0])
         for one, other in pairs[: 6 + breadth // 20]:
-            self.solve(1 << one | 1 << other, min(bound, 80), min(breadth // 20, 50))
+            self.solve(
+                1 << one | 1 << other,
+                min(bound, DEAREST_FOR_PAIR),
+                min(breadth // 20, LEAST_FOR_LAMBDAS - 1),
+            )
         for branch in self._promising()[: 3 + breadth // 400]:
             self.solve(self.everything & ~branch.right, bound, breadth // 12)
 
     def _promising(self) -> list[Branch]:
         """Those that explain the most rows for their cost."""
         useful = [x for x in self._found.values() if 0 < x.right < self.everything]
-        return sorted(useful, key=lambda x: (20 + x.program.cost) / x.right.bit_count())
+        return sorted(
+            useful, key=lambda x: (COST_OF_JOINING + x.program.cost) / x.right.bit_count()
+        )
 
     def joined(self, bound: int, breadth: int) -> Program | None:
         """The cheapest way to cover all rows with up to three branches."""
@@ -85,10 +94,10 @@ class Branches:
             covered |= branch.right
         if covered != self.everything:
             return None
-        tests = list(self._conditions(breadth)) if breadth >= LEAST_FOR_LAMBDAS else []
+        tests = list(self._conditions()) if breadth >= LEAST_FOR_LAMBDAS else []
         return _Joiner(self.solver, branches, tests).cover(self.everything, bound, 3)
 
-    def _conditions(self, breadth: int) -> Iterator[tuple[Program, Rows, Rows]]:
+    def _conditions(self) -> Iterator[tuple[Program, Rows, Rows]]:
         """Each with the rows on which it holds, and those on which it has a value."""
         for rows in {self.everything, self.everything & ~self._empty} - {0}:
             members = _members(rows)
@@ -115,6 +124,7 @@ class _Joiner:
         return self._alone[rows]
 
     def cover(self, rows: Rows, bound: int, most: int) -> Program | None:
+        """With at most so many branches."""
         best = Best(bound)
         best.offer(self.alone(rows))
         if most > 1:
@@ -148,7 +158,7 @@ class _Joiner:
         self, rows: Rows, most: int, best: Best, only_undefined: bool = False
     ) -> None:
         for test, holds, defined in self.tests:
-            if test.cost + FORMS[If] + 6 >= best.bound:
+            if test.cost + FORMS[If] >= best.bound:
                 return
             self.work.spend(1)
             yes, no = rows & holds, rows & ~holds

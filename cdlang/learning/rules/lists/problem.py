@@ -8,7 +8,7 @@ from typing import Any
 from cdlang.learning.rules.costs import FORMS, expression_cost
 from cdlang.learning.rules.lists.answers import Field, Layout, read_answers, written
 from cdlang.learning.rules.lists.bank import Bank
-from cdlang.learning.rules.lists.deduction import Solver
+from cdlang.learning.rules.lists.deduction.solver import Solver
 from cdlang.learning.rules.lists.grammar import grammar_for
 from cdlang.learning.rules.lists.information import dearest_believable
 from cdlang.learning.rules.lists.inputs import Input, read_cells

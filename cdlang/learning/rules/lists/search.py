@@ -2,7 +2,7 @@
 
 from cdlang.learning.rules.costs import literal_cost
 from cdlang.learning.rules.lists.branches import Branches
-from cdlang.learning.rules.lists.deduction import Solver
+from cdlang.learning.rules.lists.deduction.solver import Solver
 from cdlang.learning.rules.lists.programs import Best, Goal, Program
 from cdlang.models.rules.expressions import ListOf, Literal
 

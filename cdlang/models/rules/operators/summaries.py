@@ -25,7 +25,7 @@ NUMBER_LIST = re.compile(
 """Numbers with one kind of separator between them, perhaps in brackets. `007` is a code."""
 SHORT_LIST = 32
 MOST_TALLIES = 4
-TALLIES: dict[int, tuple[object, Counter[Any]]] = {}
+TALLIES: dict[int, tuple[object, Counter[Any], dict[Any, int]]] = {}
 """By the list's id. The list is kept too, so that no other can come to have that id."""
 
 
@@ -43,13 +43,17 @@ def extreme(pick: Callable[..., T], items: tuple[T, ...], key: Any = None) -> T:
         raise Undefined("these values have no order") from None
 
 
-def tally(items: tuple[T, ...]) -> Counter[T]:
-    """Remembered for a few lists, so that `xs.map(x => xs.count(x))` takes linear time."""
+def tally(items: tuple[T, ...]) -> tuple[Counter[T], dict[T, int]]:
+    """How often each item occurs, and where first.
+
+    It is remembered for a few lists, so that `xs.map(x => xs.count(x))` takes linear time.
+    """
     if (known := TALLIES.get(id(items))) is None:
         if len(TALLIES) >= MOST_TALLIES:
             TALLIES.clear()
-        known = TALLIES[id(items)] = items, Counter(items)
-    return known[1]
+        firsts = dict(zip(reversed(items), range(len(items), 0, -1), strict=True))
+        known = TALLIES[id(items)] = items, Counter(items), firsts
+    return known[1:]
 
 
 @operator("sort", cost=9)
@@ -123,7 +127,7 @@ def differences(numbers: tuple[Number, ...]) -> tuple[Number, ...]:
 @operator("count", cost=11)
 def count_item(items: tuple[T, ...], wanted: T) -> Number:
     """How often an item occurs."""
-    return items.count(wanted) if len(items) <= SHORT_LIST else tally(items)[wanted]
+    return items.count(wanted) if len(items) <= SHORT_LIST else tally(items)[0][wanted]
 
 
 @operator(cost=14)
@@ -141,15 +145,15 @@ def most_common_item(items: tuple[T, ...]) -> T:
 @operator("contains", cost=10)
 def contains_item(items: tuple[T, ...], wanted: T) -> bool:
     """Whether an item occurs."""
-    return wanted in (items if len(items) <= SHORT_LIST else tally(items))
+    return wanted in (items if len(items) <= SHORT_LIST else tally(items)[0])
 
 
 @operator("position", cost=13)
 def position_of_item(items: tuple[T, ...], wanted: T) -> Number:
     """Where an item first stands."""
-    if wanted not in items:
+    if not contains_item(items, wanted):
         raise Undefined("the item is not in the list")
-    return items.index(wanted) + 1
+    return items.index(wanted) + 1 if len(items) <= SHORT_LIST else tally(items)[1][wanted]
 
 
 @operator("positions", cost=15)

@@ -13,7 +13,7 @@ from cdlang.models.rules.expressions import ListOf
 from cdlang.models.rules.operators.lists import chain_lists
 
 if TYPE_CHECKING:
-    from cdlang.learning.rules.lists.deduction import Solver
+    from cdlang.learning.rules.lists.deduction.solver import Solver
 
 JOINT = DECLARED[chain_lists].cost
 ITEM_LEFT = 14

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
-import numpy as np
-
 from cdlang.learning.rules.lists.bank import Bank, Term
-from cdlang.learning.rules.lists.formulas import Array, Atom, Formulas
-from cdlang.learning.rules.lists.predicates import Predicates
+from cdlang.learning.rules.lists.lambdas.formulas import Atom, Formulas
+from cdlang.learning.rules.lists.lambdas.predicates import Predicates
 from cdlang.learning.rules.lists.programs import (
     ITEM,
     NUMBER,
@@ -120,13 +118,18 @@ def at_items(
     for items in map(spread, dict.fromkeys([source, *bank.shelves[list_kind(item)].terms[:2]])):
         numbers.append(_apply(summaries.count_item, items, here))
         tests.append(_apply(summaries.contains_item, items, here))
+    ranked = _apply(summaries.sort_items, spread(source))
+    numbers += [_apply(summaries.position_of_item, x, here) for x in (spread(source), ranked)]
     for other in _beside(bank, source, rows, 2 + size // 1000):
         beside = _apply(lists.item, spread(other), position)
         numbers.append(_repriced(beside, max(BESIDE, 4 - beside[0].cost)))
     if item == NUMBER:
         digits = _apply(arithmetic.digits_of_number, here)
         backward = _apply(lists.reverse_items, digits)
-        numbers += [_apply(summaries.sum_items, digits), _apply(lists.first_item, digits)]
+        numbers += [
+            _apply(summaries.sum_items, digits),
+            _repriced(_apply(lists.first_item, digits), UNUSUAL_SUBJECT),
+        ]
         numbers += [_apply(lists.list_length, digits), _apply(arithmetic.from_digits, backward)]
         for items in map(spread, bank.shelves[NUMBERS].terms[:1]):
             numbers.append(_apply(lists.item, items, here))
@@ -134,11 +137,6 @@ def at_items(
         numbers.append(_apply(text.text_length, here))
         tests += _tests_of_text(here, list(map(spread, _cheapest(bank, TEXT, 12))))
     return Points(bank, sorted(numbers, key=lambda atom: atom[0].cost), tests, size, fractions)
-
-
-def row_starts(source: Term, rows: Sequence[int]) -> Array:
-    """Where each row's items start among the points, and where the last row's end."""
-    return np.cumsum([0, *(len(source.values[row]) for row in rows)])
 
 
 def _cheapest(bank: Bank, kind: Kind, count: int) -> list[Term]:

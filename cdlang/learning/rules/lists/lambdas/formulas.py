@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cdlang.learning.rules.lists.deduction.rounding import PLACES, exact
 from cdlang.learning.rules.lists.programs import Best, Program, Work, applied, constant
-from cdlang.learning.rules.lists.rounding import PLACES, exact
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.expressions import Literal
 from cdlang.models.rules.operators import arithmetic

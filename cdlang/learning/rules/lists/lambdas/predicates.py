@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from cdlang.learning.rules.lists.formulas import (
+from cdlang.learning.rules.lists.deduction.rounding import roundest
+from cdlang.learning.rules.lists.lambdas.formulas import (
     Array,
     Atom,
     Formulas,
@@ -14,7 +15,6 @@ from cdlang.learning.rules.lists.formulas import (
     pairs_costing,
 )
 from cdlang.learning.rules.lists.programs import Best, Program, applied, chosen, constant
-from cdlang.learning.rules.lists.rounding import roundest
 from cdlang.models.rules import signs
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.operators import logic

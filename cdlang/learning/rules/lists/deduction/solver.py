@@ -2,11 +2,13 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from cdlang.learning.rules.lists.bank import Bank, Term
-from cdlang.learning.rules.lists.concatenation import deduce_concatenation
-from cdlang.learning.rules.lists.edits import deduce_edit
+from cdlang.learning.rules.lists.deduction.concatenation import deduce_concatenation
+from cdlang.learning.rules.lists.deduction.edits import deduce_edit
+from cdlang.learning.rules.lists.deduction.rounding import deduce_rounding
 from cdlang.learning.rules.lists.programs import (
     DATE,
     FORMULAS_PER_BREADTH,
@@ -21,20 +23,20 @@ from cdlang.learning.rules.lists.programs import (
     item_kind,
     listed,
 )
-from cdlang.learning.rules.lists.rounding import deduce_rounding
 from cdlang.learning.rules.lists.running import Column, value_or_none
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.operators import lists, summaries
 from cdlang.models.rules.values import Number
 
 if TYPE_CHECKING:
-    from cdlang.learning.rules.lists.points import Points
-    from cdlang.learning.rules.lists.predicates import Predicates
+    from cdlang.learning.rules.lists.lambdas.points import Points
+    from cdlang.learning.rules.lists.lambdas.predicates import Predicates
 
 LEAST_FOR_LAMBDAS = 60
 """The least breadth at which lambdas are deduced. The first round stays below it, and so the
 easiest jobs never import numpy."""
 LEAST_FOR_SUBGOALS = 12
+LONGEST_STRIDE = 20
 COINCIDENCE = 20
 """More for a constant when there are only one or two rows, on which anything is constant."""
 
@@ -90,7 +92,7 @@ class Solver:
         if goal.kind == NUMBER and self.step:
             deduce_rounding(self.bank, goal, self.step, breadth, best)
         if breadth >= LEAST_FOR_LAMBDAS:
-            from cdlang.learning.rules.lists.lambdas import deduce_lambda
+            from cdlang.learning.rules.lists.lambdas.methods import deduce_lambda
 
             if goal.kind == NUMBER:
                 best.offer(self.solve_number(goal, best.bound, breadth))
@@ -103,7 +105,7 @@ class Solver:
     def _deduce_inverses(self, goal: Goal, breadth: int, best: Best) -> None:
         """Operators whose arguments follow from their result."""
         self._invert(lists.reverse_items, [goal.changed(lists.reverse_items)], breadth // 4, best)
-        turns = [goal.changed(lambda value, at=at: value[at::2]) for at in (0, 1)]  # type: ignore[misc]
+        turns = [goal.changed(itemgetter(slice(at, None, 2))) for at in (0, 1)]
         self._invert(lists.interleave, turns, breadth // 4, best)
         if goal.kind == NUMBERS and all(x == summaries.sort_items(x) for x in goal.values):
             steps = goal.changed(lambda value: summaries.differences((0, *value)))
@@ -114,7 +116,11 @@ class Solver:
     def _deduce_range(self, goal: Goal, breadth: int, best: Best) -> None:
         """Numbers at equal distances. With a stride, the range may end after the last of them."""
         strides = {each for value in goal.values for each in summaries.differences(value)}
-        if len(strides) != 1 or not isinstance(stride := strides.pop(), int) or not 0 < stride < 20:
+        if (
+            len(strides) != 1
+            or not isinstance(stride := strides.pop(), int)
+            or not 0 < stride <= LONGEST_STRIDE
+        ):
             return
         filled = goal.on(row for row, value in goal.pairs if value)
         start = self.solve(filled.changed(lists.first_item, NUMBER), best.bound, breadth)
@@ -139,7 +145,7 @@ class Solver:
 
     def points(self, source: Term | None, item: Kind, rows: Sequence[int], size: int) -> "Points":
         """At the items of a source, or without one at the rows. They are kept for later."""
-        from cdlang.learning.rules.lists.points import at_items, at_rows
+        from cdlang.learning.rules.lists.lambdas.points import at_items, at_rows
 
         rows = tuple([row for row in rows if source is None or source.values[row]])
         known = self._points.get((source, rows))
@@ -152,7 +158,7 @@ class Solver:
         return known
 
     def conditions(self, rows: tuple[int, ...]) -> "Predicates":
-        from cdlang.learning.rules.lists.points import conditions_on
+        from cdlang.learning.rules.lists.lambdas.points import conditions_on
 
         return conditions_on(self.bank, rows)
 

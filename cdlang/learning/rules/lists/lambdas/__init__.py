@@ -1,0 +1,4 @@
+"""Deduces lambdas and conditions from formulas over arrays. Only this package needs numpy.
+
+`methods.py` is the way in.
+"""
