@@ -20,7 +20,9 @@ def dataset(*rows, split="words", memories=()):
 
 def learned(data, known=None, monitor=None, criterion="bits", effort=1, timeout=None, **capacities):
     """With CDs only."""
-    settings = Settings(criterion, effort, timeout, False, Capacities(**capacities))
+    settings = Settings(
+        criterion, effort, timeout, rules=False, capacities=Capacities(**capacities)
+    )
     return learn(as_text(data), settings, monitor or Monitor(), known)
 
 

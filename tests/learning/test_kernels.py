@@ -4,7 +4,9 @@ from random import Random
 
 import pytest
 
+from benchmarks.learning.families import FAMILIES
 from cdlang.learning.budget import Budget, Clock
+from cdlang.learning.cds import compiled
 from cdlang.learning.cds.bank.grammar import Grammar
 from cdlang.learning.cds.cover.candidates import Pool
 from cdlang.learning.cds.judging.judge import Judge
@@ -20,12 +22,12 @@ from cdlang.models.limits import Limits
 from cdlang.models.model import Case, Model
 from cdlang.support.errors import LimitError
 from cdlang.support.progress import Monitor
-from tests.learning.rows import random_dataset
+from tests.learning.rows import learned, random_dataset
 from tests.strategies import random_model, random_words
 
 
 def new_search(data, criterion="bits"):
-    task = Task(data, Settings(criterion), None)
+    task = Task(data, Settings(criterion))
     return Search(Judge.of(task, task.examples, Clock(Monitor())), Grammar.of(task))
 
 
@@ -87,3 +89,10 @@ def test_the_compiled_interpreter(wild):
             assert ((lexicon.words[word],) if word else None) == expected, (model, question)
             answered += bool(word)
     assert answered > 1_000
+
+
+def test_no_kernel_is_compiled_for_other_types_than_it_declares():
+    for name in "grandparent", "is_red", "parallel_tables":
+        data = next(family for family in FAMILIES if family.name == name).make(0)
+        learned(data, known=learned(data, criterion="nodes", effort=0.1).model)
+    assert {len(each.signatures) for each in compiled.KERNELS} == {1}

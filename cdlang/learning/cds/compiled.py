@@ -38,7 +38,7 @@ OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": Tru
 widen = cast(Callable[[Any], int], np.int64)
 """In a kernel, where every `int` has 64 bits and a variable keeps one type."""
 
-_kernels: list[Any] = []
+KERNELS: list[Any] = []
 
 
 def record(*names: str) -> np.dtype[Any]:
@@ -48,8 +48,8 @@ def record(*names: str) -> np.dtype[Any]:
 
 def kernel(function: Function) -> Function:
     """Compiled, cached on disk, and called from Python."""
-    _kernels.append(numba.njit(**OPTIONS)(function))
-    return cast(Function, _kernels[-1])
+    KERNELS.append(numba.njit(**OPTIONS)(function))
+    return cast(Function, KERNELS[-1])
 
 
 def helper(function: Function) -> Function:
@@ -60,9 +60,9 @@ def helper(function: Function) -> Function:
 
 def load_kernels(monitor: Monitor) -> None:
     """Waits for the kernels or for a stop."""
-    loader, told = _loader(len(_kernels)), False
+    loader, told = _loader(len(KERNELS)), False
     while loader.is_alive() and not monitor.stop_requested:
-        if not told and any(each.stats.cache_misses for each in _kernels):
+        if not told and any(each.stats.cache_misses for each in KERNELS):
             monitor.notify(COMPILING)
             told = True
         loader.join(TICK)
@@ -71,7 +71,7 @@ def load_kernels(monitor: Monitor) -> None:
 @cache
 def _loader(count: int) -> Thread:
     """A thread, because a compile cannot be interrupted."""
-    loader = Thread(target=_load, args=[_kernels[:count]], daemon=True)
+    loader = Thread(target=_load, args=[KERNELS[:count]], daemon=True)
     loader.start()
     return loader
 

@@ -74,7 +74,7 @@ def propose_cds(
     stop, but it may cost more than `bound`. `known` is a model of CDs with one-word answers.
     """
     task = Task(dataset, replace(settings, effort=settings.effort * share), known, bound)
-    if not task.examples or task.bound <= task.least_cost:
+    if not task.is_worth_a_search:
         return _facts_only(task, "exhausted")
 
     started = time.perf_counter()

@@ -13,7 +13,6 @@ from cdlang.learning.cds.bank.grammar import Grammar
 from cdlang.learning.cds.figures import count_figures
 from cdlang.learning.cds.judging.judge import Judge, Judged
 from cdlang.learning.cds.judging.slips import with_slips
-from cdlang.learning.cds.ordering import canonical_order
 from cdlang.learning.cds.proof.minimality import Attempt, prove
 from cdlang.learning.cds.rivals import equal_rivals, near_models
 from cdlang.learning.cds.sampling import choose
@@ -42,7 +41,6 @@ BITS_OF_A_NODE = 9
 class Refinement:
     def __init__(self, task: Task, clock: Clock) -> None:
         self.task, self.clock = task, clock
-        task.examples = canonical_order(task.examples, task.declared)
         self.judge = Judge.of(task, task.examples, clock)
         self.best = Judged.facts_only(task, task.examples)
         self.search: Search | None = None

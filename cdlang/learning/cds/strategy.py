@@ -13,7 +13,6 @@ from cdlang.learning.cds.recursion.measuring import Measured, measure, on_top_of
 from cdlang.learning.cds.recursion.oracle import ModelOracle, Oracle
 from cdlang.learning.cds.recursion.plans import Proposal, propose
 from cdlang.learning.cds.search import Search
-from cdlang.learning.cds.task import Task
 from cdlang.learning.costs import bits
 from cdlang.learning.settings import uses_kinds
 from cdlang.models.cd.program import CD, Constant
@@ -79,10 +78,8 @@ def _address_doubts(search: Search, effort: float) -> None:
 
 def _follow_bits(search: Search, effort: float) -> Judged | None:
     """Under `nodes`, so many chance CDs tie that a real rule is found sooner by counting bits."""
-    task = search.task
-    known = task.known if task.known.cases else None
-    by_bits = Task(task.dataset, replace(task.settings, criterion="bits", effort=effort), known)
-    by_bits.examples, by_bits.lexicon, judge = task.examples, task.lexicon, search.judge
+    task, judge = search.task, search.judge
+    by_bits = task.by_bits(effort)
     scout = Search(Judge(by_bits, judge.machine, judge.examples, judge.clock), Grammar.of(by_bits))
     run(scout)
     model = scout.best.model

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
@@ -34,22 +35,35 @@ class Task:
         remembered = (memory.words for cd in self.known.cds for memory in cd.memories)
         self.declared = list(dict.fromkeys((*dataset.memories, *remembered)))
         self.rows = dataset.distinct_examples()
-        self.examples = [row for row in self.rows if _can_search(row)]
         self.set_aside = [row for row in self.rows if not _can_search(row)]
         self.counts_nodes = settings.criterion == "nodes"
         self.bits = bits(self.rows, self.declared, self.split)
         self.costs = NODES if self.counts_nodes else self.bits
         # What holds for a single example says nothing about others, unless there are hardly any.
-        self.support = 1 if self.counts_nodes or len(self.examples) <= 3 else 2
+        self.support = 1 if self.counts_nodes or len(self.rows) - len(self.set_aside) <= 3 else 2
         self.bound = sys.maxsize if bound is None else bound - self.costs.of_facts(self.set_aside)
         """What a model of `examples` has to beat."""
         self._fits: dict[Program, bool] = dict.fromkeys(self.known_cds, True)
         self._costs: dict[Program, int] = dict.fromkeys(self.known_cds, 0)
 
     @property
-    def least_cost(self) -> int:
-        """No model with a case costs less."""
-        return 0 if self.known_cds else self.costs.cd
+    def is_worth_a_search(self) -> bool:
+        least = 0 if self.known_cds else self.costs.cd
+        return len(self.set_aside) < len(self.rows) and self.bound > least
+
+    @cached_property
+    def examples(self) -> list[WordExample]:
+        """The rows that are searched, in an order that does not depend on how they were given."""
+        from cdlang.learning.cds.ordering import canonical_order  # which loads numpy
+
+        return canonical_order(list(filter(_can_search, self.rows)), self.declared)
+
+    def by_bits(self, effort: float) -> "Task":
+        """The same examples under the other criterion."""
+        settings = replace(self.settings, criterion="bits", effort=effort)
+        task = Task(self.dataset, settings, self.known)
+        task.lexicon = self.lexicon
+        return task
 
     @cached_property
     def memories(self) -> list[Words]:
