@@ -23,6 +23,7 @@ PARTIAL_DELAY = 8
 """A term that is undefined on some row is seldom needed, so it is built on later."""
 MOST_INDEXED_ITEMS = 8192
 """Beyond this, sets of terms as the bits of an integer stop being quick."""
+BATCH = 255
 LARGEST_NUMBER = 10**15
 
 
@@ -149,7 +150,7 @@ class Bank:
                 if self.rank > production.rank:
                     for ranked in self._arguments(production.kinds, self.rank - production.rank):
                         choices = itertools.product(*ranked)
-                        while batch := list(itertools.islice(choices, 256)):
+                        while batch := list(itertools.islice(choices, 1 + BATCH // self.weight)):
                             self._try(production, batch)
                             yield
             self.work.spend(len(self.grammar))

@@ -28,7 +28,7 @@ from cdlang.models.rules.values import Number, Undefined
 
 Builder = Callable[..., Expression]
 HOLES = tuple(Variable(name) for name in ("first", "second", "third"))
-LONGEST_RANGE = 200
+LONGEST_RANGE, LONGEST_REPEAT = 200, 3000
 DEAREST_RANK = 16
 """A template adds no more terms than an operator does, so it need not wait for its full cost."""
 
@@ -175,7 +175,13 @@ def _short_range(count: Function, start: Number, end: Number) -> tuple[Number, .
     return found
 
 
-SHORTCUTS: dict[Function, Function] = {
+def _short_repeat(items: tuple[object, ...], times: Number) -> tuple[object, ...]:
+    if len(items) * times > LONGEST_REPEAT:
+        raise Undefined("the list is longer than any answer")
+    return lists.repeat_items(items, times)
+
+
+SHORTCUTS: dict[Function, Function] = {lists.repeat_items: _short_repeat} | {
     each: partial(_short_range, each) for each in (lists.count_to, lists.steps_to)
 }
 """Stand-ins that give up early on values that the bank would throw away."""

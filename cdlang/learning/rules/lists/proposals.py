@@ -4,6 +4,7 @@ A `Problem` reads a few rows as values. For each value that the answers hold, a 
 `Bank` of small programs, built bottom-up, with a `Solver` that deduces top-down from the answers.
 """
 
+import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
@@ -19,6 +20,8 @@ ROWS_SEARCHED = 10
 ROWS_CHECKED = 300
 LONGEST_ROW = 10_000
 """In characters. Longer rows are left to the cover to check."""
+SAMPLE_SIZE = 4000
+"""In characters. Long rows are slow to search, and a few of them are evidence enough."""
 ATTEMPTS = 3
 COUNTEREXAMPLES = 2
 ROWS_PER_SLIP = 8
@@ -38,8 +41,8 @@ def propose(
     If `check` raises to stop the search, the best so far is yielded before that is passed on.
     Rows that a rule from the sample gets wrong join the sample, and the search starts again.
     """
-    usable = [row for row in rows[:ROWS_CHECKED] if sum(map(len, (*row[0], row[1]))) <= LONGEST_ROW]
-    sample, work = usable[:ROWS_SEARCHED], Work(0, check)
+    usable = [row for row in rows[:ROWS_CHECKED] if _size(row) <= LONGEST_ROW]
+    sample, work = _first_sample(usable), Work(0, check)
 
     def is_wrong(rule: Expression, row: Row) -> bool:
         return bool(value_or_none(rule, dict(zip(parameters, row[0], strict=True))) != row[1])
@@ -58,3 +61,15 @@ def propose(
         if not unseen or work.spent > work.allowed:
             return
         sample = [*sample, *unseen[:COUNTEREXAMPLES]]
+
+
+def _size(row: Row) -> int:
+    return sum(map(len, row[0])) + len(row[1])
+
+
+def _first_sample(rows: Sequence[Row]) -> list[Row]:
+    if sum(map(_size, rows[:ROWS_SEARCHED])) <= SAMPLE_SIZE:
+        return list(rows[:ROWS_SEARCHED])
+    shortest = sorted(rows, key=_size)[:ROWS_SEARCHED]
+    fitting = sum(size <= SAMPLE_SIZE for size in itertools.accumulate(map(_size, shortest)))
+    return shortest[: max(2, fitting)]

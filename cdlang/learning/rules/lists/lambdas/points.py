@@ -118,7 +118,8 @@ def at_items(
     for items in map(spread, dict.fromkeys([source, *bank.shelves[list_kind(item)].terms[:2]])):
         numbers.append(_apply(summaries.count_item, items, here))
         tests.append(_apply(summaries.contains_item, items, here))
-    ranked = _apply(summaries.sort_items, spread(source))
+    in_order = dict(zip(rows, on_each(summaries.sort_items, own), strict=True))
+    ranked = applied(summaries.sort_items, source.program), [in_order[row] for row in row_of]
     numbers += [_apply(summaries.position_of_item, x, here) for x in (spread(source), ranked)]
     for other in _beside(bank, source, rows, 2 + size // 1000):
         beside = _apply(lists.item, spread(other), position)
