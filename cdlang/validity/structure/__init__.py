@@ -1,0 +1,1 @@
+"""Inferring a grammar from examples by asking the checker. `inference.py` shows the method."""

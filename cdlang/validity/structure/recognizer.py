@@ -1,0 +1,278 @@
+"""Following a text through a grammar one character at a time, as the LSTM reads it.
+
+There is no separate lexer: every way of cutting the text into tokens is followed at once.
+"""
+
+import random
+from typing import NamedTuple
+
+from cdlang.validity.structure.grammar import Grammar, as_set, members
+from cdlang.validity.structure.parser import Column, Parser
+from cdlang.validity.structure.tokens import Token, is_word
+
+HINTS = 256
+"""Bits that tell the LSTM where it is: half for the token just read, half for the open slots."""
+STATES_KEPT = 150_000
+"""Past this many, about 150 MB, the states are forgotten and worked out afresh."""
+LONGEST_FINISH = 200
+
+
+class Thread(NamedTuple):
+    """One way of reading the text so far."""
+
+    column: Column
+    """The parse before the token under way."""
+    steps: int
+    """The steps of tokens that the last character may have been; none between tokens."""
+    text: str
+    """The token so far, if it is a name that has to be echoed."""
+
+
+class State:
+    """What a grammar makes of a prefix. It is *lost* if no string of the grammar starts so."""
+
+    __slots__ = ("allowed", "last", "successors", "threads", "view")
+
+    def __init__(self, threads: tuple[Thread, ...], last: str, allowed: int, view: bytes) -> None:
+        self.threads = threads
+        self.last = last
+        """A character of the same sort as the last one."""
+        self.allowed = allowed
+        """A bit for each character that may come next, and then one for the end."""
+        self.view = view
+        """What the network is shown: the hints, and then `allowed`, eight bits to a byte."""
+        self.successors: dict[str, State] = {}
+
+    @property
+    def lost(self) -> bool:
+        return not self.threads
+
+
+class Recognizer:
+    """Characters are coded as their places in `grammar.characters`."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self.characters = grammar.characters
+        self.end = 1 << len(self.characters)
+        self.steps = Steps(grammar)
+        self._blanks = as_set([self.characters.index(c) for c in grammar.blanks])
+        self._names = grammar.family("name")
+        self._texts = grammar.family("text")
+        self._keywords = self.steps.firsts(grammar.family("keyword"))
+        self._apart = {
+            last: as_set([n for n, c in enumerate(self.characters) if not grammar.joins(last, c)])
+            for last in "a0 +"
+        }
+        self._sorts = [
+            "0" if c.isdigit() else "a" if is_word(c) else " " if c.isspace() else "+"
+            for c in self.characters
+        ]
+        self._forget()
+
+    def advance(self, state: State, code: str) -> State:
+        successor = state.successors.get(code)
+        if successor is None:
+            successor = state.successors[code] = self._step(state, ord(code))
+        return successor
+
+    def trail(self, coded: str) -> list[State]:
+        """The state before each character, and after the last."""
+        if len(self._states) > STATES_KEPT:
+            self._forget()
+        state = self.start
+        states = [state]
+        for code in coded:
+            state = state.successors.get(code) or self.advance(state, code)
+            states.append(state)
+        return states
+
+    def derives(self, coded: str) -> bool:
+        state = self.trail(coded)[-1]
+        return not state.lost and bool(state.allowed & self.end)
+
+    def expected(self, column: Column) -> int:
+        """The tokens that may come next."""
+        return self._opening(column)[0]
+
+    def between_tokens(self, thread: Thread) -> Column | None:
+        """The parse if the token under way ends here."""
+        if not thread.steps:
+            return thread.column
+        tokens = self.steps.finished(thread.steps)
+        if tokens & self.grammar.reserved:
+            tokens &= ~self._names
+        return self.parser.scan(thread.column, tokens, thread.text) if tokens else None
+
+    def finish_token(self, state: State, rng: random.Random) -> tuple[str, Column] | None:
+        """Some way to end the token under way, and the parse after it."""
+        for thread in rng.sample(state.threads, len(state.threads)):
+            text = ""
+            for _ in range(LONGEST_FINISH):
+                column = self.between_tokens(thread)
+                steps = self.steps.following(thread.steps) & self._opening(thread.column)[2]
+                codes = self.steps.characters(steps) & self._echoing(thread.column, thread.text)
+                if column and (not codes or rng.random() < 0.7):
+                    return text, column
+                if not codes:
+                    break
+                # The last step of a token is the one that ends it, as a closing quote does.
+                step = rng.choice([steps.bit_length() - 1, rng.choice(list(members(steps)))])
+                code = rng.choice(list(members(self.steps.takes[step] & codes or codes)))
+                text += self.characters[code]
+                spelled = thread.text and thread.text + self.characters[code]
+                thread = Thread(thread.column, steps & self.steps.matching[code], spelled)
+        return None
+
+    def _forget(self) -> None:
+        self.parser = Parser(self.grammar)
+        self._states: dict[tuple[tuple[Thread, ...], str], State] = {}
+        self._openings: dict[int, tuple[int, int, int]] = {}
+        self._views: dict[int, bytes] = {}
+        self.start = self._state((Thread(self.parser.start, 0, ""),), "")
+
+    def _step(self, state: State, code: int) -> State:
+        if not state.allowed >> code & 1 or state.lost:
+            return self._state((), " ")
+        character, matching = self.characters[code], self.steps.matching[code]
+        threads: dict[Thread, None] = {}
+        for thread in state.threads:
+            if thread.steps and (steps := self.steps.following(thread.steps) & matching):
+                text = thread.text and thread.text + character
+                threads[Thread(thread.column, steps, text)] = None
+            if self._may_part(state.last, thread) >> code & 1 and (
+                column := self.between_tokens(thread)
+            ):
+                # Keywords are followed even where none is expected, since they may be reserved.
+                if steps := (self._opening(column)[1] | self._keywords) & matching:
+                    named = column.expected & (self.parser.naming | self.parser.echoing)
+                    threads[Thread(column, steps, character if named else "")] = None
+                if self._blanks >> code & 1:
+                    threads[Thread(column, 0, "")] = None
+        live = tuple(t for t in threads if not t.steps or t.steps & self._opening(t.column)[2])
+        return self._state(live, self._sorts[code])
+
+    def _may_part(self, last: str, thread: Thread) -> int:
+        """The characters before which the token under way may end."""
+        return -1 if self.steps.finished(thread.steps) & self._texts else self._apart[last or " "]
+
+    def _state(self, threads: tuple[Thread, ...], last: str) -> State:
+        if (state := self._states.get((threads, last))) is None:
+            allowed, hints = self._outlook(threads, last) if threads else (2 * self.end - 1, 1)
+            if not last:
+                allowed |= self.end * self.grammar.empty
+            bits = hints | allowed << HINTS
+            if bits not in self._views:
+                size = (HINTS + len(self.characters)) // 8 + 1
+                self._views[bits] = bits.to_bytes(size, "little")
+            state = self._states[threads, last] = State(threads, last, allowed, self._views[bits])
+        return state
+
+    def _outlook(self, threads: tuple[Thread, ...], last: str) -> tuple[int, int]:
+        allowed = tokens = slots = 0
+        for thread in threads:
+            wanted, firsts, steps = self._opening(thread.column)
+            if thread.steps:
+                onward = self.steps.characters(self.steps.following(thread.steps) & steps)
+                allowed |= onward & self._echoing(thread.column, thread.text)
+                tokens |= self.steps.finished(thread.steps) & (wanted | ~self._names)
+            if column := self.between_tokens(thread):
+                firsts = self._opening(column)[1]
+                onward = self.steps.characters(firsts) & self._echoing(column, "") | self._blanks
+                allowed |= onward & self._may_part(last, thread) | self.end * column.accepts
+            slots |= thread.column.expected & ~thread.column.predicted
+        return allowed, self._folded(tokens) | self._folded(slots) << HINTS // 2
+
+    def _echoing(self, column: Column, text: str) -> int:
+        """Where only an echo can stand: the characters that go on with it."""
+        if column.expected & ~self.parser.echoing:
+            return -1
+        names = [origin.name for origin in column.items if origin.name.startswith(text)]
+        return as_set([self.characters.index(n[len(text)]) for n in names if n != text])
+
+    def _opening(self, column: Column) -> tuple[int, int, int]:
+        """The tokens that the column expects, their first steps, and all their steps."""
+        if column.expected not in self._openings:
+            holders = self.parser.holders
+            tokens = as_set([n for n in self.steps.of_token if holders[n] & column.expected])
+            opening = tokens, self.steps.firsts(tokens), self.steps.all(tokens)
+            self._openings[column.expected] = opening
+        return self._openings[column.expected]
+
+    def _folded(self, bits: int) -> int:
+        """Numbers stay as the grammar grows, so each keeps its hint. Hint 0 means lost."""
+        size, folded = HINTS // 2 - 1, 0
+        while bits:
+            folded |= bits & (1 << size) - 1
+            bits >>= size
+        return folded << 1
+
+
+class Steps:
+    """The position automaton (Glushkov's) of all the tokens: a bit for each step of each."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.places = {character: n for n, character in enumerate(grammar.characters)}
+        self.matching = [0] * len(self.places)
+        """For each character, the steps that take it."""
+        self.takes: list[int] = []
+        """For each step, its characters."""
+        self.successors: list[int] = []
+        self.of_token: dict[int, tuple[int, int, int]] = {}
+        """Its first steps, its last steps, and all of them."""
+        for number, token in grammar.tokens.items():
+            self.of_token[number] = self._add(token)
+        self._following: dict[int, int] = {}
+        self._characters: dict[int, int] = {}
+        self._finished: dict[int, int] = {}
+
+    def firsts(self, tokens: int) -> int:
+        return sum(self.of_token[token][0] for token in members(tokens))
+
+    def all(self, tokens: int) -> int:
+        return sum(self.of_token[token][2] for token in members(tokens))
+
+    def following(self, steps: int) -> int:
+        return _gathered(steps, self.successors, self._following)
+
+    def characters(self, steps: int) -> int:
+        return _gathered(steps, self.takes, self._characters)
+
+    def finished(self, steps: int) -> int:
+        """The tokens that may end with one of these steps."""
+        if steps not in self._finished:
+            ending = [n for n, (_, lasts, _) in self.of_token.items() if lasts & steps]
+            self._finished[steps] = as_set(ending)
+        return self._finished[steps]
+
+    def _add(self, token: Token) -> tuple[int, int, int]:
+        begun, firsts, lasts = len(self.takes), 0, 0
+        for run in token.runs:
+            starts = stops = 0
+            for option in run.options:
+                starts |= 1 << len(self.takes)
+                for characters in option:
+                    self._add_step(characters)
+                self.successors[-1] = 0
+                stops |= 1 << len(self.takes) - 1
+            for step in members(lasts | stops * run.repeated):
+                self.successors[step] |= starts
+            firsts = firsts or starts
+            lasts = lasts | stops if run.repeated else stops
+        return firsts, lasts, (1 << len(self.takes)) - (1 << begun)
+
+    def _add_step(self, characters: str) -> None:
+        codes = [self.places[c] for c in characters if c in self.places]
+        for code in codes:
+            self.matching[code] |= 1 << len(self.takes)
+        self.takes.append(as_set(codes))
+        self.successors.append(1 << len(self.takes))
+
+
+def _gathered(steps: int, table: list[int], known: dict[int, int]) -> int:
+    if steps not in known:
+        union = 0
+        for step in members(steps):
+            union |= table[step]
+        known[steps] = union
+    return known[steps]
