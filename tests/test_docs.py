@@ -45,7 +45,7 @@ def in_a_copy_of_the_examples(tmp_path, monkeypatch):
         return spell
 
     monkeypatch.setattr(training, "train", briefly)
-    monkeypatch.setattr("cdlang.validity.frontier.strategy.LEAST_STEPS", 0)
+    monkeypatch.setattr("cdlang.validity.frontier.strategy.CATCH_UP_STEPS", 0)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.chdir(shutil.copytree(EXAMPLES, tmp_path / "examples"))
 

@@ -16,7 +16,7 @@ from cdlang.validity.metrics import share_accepted, share_rejected
 from cdlang.validity.settings import TrainSettings
 from cdlang.validity.strings import Sourced
 from cdlang.validity.training import new_network, train
-from cdlang.validity.validators import Predicate
+from cdlang.validity.functions import Predicate
 
 EXAMPLES = 20
 BUDGET = 100_000

@@ -91,7 +91,7 @@ def _trained(result: Trained) -> RenderableType:
 @render.register
 def _network(result: NetworkShown) -> RenderableType:
     network = result.network
-    weights = sum(weight.numel() for weight in network.model.parameters())
+    weights = network.model.size
     symbols = " ".join(map(_symbol, network.alphabet.symbols))
     facts = {
         "validator": network.trained_by + ("" if network.validator else " (not attached)"),

@@ -36,6 +36,8 @@ class Alphabet:
         wide = sorted((s for s in self.symbols if len(s) > 1), key=len, reverse=True)
         self._piece = re.compile("|".join([*map(re.escape, wide), "."]), re.DOTALL)
         self.has_wide_symbols = bool(wide)
+        self._codes = {ord(s): n for s, n in self.index.items() if len(s) == 1}
+        self._characters = frozenset(self.symbols)
 
     @classmethod
     def of_texts(cls, texts: Iterable[str], extra: Iterable[str] = ()) -> "Alphabet":
@@ -45,6 +47,11 @@ class Alphabet:
         for text in texts:
             symbols.update(split(text))
         return cls(sorted(symbols))
+
+    @classmethod
+    def printable(cls, texts: Iterable[str]) -> "Alphabet":
+        """Printable ASCII, and the other characters of the texts."""
+        return cls.of_texts(texts, map(chr, range(ord(" "), ord("~") + 1)))
 
     def __len__(self) -> int:
         return len(self.symbols)
@@ -64,6 +71,8 @@ class Alphabet:
 
     def encode(self, text: str) -> Coded | None:
         """None if the alphabet cannot spell the text."""
+        if not self.has_wide_symbols:
+            return text.translate(self._codes) if self._characters.issuperset(text) else None
         try:
             return "".join([chr(self.index[piece]) for piece in self.split(text)])
         except KeyError:

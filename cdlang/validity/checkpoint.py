@@ -58,7 +58,7 @@ class Checkpoint:
 
     def save(self, owed: int) -> None:
         """A run that is killed in its last steps still owes them, though it owes no call."""
-        if self.network.valid and self.network.steps:
+        if self.network.valid:
             began = time.monotonic()
             save_network(self.network, self.working, max(1, owed))
             pause = PAUSE_FOR_EACH_SECOND * (time.monotonic() - began)

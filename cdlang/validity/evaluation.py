@@ -13,15 +13,15 @@ from cdlang.validity.checking.start import start_checker
 from cdlang.validity.examples import REJECTED, TRAINED_ON, Skipped, spell_examples
 from cdlang.validity.frontier.mutation import Mutator
 from cdlang.validity.ledger import keys_of
-from cdlang.validity.lstm import one_thread
 from cdlang.validity.metrics import mean_prefix_auc, share_accepted, share_rejected
 from cdlang.validity.network import Network
 from cdlang.validity.oracle import Oracle
-from cdlang.validity.sampling import Source
 from cdlang.validity.settings import DEFAULT_SEED
-from cdlang.validity.space import lengths_of
+from cdlang.validity.source import Source
+from cdlang.validity.space import Space, lengths_of
 from cdlang.validity.strings import Sourced
 from cdlang.validity.validators import PythonExpression
+from cdlang.validity.verdict import VALID
 
 Origin = Literal["examples", "uniform", "walks"]
 
@@ -29,6 +29,12 @@ SIZE = 500
 """Strings wanted for each score."""
 UNIFORM_CALLS = 5_000
 WALK_STEPS = 24
+LONGEST_MADE_UP = 200
+"""With no nearer limit, uniform strings and walks are no longer than this, or than an example."""
+ONLY_WALKS = (
+    "the only valid strings at hand are edits of those that it was trained on, which would "
+    "flatter it; give `examples` that it has not seen"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +54,8 @@ class Evaluation:
     invalid: int
     edits: int
     skipped: tuple[Skipped, ...]
+    no_coverage: str = ""
+    """Why there is no `coverage`, if there is none."""
 
 
 def evaluate(
@@ -58,7 +66,7 @@ def evaluate(
 ) -> Evaluation:
     network.require_trained()
     monitor = monitor or Monitor()
-    with one_thread(), start_checker(network.require_validator("evaluate"), monitor) as checker:
+    with start_checker(network.require_validator("evaluate"), monitor) as checker:
         return _Examiner(network, checker, seed, monitor).run(examples)
 
 
@@ -67,7 +75,12 @@ class _Examiner:
         self.network = network
         self.space = network.space
         self.rng = np.random.default_rng([seed, 0, 1])  # never the stream that training drew from
-        self.mutator = Mutator(self.space, self.rng)
+        longest = max(self.space.shortest, LONGEST_MADE_UP, *map(len, network.examples))
+        self.near = Space(
+            self.space.alphabet, self.space.lengths[: longest + 1 - self.space.shortest]
+        )
+        self.mutator = Mutator(self.near, self.rng)
+        self.unreadable = 0
         self.oracle = Oracle(
             checker,
             network.alphabet,
@@ -96,25 +109,41 @@ class _Examiner:
         invalid = self._invalid_among(self.space.uniform(lengths, self.rng))
         originals = (valid or raw) * SIZE
         edits = self._invalid_among(list(map(self.mutator.edit_once, originals[: 2 * SIZE])))
+        coverage, no_coverage = self._coverage(valid, origin)
         return Evaluation(
             mean_prefix_auc(model, valid, invalid),
-            share_accepted(model, valid),
+            coverage,
             share_rejected(model, invalid),
             share_rejected(model, edits),
-            len(raw) / len(drawn),
+            len(raw) / max(1, len(drawn)),
             source.entropy,
             origin,
-            len(valid),
+            len(valid) + self.unreadable,
             len(invalid),
             len(edits),
             tuple(skipped),
+            no_coverage,
         )
+
+    def _coverage(self, valid: list[Coded], origin: Origin) -> tuple[float | None, str]:
+        """A valid string that the network cannot read counts as refused."""
+        if not self.network.model.knows_viable:
+            return None, "a network of this strategy gives no verdicts"
+        if not valid and not self.unreadable:
+            return None, "no valid string was found that it had not been trained on"
+        if origin == "walks":
+            return None, ONLY_WALKS
+        accepted = (share_accepted(self.network.model, valid) or 0.0) * len(valid)
+        return accepted / (len(valid) + self.unreadable), ""
 
     def _held_out(self, examples: Sequence[Sourced], skipped: list[Skipped]) -> list[Coded]:
         spelled, unusable = spell_examples(examples, self.space.alphabet, self.space.lengths)
         unseen = dict.fromkeys(self._unseen(list(spelled)))
         valid = dict.fromkeys(self._valid_among(list(unseen)))
         skipped += unusable
+        texts = list(dict.fromkeys(skip.example.text for skip in unusable))
+        answers = self.oracle.checker.check(texts, lambda: self.oracle.halted)
+        self.unreadable = sum(answer.verdict == VALID for answer in answers)
         skipped += [
             Skipped(example, REJECTED if coded in unseen else TRAINED_ON)
             for coded, example in spelled.items()
@@ -129,7 +158,7 @@ class _Examiner:
         valid: list[Coded] = []
         while len(valid) < SIZE and tried < allowance:
             count = max(SIZE, allowance // 100)
-            drawn = self.space.uniform(self.space.random_lengths(count, self.rng), self.rng)
+            drawn = self.space.uniform(self.near.random_lengths(count, self.rng), self.rng)
             valid = self._unseen(valid + self._valid_among(drawn))
             tried += count
             if (len(valid) + 3) * allowance < SIZE // 2 * tried:

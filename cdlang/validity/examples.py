@@ -1,12 +1,10 @@
 """Turning a user's examples into strings that a network can take, and saying which it cannot."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from cdlang.support.errors import CdlangError
 from cdlang.support.text import quoted
 from cdlang.validity.alphabet import Alphabet, Coded
-from cdlang.validity.settings import MAX_LENGTH
 from cdlang.validity.strings import Sourced
 
 REJECTED = "rejected by the validator"
@@ -40,16 +38,3 @@ def spell_examples(
         else:
             spelled.setdefault(coded, example)
     return spelled, skipped
-
-
-def range_of_examples(examples: Sequence[Sourced], alphabet: Alphabet) -> range:
-    if not examples:
-        raise CdlangError("training needs a length or examples")
-    spelled, skipped = spell_examples(examples, alphabet, range(MAX_LENGTH + 1))
-    if not spelled:
-        first = skipped[0]
-        raise CdlangError(
-            f"no example can be used; the first: {first.why} ({first.detail})",
-            hint=f"strings have at most {MAX_LENGTH:,} symbols, all from the alphabet",
-        )
-    return range(min(map(len, spelled)), max(map(len, spelled)) + 1)

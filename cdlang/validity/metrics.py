@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cdlang.validity.alphabet import Coded
-from cdlang.validity.lstm import Model
+from cdlang.validity.model import Model
 from cdlang.validity.scoring import log_chances, log_complete
 from cdlang.validity.space import Floats
 
@@ -20,7 +20,8 @@ def auc(valid: Floats, invalid: Floats) -> float:
 
 def mean_prefix_auc(model: Model, valid: Sequence[Coded], invalid: Sequence[Coded]) -> float | None:
     """The paper's score: the AUC of `chance`, averaged over the lengths of prefix."""
-    columns = zip(log_chances(model, valid).T, log_chances(model, invalid).T, strict=True)
+    longest = max(map(len, [*valid, *invalid, " "]))
+    columns = zip(*(log_chances(model, each, longest).T for each in (valid, invalid)), strict=True)
     present = [(good[~np.isnan(good)], bad[~np.isnan(bad)]) for good, bad in columns]
     scores = [auc(good, bad) for good, bad in present if len(good) and len(bad)]
     return sum(scores) / len(scores) if scores else None

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-import torch
 
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.validity.alphabet import Alphabet, Coded
@@ -11,13 +10,17 @@ from cdlang.validity.frontier.model import FrontierModel
 from cdlang.validity.frontier.replay import Replay
 from cdlang.validity.history import Moment
 from cdlang.validity.ledger import Ledger
-from cdlang.validity.lstm import Model
+from cdlang.validity.model import Model
 from cdlang.validity.paper.model import WIDTH, PaperModel
 from cdlang.validity.settings import DEFAULT_SEED, MAX_WIDTH, Strategy
 from cdlang.validity.space import Ints, Space
+from cdlang.validity.structure.grammar import Grammar
 from cdlang.validity.validators import Validator
 
 EXAMPLES_HINT = 'give it some valid strings to start from: `with examples = "valid.txt"`'
+NO_EXAMPLES = "a grammar is inferred only when `train` is given examples"
+WIDE_SYMBOLS = "a grammar is inferred only if every symbol is a single character"
+PAPER_STRATEGY = "only the strategy `frontier` infers a grammar"
 
 
 @dataclass(eq=False, repr=False)
@@ -41,8 +44,8 @@ class Network:
     history: list[Moment] = field(default_factory=list)
     owed: int = 0
     """In the checkpoint of a run that never finished, the calls that were left of its budget."""
-    loaded: bool = False
-    """If so, its validator may not be the one that filled the ledger."""
+    no_grammar: str = NO_EXAMPLES
+    """Why it has no grammar, if it has none."""
     version: int = 0
     """Goes up whenever the weights change."""
 
@@ -57,10 +60,11 @@ class Network:
     ) -> "Network":
         if not 4 <= width <= MAX_WIDTH:
             raise LimitError(f"`width` must be from 4 to {MAX_WIDTH:,}")
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
-            model = (FrontierModel if strategy == "frontier" else PaperModel)(space, width)
-        return cls(model.requires_grad_(False), strategy, seed, validator)
+        rng = np.random.default_rng(seed)
+        if strategy == "frontier":
+            return cls(FrontierModel.untrained(space, width, rng), strategy, seed, validator)
+        model = PaperModel.untrained(space, width, rng)
+        return cls(model, strategy, seed, validator, no_grammar=PAPER_STRATEGY)
 
     def __repr__(self) -> str:
         return f"<{self.strategy} network, {self.calls:,} calls of {self.trained_by}>"
@@ -72,6 +76,10 @@ class Network:
     @property
     def alphabet(self) -> Alphabet:
         return self.space.alphabet
+
+    @property
+    def grammar(self) -> Grammar | None:
+        return self.model.recognizer and self.model.recognizer.grammar
 
     @property
     def examples(self) -> list[Coded]:

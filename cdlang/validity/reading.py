@@ -1,6 +1,9 @@
 """What a network makes of a text. Importing this imports neither torch nor numpy."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Outside = Literal["too long", "too short", "alphabet"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,12 @@ class Reading:
     complete: float | None
     next: tuple[Next, ...]
     """Every symbol, best first; none if the text has an unknown symbol."""
+    expected: tuple[str, ...] = ()
+    """What could stand at `dead_at`, or at `untried_at`, ready to print."""
+    untried_at: int | None = None
+    """From here on the text is doubtful, not dead: it has a word that training never tried."""
+    outside: Outside | None = None
+    """The limit that the text breaks, if that is all that is known to be wrong with it."""
 
     @property
     def text(self) -> str:

@@ -10,20 +10,16 @@ import numpy as np
 
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor, Progress
-from cdlang.support.text import quoted
 from cdlang.validity.alphabet import Coded
 from cdlang.validity.checking.checker import Checker
 from cdlang.validity.checking.start import start_checker
-from cdlang.validity.cursor import Cursor
-from cdlang.validity.drawing import CAUTION, draw, reachable_lengths
 from cdlang.validity.findings import Incidents
 from cdlang.validity.keys import Key
 from cdlang.validity.ledger import Ledger, keys_of
-from cdlang.validity.lstm import one_thread
 from cdlang.validity.network import Network
 from cdlang.validity.oracle import Oracle, Tally
-from cdlang.validity.settings import SampleSettings, describe_lengths
-from cdlang.validity.space import Ints
+from cdlang.validity.settings import SampleSettings
+from cdlang.validity.source import Source
 from cdlang.validity.verdict import VALID
 
 Ending = Literal["count", "dry", "timeout", "interrupted"]
@@ -58,7 +54,7 @@ def sample(
     monitor = monitor or Monitor()
     if key and not settings.verify:
         raise CdlangError("`key` needs `verify = true`, since raw draws may repeat")
-    with one_thread(), ExitStack() as stack:
+    with ExitStack() as stack:
         sampler = _Sampler(network, settings, deliver, monitor)
         if not settings.verify:
             return sampler.raw()
@@ -66,49 +62,6 @@ def sample(
         checker = stack.enter_context(start_checker(validator, monitor, settings.scheduler))
         keyer = stack.enter_context(start_checker(key, monitor)) if key else None
         return sampler.confirmed(checker, keyer)
-
-
-class Source:
-    """Raw draws that start with a prefix, spread evenly over the lengths that can hold them."""
-
-    def __init__(self, network: Network, prefix: str = "", lengths: range | None = None) -> None:
-        space = network.space
-        coded = space.alphabet.encode(prefix)
-        if coded is None:
-            unknown = next(s for s in space.alphabet.split(prefix) if s not in space.alphabet.index)
-            raise CdlangError(f"the prefix holds {quoted(unknown)}, which is not in the alphabet")
-        allowed = [n for n in space.lengths if lengths is None or n in lengths]
-        if not allowed:
-            raise CdlangError(f"this network knows only length {describe_lengths(space.lengths)}")
-        if allowed[-1] < len(coded):
-            raise CdlangError(f"the prefix is longer than the longest length, {allowed[-1]}")
-        self.prefix = coded
-        self.allowed = np.array([n for n in allowed if n >= len(coded)])
-        start = Cursor.start(network.model)
-        self.cursor = start.trail(coded)[-1] if coded else start
-        found = network.valid_lengths.intersection(self.allowed.tolist())
-        likely = reachable_lengths(self.cursor, found) if coded else np.array(sorted(found))
-        if len(coded) in found and self.cursor.may_end:
-            likely = np.append(likely, len(coded))
-        self.lengths: Ints = likely.astype(np.int64) if len(likely) else self.allowed
-        self.drawn = 0
-        self.surprisal = 0.0
-
-    @property
-    def entropy(self) -> float | None:
-        return self.surprisal / self.drawn if self.drawn else None
-
-    def draw(
-        self, count: int, rng: np.random.Generator, temperature: float, boldness: int = 0
-    ) -> list[Coded]:
-        """Boldness tries every allowed length, a higher temperature and more doubtful symbols."""
-        choices = self.allowed if boldness >= PATIENCE // 2 else self.lengths
-        lengths = rng.permutation(np.resize(rng.permutation(choices), count))
-        heat = temperature * 1.5**boldness if boldness else temperature
-        draws = draw(self.cursor, lengths, rng, temperature=heat, caution=CAUTION / (1 + boldness))
-        self.drawn += count
-        self.surprisal += float(draws.surprisal.sum()) + count * np.log(len(choices))
-        return [self.prefix + ending for ending in draws.strings]
 
 
 class _Sampler:

@@ -6,7 +6,7 @@ from typing import Literal
 
 Strategy = Literal["frontier", "active", "balanced", "vanilla"]
 
-MAX_LENGTH = 1_000
+MAX_LENGTH = 10_000
 """Symbols in a string."""
 MAX_SYMBOLS = 1_000
 """Symbols in an alphabet."""
@@ -15,6 +15,8 @@ MAX_WIDTH = 1_024
 
 DEAD = 0.2
 """The one threshold: a prefix is dead when `viable` is below it."""
+UNTRIED = 0.3
+"""The `viable` of a text that the network would call dead, but has no evidence against."""
 FRUITLESS_CALLS = 25_000
 """Training gives up when this many calls have found no valid string."""
 CALL_TIMEOUT = 2.0
@@ -23,13 +25,13 @@ DEFAULT_SEED = 0
 
 @dataclass(frozen=True, slots=True)
 class TrainSettings:
-    """For one spell of training; what is fixed for a network's life is in the network."""
+    """For one run of training; what is fixed for a network's life is in the network."""
 
     budget: int = 50_000
     timeout: float | None = None
     checkpoint: Path | None = None
     failures: Path | None = None
-    device: str = "auto"
+    device: str = "cpu"
     scheduler: str | None = None
 
 

@@ -15,6 +15,8 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.floating]
 Bools = NDArray[np.bool_]
 
+ANY_LENGTH = range(MAX_LENGTH + 1)
+
 
 @dataclass(frozen=True, slots=True)
 class Space:
@@ -41,8 +43,8 @@ class Space:
         return len(self.alphabet)
 
     @property
-    def size(self) -> int:
-        return sum(len(self.alphabet) ** length for length in self.lengths)
+    def any_length(self) -> bool:
+        return self.lengths == ANY_LENGTH
 
     def admit(self, coded: Coded) -> Coded | None:
         """The string as it is properly spelled, or None if it is outside the space."""
@@ -59,13 +61,13 @@ class Space:
         return rng.integers(self.shortest, self.longest + 1, count)
 
     def uniform(self, lengths: Ints, rng: np.random.Generator) -> list[Coded]:
-        return unpack(rng.integers(self.end, size=(len(lengths), self.longest)), lengths)
+        return unpack(rng.integers(self.end, size=(len(lengths), lengths.max(initial=1))), lengths)
 
     def lopsided(self, lengths: Ints, rng: np.random.Generator) -> list[Coded]:
         """Strings that each use only a few symbols, and so have few ways to be invalid."""
         count = len(lengths)
         palettes = rng.integers(self.end, size=(count, 8))
-        picks = rng.integers(rng.integers(1, 9, (count, 1)), size=(count, self.longest))
+        picks = rng.integers(rng.integers(1, 9, (count, 1)), size=(count, lengths.max(initial=1)))
         return unpack(np.take_along_axis(palettes, picks, axis=1), lengths)
 
     def everything(self) -> Iterator[Coded]:

@@ -10,21 +10,24 @@ from typing import Any, get_args
 import numpy as np
 import safetensors
 import safetensors.numpy
-import torch
 from numpy.typing import NDArray
 
 from cdlang.support.errors import CdlangError
 from cdlang.support.files import reading, replacing
 from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.cursor import Cursor
+from cdlang.validity.frontier.model import FrontierModel
 from cdlang.validity.frontier.replay import NOTE_NAMES
 from cdlang.validity.history import Moment
 from cdlang.validity.ledger import Ledger
 from cdlang.validity.network import Network
 from cdlang.validity.settings import Strategy
 from cdlang.validity.space import Space, from_numbers, lengths_of, to_numbers
+from cdlang.validity.structure.records import from_record, to_record
 from cdlang.validity.validators import Validator
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no grammar, and none of the notes and weights that go with one."""
 HEADER = "cdlang.network"
 COUNTS = ("calls", "valid", "steps", "trained_on")
 
@@ -33,7 +36,7 @@ Arrays = dict[str, NDArray[Any]]
 
 def save_network(network: Network, path: Path, owed: int = 0) -> None:
     replay = network.replay
-    arrays = {f"model.{name}": w.numpy() for name, w in network.model.state_dict().items()}
+    arrays = {f"model.{name}": np.asarray(w) for name, w in network.model.weights.items()}
     arrays |= {f"replay.{name}": column for name, column in replay.notes.items()}
     arrays["replay.lengths"] = lengths_of(replay.strings).astype(np.uint16)
     arrays["replay.symbols"] = to_numbers(
@@ -52,6 +55,8 @@ def save_network(network: Network, path: Path, owed: int = 0) -> None:
         **{name: getattr(network, name) for name in COUNTS},
         "seconds": network.seconds,
         "owed": owed,
+        "grammar": network.grammar and to_record(network.grammar),
+        "no_grammar": network.no_grammar,
         "history": [asdict(moment) for moment in network.history],
     }
     header["checksum"] = _checksum(header, arrays)
@@ -71,7 +76,15 @@ def load_network(path: Path, validator: Validator | None = None) -> Network:
         return _network(header, arrays, validator)
     except safetensors.SafetensorError as error:
         raise CdlangError(f"{path} is cut short, or is not a saved network ({error})") from error
-    except (ValueError, LookupError, TypeError, RuntimeError, OSError, OverflowError) as error:
+    except (
+        ValueError,
+        AssertionError,
+        LookupError,
+        TypeError,
+        RuntimeError,
+        OSError,
+        OverflowError,
+    ) as error:
         cause = str(error).partition("\n")[0]
         raise CdlangError(f"the network in {path} is damaged ({cause})") from error
 
@@ -100,14 +113,17 @@ def _network(header: dict[str, Any], arrays: Arrays, validator: Validator | None
     network = Network.untrained(
         space, validator, header["strategy"], header["seed"], header["width"]
     )
-    network.model.load_state_dict(
-        {name: torch.from_numpy(arrays[f"model.{name}"]) for name in network.model.state_dict()}
-    )
+    if record := header.get("grammar"):
+        assert isinstance(network.model, FrontierModel)
+        network.model.adopt(from_record(record), np.random.default_rng(0))
+    network.no_grammar = str(header.get("no_grammar", network.no_grammar))
+    network.model.weights = {name: arrays[f"model.{name}"] for name in network.model.weights}
+    Cursor.start(network.model).viable()  # weights of the wrong shape fail here, and not later
     joined = from_numbers(arrays["replay.symbols"])
     bounds = [0, *np.cumsum(arrays["replay.lengths"], dtype=np.int64).tolist()]
     network.replay.add(
         [joined[start:stop] for start, stop in itertools.pairwise(bounds)],
-        **{name: arrays[f"replay.{name}"] for name in NOTE_NAMES},
+        **{name: arrays[f"replay.{name}"] for name in NOTE_NAMES if f"replay.{name}" in arrays},
     )
     network.ledger = Ledger(arrays["ledger"])
     for name in (*COUNTS, "owed"):
@@ -116,5 +132,4 @@ def _network(header: dict[str, Any], arrays: Arrays, validator: Validator | None
     network.trained_by = str(header["trained_by"])
     network.valid_lengths = set(header["valid_lengths"])
     network.history = [Moment(**moment) for moment in header["history"]]
-    network.loaded = True
     return network

@@ -1,19 +1,16 @@
 """What all strategies share: a student model that takes gradient steps, and running figures."""
 
-import copy
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Generic, TypeVar, cast
+from collections.abc import Callable, Sequence
+from typing import Generic, cast
 
 import numpy as np
 import torch
 
 from cdlang.validity.alphabet import Coded
-from cdlang.validity.lstm import Model
 from cdlang.validity.network import Network
 from cdlang.validity.oracle import Oracle
-
-M = TypeVar("M", bound=Model)
+from cdlang.validity.student import M, Student
 
 
 class Mean:
@@ -32,10 +29,9 @@ class Mean:
 
 
 class Teacher(ABC, Generic[M]):
-    """One spell of training. All that outlasts it is in the network, so a saved one goes on alike.
+    """One run of training. All that outlasts it is in the network, so a saved one goes on alike."""
 
-    Only the student is on the device; the network's own model stays on the CPU, ready for use.
-    """
+    student: Student[M]
 
     def __init__(self, network: Network, oracle: Oracle, device: torch.device) -> None:
         self.network = network
@@ -44,18 +40,19 @@ class Teacher(ABC, Generic[M]):
         self.device = device
         self.rng = np.random.default_rng([network.seed, network.calls])
         self.model = cast(M, network.model)
-        self.student = copy.deepcopy(self.model).to(device).requires_grad_(True)
         self.loss, self.coverage, self.rejection = Mean(), Mean(), Mean()
         self.exhausted = False
         """Set once every string in the space has been asked about."""
+        self.converged = False
+        """Set once new verdicts have stopped teaching it anything."""
         self.prepare()
 
     @abstractmethod
     def prepare(self) -> None: ...
 
     @abstractmethod
-    def take_examples(self, examples: Sequence[Coded]) -> None:
-        """Strings that the user gave and the validator confirmed."""
+    def take_examples(self, examples: Sequence[Coded], pause: Callable[[], None]) -> None:
+        """Strings that the user gave and the validator confirmed. `pause` is called now and then."""
 
     @abstractmethod
     def round(self) -> None:
@@ -69,11 +66,6 @@ class Teacher(ABC, Generic[M]):
         self.network.trained_on += strings
         self.loss.add(loss, 1)
 
-    @torch.no_grad()
     def publish(self, share: float) -> None:
-        """Moves the network's weights this share of the way to the student's."""
-        learned = self.student.state_dict()
-        for name, kept in self.model.state_dict().items():
-            if kept.is_floating_point():
-                kept.lerp_(learned[name].cpu(), share)
+        self.student.publish(share)
         self.network.version += 1

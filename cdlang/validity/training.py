@@ -16,23 +16,23 @@ from cdlang.validity.checking.checker import Checker
 from cdlang.validity.checking.start import start_checker
 from cdlang.validity.checkpoint import Checkpoint
 from cdlang.validity.diagnosis import accepts_everything, fruitless, last_word
-from cdlang.validity.examples import REJECTED, UNCHECKED, Skipped, range_of_examples, spell_examples
+from cdlang.validity.examples import REJECTED, UNCHECKED, Skipped, spell_examples
 from cdlang.validity.findings import Incidents
-from cdlang.validity.frontier.strategy import Frontier, default_width
+from cdlang.validity.frontier.strategy import Frontier
 from cdlang.validity.history import Moment
+from cdlang.validity.hunting.hunt import hunt_early, hunt_late
 from cdlang.validity.ledger import UNKNOWN
-from cdlang.validity.lstm import one_thread
 from cdlang.validity.network import Network
 from cdlang.validity.oracle import Oracle
 from cdlang.validity.paper.model import WIDTH
 from cdlang.validity.paper.strategies import Active, Balanced, Vanilla
 from cdlang.validity.settings import DEFAULT_SEED, FRUITLESS_CALLS, Strategy, TrainSettings
-from cdlang.validity.space import Space, lengths_of
+from cdlang.validity.space import ANY_LENGTH, Space, lengths_of
 from cdlang.validity.strings import Sourced
 from cdlang.validity.teacher import Teacher
 from cdlang.validity.validators import Validator
 
-Ending = Literal["budget", "exhausted", "timeout", "interrupted"]
+Ending = Literal["budget", "converged", "exhausted", "timeout", "interrupted"]
 
 TEACHERS: dict[Strategy, type[Teacher[Any]]] = {
     "frontier": Frontier,
@@ -40,6 +40,8 @@ TEACHERS: dict[Strategy, type[Teacher[Any]]] = {
     "balanced": Balanced,
     "vanilla": Vanilla,
 }
+NARROW, WIDE, MANY_EXAMPLES = 64, 128, 100
+"""Units in the LSTM. Many examples have habits enough to fill a wider one."""
 IDLE_ROUNDS = 200
 """After this many rounds with no new string to ask about, the space counts as exhausted."""
 MOMENTS = 50
@@ -48,7 +50,7 @@ MOMENTS = 50
 
 @dataclass(frozen=True, slots=True)
 class Training(Incidents):
-    """What one spell of training did."""
+    """What one run of training did."""
 
     ending: Ending
     calls: int
@@ -70,7 +72,7 @@ class Snapshot:
 
 def new_network(
     validator: Validator,
-    alphabet: Alphabet,
+    alphabet: Alphabet | None = None,
     lengths: range | None = None,
     examples: Sequence[Sourced] = (),
     *,
@@ -78,11 +80,21 @@ def new_network(
     seed: int = DEFAULT_SEED,
     width: int | None = None,
 ) -> Network:
+    """With examples, the alphabet may be left to be printable ASCII, and the lengths to be any."""
     if strategy not in TEACHERS:
         raise CdlangError(f"`strategy` must be one of {', '.join(TEACHERS)}")
-    space = Space(alphabet, range_of_examples(examples, alphabet) if lengths is None else lengths)
-    width = width or (default_width(len(examples)) if strategy == "frontier" else WIDTH)
-    return Network.untrained(space, validator, strategy, seed, width)
+    if not examples and (alphabet is None or lengths is None):
+        raise CdlangError("without examples, training needs an alphabet and a length")
+    texts = [example.text for example in examples]
+    if strategy == "frontier":
+        alphabet = alphabet or Alphabet.printable(texts)
+        lengths = ANY_LENGTH if lengths is None else lengths
+        width = width or (WIDE if len(examples) >= MANY_EXAMPLES else NARROW)
+    else:  # these draw uniform strings, which only a small space makes worth asking about
+        alphabet = alphabet or Alphabet.of_texts(texts)
+        sizes = [min(len(alphabet.split(text)), ANY_LENGTH[-1]) for text in texts]
+        lengths = range(min(sizes), max(sizes) + 1) if lengths is None else lengths
+    return Network.untrained(Space(alphabet, lengths), validator, strategy, seed, width or WIDTH)
 
 
 def train(
@@ -94,11 +106,11 @@ def train(
     """Trains in place. However it ends, even by an error, the network keeps what it learned."""
     monitor = monitor or Monitor()
     validator = network.require_validator("train")
-    with one_thread(), start_checker(validator, monitor, settings.scheduler) as checker:
-        return _Spell(network, settings, checker, monitor).run(examples)
+    with start_checker(validator, monitor, settings.scheduler) as checker:
+        return _Run(network, settings, checker, monitor).run(examples)
 
 
-class _Spell:
+class _Run:
     def __init__(
         self, network: Network, settings: TrainSettings, checker: Checker, monitor: Monitor
     ) -> None:
@@ -133,10 +145,11 @@ class _Spell:
                 break
             self.teacher.round()
             idle = 0 if self.tally.calls > calls else idle + 1
-            if self.teacher.exhausted:
+            if self.teacher.exhausted or self.teacher.converged:
                 break
             self._take_stock()
         ending = self._ending()
+        hunt_late(self.network, self.oracle)
         incidents = self.oracle.conclude()
         self._take_stock()
         if not self.network.valid and not self.monitor.stop_requested:
@@ -185,7 +198,8 @@ class _Spell:
             )
         network.replay.add_examples(valid)
         network.note_valid(lengths_of(valid))
-        self.teacher.take_examples(valid)
+        hunt_early(network, self.oracle)
+        self.teacher.take_examples(valid, self._take_stock)
         self._take_stock()
         return len(valid), skipped
 
@@ -217,7 +231,9 @@ class _Spell:
     def _ending(self) -> Ending:
         if self.oracle.halted:
             return "interrupted" if self.monitor.stop_requested else "timeout"
-        return "budget" if self.oracle.spent else "exhausted"
+        if self.oracle.spent:
+            return "budget"
+        return "converged" if self.teacher.converged else "exhausted"
 
 
 def _device(name: str) -> torch.device:

@@ -31,7 +31,7 @@ def trained():
 @pytest.fixture
 def hasty(monkeypatch):
     """For tests of plumbing, which need a network but not a good one."""
-    monkeypatch.setattr("cdlang.validity.frontier.strategy.LEAST_STEPS", 0)
+    monkeypatch.setattr("cdlang.validity.frontier.strategy.CATCH_UP_STEPS", 0)
 
 
 @pytest.fixture(scope="session")

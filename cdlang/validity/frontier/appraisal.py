@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch.nn.functional import logsigmoid
 
 from cdlang.validity.alphabet import Coded
-from cdlang.validity.frontier.losses import LATE_PRIORITY, dead_ends, within_lengths
 from cdlang.validity.frontier.model import FrontierModel
-from cdlang.validity.lstm import pick
-from cdlang.validity.scoring import batches
+from cdlang.validity.model import Array, log_sigmoid, pick
+from cdlang.validity.scoring import read_in_batches
 from cdlang.validity.space import Bools, Floats, Ints
 
+LATE_PRIORITY = 0.5
+"""What a death that is seen too late adds to a string's error, and so to its share of study."""
 CURIOSITY = 0.03
 """Interest in a string that the network is sure of: it may be sure and wrong."""
 OPTIMISM = 0.3
@@ -50,15 +49,27 @@ class Appraisal(NamedTuple):
         return -np.where(valid, self.log_belief, log_disbelief)
 
 
-@torch.inference_mode()
 def appraise(model: FrontierModel, strings: Sequence[Coded]) -> Appraisal:
     seen = Appraisal.blank(len(strings))
-    for rows, symbols, lengths, at in batches(model, strings):
-        logits = model.viable_logits(model.read(symbols), at)
-        survives = logsigmoid(pick(logits, symbols)) * (at <= lengths)
+    for rows, lengths, symbols, memory in read_in_batches(model, strings):
+        logits = model.viable_logits(memory)
+        survives = model.log_step(pick(logits, symbols)) * (memory.at <= lengths)
         log_alive = survives.cumsum(0)
-        stuck = dead_ends(within_lengths(model, logits), log_alive.exp()) * (at < lengths)[:-1]
-        seen.log_belief[rows] = log_alive[-1].numpy()
-        seen.lateness[rows] = LATE_PRIORITY * stuck.amax(0).numpy()
-        seen.weakest[rows] = survives.numpy().argmin(0)
+        best = np.exp(log_sigmoid(within_lengths(model, logits, -np.inf).max(-1)))
+        stuck = dead_ends(best, np.exp(log_alive)) * (memory.at < lengths)[:-1]
+        seen.log_belief[rows] = log_alive[-1]
+        seen.lateness[rows] = LATE_PRIORITY * stuck.max(0)
+        seen.weakest[rows] = survives.argmin(0)
     return seen
+
+
+def within_lengths(model: FrontierModel, outputs: Array, never: float = 0.0) -> Array:
+    """Rules out, in place, the ends that are too early and the symbols that are too late."""
+    outputs[: model.space.shortest, :, -1] = never
+    outputs[model.space.longest :, :, :-1] = never
+    return outputs
+
+
+def dead_ends(best: Array, alive_after: Array) -> Array:
+    """A symbol after which even the `best` step is not viable is dead, though it was let pass."""
+    return (1 - 4 * best[1:]).clip(min=0) * alive_after[:-1] ** 0.5

@@ -3,98 +3,150 @@
 import math
 from typing import NamedTuple
 
-import torch
-from torch import Tensor, nn
-from torch.nn.functional import logsigmoid
+import numpy as np
 
-from cdlang.validity.lstm import Model, Position
-from cdlang.validity.space import Space
+from cdlang.validity.model import (
+    Array,
+    Memory,
+    Model,
+    initial_linear,
+    initial_lstm,
+    log_sigmoid,
+    pick,
+)
+from cdlang.validity.space import Floats, Ints, Space
+from cdlang.validity.structure.grammar import Grammar
+from cdlang.validity.structure.recognizer import HINTS, Recognizer
 
-INPUTS = 24
+INPUTS = 32
 HOPE = 3.0
 """The logit at which every symbol starts out viable."""
 LOG_DOUBT = math.log(0.2)
+LONGEST_COUNTED = 128
+"""Up to this limit on length, the outputs are told the position, since running out of room is
+part of the language. Past it they are not, so what they learn holds at any length."""
+HORIZON = 48
+"""Then endings of this many symbols, or more, count as equally far."""
+SLIGHT_DOUBT = 0.03
+"""With a grammar, a step's doubt of less than this is dropped: it would add up in a long text."""
 
 
 class Outlook(NamedTuple):
     """What each next symbol promises, given how many symbols must follow it."""
 
-    reach: Tensor
+    reach: Array
     """The logit that some such ending is valid."""
-    plenty: Tensor
-    """If so, the log of the share of endings that are, less the model's `level`."""
-    habit: Tensor
+    plenty: Array
+    """If so, the log of the share of endings that are, less the model's level."""
+    habit: Array
     """The logit of the symbol in the valid strings known so far."""
 
 
 class FrontierModel(Model):
-    """The LSTM sees only symbols, so that what it learns holds at every position and length."""
+    """The LSTM is not told the position, so that what it learns holds at every position."""
 
     knows_viable = True
-    slope: Tensor
-    imitation: Tensor
+    TALLIED = ("slope", "imitation")
 
-    def __init__(self, space: Space, width: int) -> None:
-        super().__init__(space, INPUTS, width)
+    @classmethod
+    def untrained(cls, space: Space, width: int, rng: np.random.Generator) -> "FrontierModel":
         hidden = width * 3 // 4
-        self.viable_hidden = nn.Linear(width, hidden)
-        self.viable_at = nn.Parameter(torch.zeros(space.longest + 1, hidden))
-        self.viable_out = nn.Linear(hidden, space.end + 1)
-        self.outlook_hidden = nn.Linear(width, hidden)
-        self.outlook_at = nn.Parameter(torch.zeros(space.longest + 1, hidden))
-        self.outlook_left = nn.Parameter(torch.zeros(space.longest + 1, hidden))
-        self.outlook_out = nn.Linear(hidden, 3 * space.end)
+        counted = space.longest <= LONGEST_COUNTED
+        positions, lefts = (space.longest + 1,) * 2 if counted else (1, HORIZON + 1)
+        weights = initial_lstm(space, INPUTS, width, rng)
+        for head, outputs in (("viable", space.end + 1), ("outlook", 3 * space.end)):
+            weights |= initial_linear(f"{head}_hidden", width, hidden, rng)
+            weights |= initial_linear(f"{head}_out", hidden, outputs, rng)
+            weights[f"{head}_at"] = np.zeros((positions, hidden), np.float32)
+        weights["outlook_left"] = np.zeros((lefts, hidden), np.float32)
         # What each further symbol typically costs in log chance. Their sum is too large to learn.
-        self.register_buffer("slope", torch.zeros(space.longest + 1))
+        weights["slope"] = np.zeros(lefts, np.float32)
         # How closely samples follow `habit`, to resemble the examples. At 0 they follow `plenty`.
-        self.register_buffer("imitation", torch.tensor(0.0))
-        with torch.no_grad():
-            self.viable_out.bias.fill_(HOPE)
-            self.outlook_out.bias[: space.end].fill_(HOPE)
-            self.lstm.get_parameter("bias_hh_l0")[width : 2 * width].fill_(1.0)  # forget slowly
+        weights["imitation"] = np.zeros((), np.float32)
+        weights["viable_out.bias"][:] = weights["outlook_out.bias"][: space.end] = HOPE
+        weights["lstm.bias_hh_l0"][width : 2 * width] = 1.0  # forget slowly
+        return cls(space, weights)
+
+    @property
+    def horizon(self) -> int:
+        return len(self.weights["slope"]) - 1
+
+    @property
+    def counts_positions(self) -> bool:
+        return len(self.weights["viable_at"]) > 1
+
+    @property
+    def draws_from_grammar(self) -> bool:
+        """Else it draws symbol by symbol, which is the better way to hit a short length exactly."""
+        return self.recognizer is not None and not self.counts_positions
 
     def imitate(self, examples: int) -> None:
         """Habits learned from a few examples are mostly accidents, so they are followed loosely."""
-        self.imitation.fill_(min(1.0, 0.45 + 0.06 * math.log(examples)))
+        closeness = min(1.0, 0.45 + 0.06 * math.log(examples))
+        self.weights = self.weights | {"imitation": np.array(closeness, np.float32)}
 
-    def viable_logits(self, memory: Tensor, at: Position) -> Tensor:
-        logits: Tensor = self.viable_out((self.viable_hidden(memory) + self.viable_at[at]).relu_())
-        return logits
+    def adopt(self, grammar: Grammar, rng: np.random.Generator) -> None:
+        """From now on the LSTM reads where the grammar stands. The grammar must not change."""
+        if "hints.weight" not in self.weights:
+            shape = HINTS, self.weights["embedding.weight"].shape[1]
+            self.weights = self.weights | {
+                "hints.weight": rng.standard_normal(shape, np.float32) * np.float32(0.3),
+                "viable_out.bias": self.weights["viable_out.bias"] - np.float32(HOPE),
+            }
+        self.recognizer = Recognizer(grammar)
 
-    def outlook(self, memory: Tensor, at: Position, left: Position) -> Outlook:
-        place = self.outlook_at[at] + _rows(self.outlook_left, left)
-        return Outlook(
-            *self.outlook_out((self.outlook_hidden(memory) + place).relu_()).chunk(3, -1)
-        )
+    def viable_logits(self, memory: Memory) -> Array:
+        place = self.rows(self.weights["viable_at"], memory.at)
+        hidden = (self.linear("viable_hidden", memory.hidden) + place).clip(min=0)
+        logits = self.linear("viable_out", hidden)
+        return logits if memory.syntax is None else logits + memory.syntax
 
-    def log_health(self, memory: Tensor, at: Position) -> Tensor:
-        return logsigmoid(self.viable_logits(memory, at))
+    def outlook(self, memory: Memory, left: Array) -> Outlook:
+        place = self.rows(self.weights["outlook_at"], memory.at)
+        place = place + self.rows(self.weights["outlook_left"], left)
+        hidden = (self.linear("outlook_hidden", memory.hidden) + place).clip(min=0)
+        outputs, size = self.linear("outlook_out", hidden), self.space.end
+        return Outlook(outputs[..., :size], outputs[..., size : 2 * size], outputs[..., 2 * size :])
 
-    def discount(self, log_alive: Tensor) -> Tensor:
+    def log_health(self, memory: Memory) -> Floats:
+        return self.log_step(self.viable_logits(memory))
+
+    def log_taken(self, memory: Memory, symbols: Ints) -> Floats:
+        return self.log_step(pick(self.viable_logits(memory), symbols))
+
+    def log_step(self, logits: Floats) -> Floats:
+        if self.recognizer is None:
+            return log_sigmoid(logits)
+        return np.minimum(log_sigmoid(logits) + np.float32(SLIGHT_DOUBT), 0)
+
+    def discount(self, log_alive: Array) -> Array:
         """Nothing trains `plenty` behind a dead symbol, so a small leak there could swamp a sum."""
-        return log_alive + 3 * (log_alive - LOG_DOUBT).clamp(max=0)
+        return log_alive + 3 * (log_alive - LOG_DOUBT).clip(max=0)
 
-    def log_reach(self, memory: Tensor, at: Position, left: Position) -> Tensor:
-        return self._assess(memory, at, left)[0]
+    def log_reach(self, memory: Memory, left: Ints) -> Floats:
+        return self._assess(memory, left)[0]
 
-    def log_chance(self, memory: Tensor, at: Position, left: Position) -> Tensor:
-        log_reach, outlook = self._assess(memory, at, left)
-        level = self.slope.cumsum(0)[left].unsqueeze(-1)
-        return self.discount(log_reach) + (outlook.plenty + level).clamp(max=0)
+    def log_chance(self, memory: Memory, left: Ints) -> Floats:
+        log_reach, outlook = self._assess(memory, left)
+        slope = self.weights["slope"]
+        level = self.rows(slope.cumsum(), left) + (left - self.horizon).clip(min=0) * slope[-1]
+        chance: Floats = self.discount(log_reach) + (outlook.plenty + level[..., None]).clip(max=0)
+        return chance
 
     def log_preference(
-        self, memory: Tensor, at: Position, left: Position, temperature: float, caution: float
-    ) -> Tensor:
-        log_reach, outlook = self._assess(memory, at, left)
-        liking = outlook.habit * self.imitation if self.imitation else outlook.plenty
-        return torch.add(liking / temperature, log_reach, alpha=caution)
+        self, memory: Memory, left: Ints, temperature: float, caution: float
+    ) -> Floats:
+        log_reach, outlook = self._assess(memory, left)
+        imitation = self.weights["imitation"]
+        liking = outlook.habit * imitation if imitation else outlook.plenty
+        preference: Floats = liking / temperature + caution * log_reach
+        return preference
 
-    def _assess(self, memory: Tensor, at: Position, left: Position) -> tuple[Tensor, Outlook]:
-        outlook = self.outlook(memory, at, left)
-        viable = self.viable_logits(memory, at).sigmoid()[..., :-1]
-        return (viable * outlook.reach.contiguous().sigmoid()).clamp(min=1e-30).log(), outlook
-
-
-def _rows(table: Tensor, index: Position) -> Tensor:
-    """`table[index]`, by the route whose gradient is fast."""
-    return table[index] if isinstance(index, int) else nn.functional.embedding(index, table)
+    def _assess(self, memory: Memory, left: Ints) -> tuple[Floats, Outlook]:
+        outlook = self.outlook(memory, left)
+        # One over the product of two sigmoids. The limit keeps it within a 32-bit float.
+        odds = [
+            1 + np.exp(-x.clip(min=-40))
+            for x in (self.viable_logits(memory)[..., :-1], outlook.reach)
+        ]
+        return -np.log(odds[0] * odds[1]), outlook

@@ -3,7 +3,7 @@
 import math
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 MOMENTUM = 0.9
 SMOOTHING = 0.99
@@ -15,13 +15,13 @@ OUTPUT_DECAY = 0.05
 
 
 class Soap:
-    def __init__(self, model: nn.Module) -> None:
+    def __init__(self, weights: dict[str, Tensor]) -> None:
         self.steps = 0
-        self.weights = list(model.parameters())
+        self.weights = list(weights.values())
         self.decays = []
         self.matrices = []
         self.others = []
-        for name, weight in model.named_parameters():
+        for name, weight in weights.items():
             self.decays.append(OUTPUT_DECAY if "_out." in name else DECAY)
             blocks = 4 if name.startswith("lstm.") else 1  # a block for each gate
             if "weight" in name and max(len(weight) // blocks, weight.shape[1]) <= LARGEST_SIDE:

@@ -1,21 +1,29 @@
 """Which strings to ask the validator about next."""
 
+import random
 from typing import NamedTuple
 
 import numpy as np
 
 from cdlang.validity.alphabet import Coded, shared_length
 from cdlang.validity.cursor import Cursor
+from cdlang.validity.deriving import Deriver
 from cdlang.validity.drawing import FREE, draw
 from cdlang.validity.frontier.model import FrontierModel
 from cdlang.validity.frontier.mutation import Mutator
 from cdlang.validity.frontier.probes import Prober
 from cdlang.validity.frontier.replay import Replay, choose
-from cdlang.validity.space import Floats, Ints, lengths_of, to_numbers
+from cdlang.validity.space import Floats, Ints, Space, lengths_of, to_numbers
+from cdlang.validity.structure.generation import Generator
 
 RANDOM_SHARE = 0.04
 DRAWN_SHARE = 0.12
 PROBE_SHARE = 0.2
+DERIVED_SHARE = 0.7
+"""Where a grammar does the drawing, this share comes from it, and the rest are mutants."""
+SHORTEST_WORK, USUAL_WORK = 32, 128
+"""With no near limit on length, proposals may still be this long, and seldom need be longer."""
+HOTTEST_GRAMMAR = 1.5
 ADAPT = 0.6
 """The share of edits that are chosen by how much they have taught."""
 HOTTEST = 4.0
@@ -36,11 +44,12 @@ class Proposal(NamedTuple):
 class Proposer:
     def __init__(self, model: FrontierModel, replay: Replay, rng: np.random.Generator) -> None:
         self.model = model
-        self.space = model.space
+        self.space = _working_space(model, replay)
         self.replay = replay
         self.rng = rng
         self.mutator = Mutator(self.space, rng)
-        self.prober = Prober(model, rng)
+        self.prober = Prober(model, self.space, rng)
+        self.deriver = model.recognizer and Deriver(model, "", self.space.lengths)
         self.tries = np.ones(len(self.mutator.edits))
         self.lessons = np.ones(len(self.mutator.edits))
 
@@ -52,19 +61,22 @@ class Proposer:
 
     def near_valid(self, count: int) -> list[Proposal]:
         """Mutants find what the network wrongly rejects; its own draws, what it wrongly accepts."""
-        random, drawn, probes = (
-            int(count * s) + 1 for s in (RANDOM_SHARE, DRAWN_SHARE, PROBE_SHARE)
-        )
         rows = self.replay.parents(count, self.rng)
+        fitting = rows[lengths_of(self.replay.pick(rows)) <= self.space.longest]
+        rows = np.resize(fitting, count) if len(fitting) else rows
         parents = self.replay.pick(rows)
         examples = np.flatnonzero(self.replay.notes["example"])
         examples = self.rng.choice(examples, count // 2) if len(examples) else examples
         self.mutator.learn_from(parents + self.replay.pick(examples))
-        return [
-            *self.at_random(random),
-            *self._drawn(drawn, probes, parents),
-            *self._mutants(rows[random + drawn + probes :]),
-        ]
+        if self.model.draws_from_grammar:
+            proposals = self._derived(int(count * DERIVED_SHARE))
+        else:
+            proposals = self.at_random(int(count * RANDOM_SHARE) + 1)
+            proposals += self._derived(int(count * DRAWN_SHARE))
+            proposals += self._drawn(
+                int(count * DRAWN_SHARE) + 1, int(count * PROBE_SHARE) + 1, parents
+            )
+        return proposals + self._mutants(rows[len(proposals) :])
 
     def credit(self, edits: Ints, errors: Floats) -> None:
         """Edits whose results the network misjudges are used more."""
@@ -85,10 +97,19 @@ class Proposer:
             for parent, edit, focus in zip(self.replay.pick(rows), edits, focuses, strict=True)
         ]
 
+    def _derived(self, count: int) -> list[Proposal]:
+        """The grammar's draws show where it is too generous."""
+        if self.deriver is None:
+            return []
+        dice = random.Random(int(self.rng.integers(2**63)))
+        generator = Generator(self.deriver.recognizer, dice, HOTTEST_GRAMMAR ** dice.random())
+        drafts = self.deriver.drafts(generator, self.space.random_lengths(count, self.rng).tolist())
+        return [Proposal(string, "") for string in drafts]
+
     def _drawn(self, count: int, probes: int, parents: list[Coded]) -> list[Proposal]:
         """Free draws, and probes with drawn endings."""
         stems, probed = self.prober.stems(parents, probes)
-        known = self.rng.choice(lengths_of(parents), count // 2)
+        known = self.rng.choice(lengths_of(parents), count // 2).clip(max=self.space.longest)
         anew = self.space.random_lengths(count - count // 2, self.rng)
         lengths = np.concatenate([self.prober.lengths(stems), known, anew])
         forced = np.full((len(lengths), self.space.longest), FREE)
@@ -97,3 +118,16 @@ class Proposer:
         start, heat = Cursor.start(self.model), HOTTEST ** self.rng.random() ** 2
         draws = draw(start, lengths, self.rng, temperature=heat, caution=CAUTION, forced=forced)
         return list(map(Proposal, draws.strings, probed + [""] * count))
+
+
+def _working_space(model: FrontierModel, replay: Replay) -> Space:
+    """The lengths that are asked about. Long strings are dear, and teach no more than short."""
+    space = model.space
+    if model.counts_positions:
+        return space
+    lengths = lengths_of(replay.pick(np.flatnonzero(replay.notes["example"])))
+    needed = USUAL_WORK // 2
+    if len(lengths):
+        needed = int(min(1.5 * lengths.max(), max(USUAL_WORK, 1.25 * np.median(lengths))))
+    longest = max(needed, space.shortest + SHORTEST_WORK)
+    return Space(space.alphabet, range(space.shortest, min(longest, space.longest) + 1))

@@ -14,6 +14,7 @@ NOTES = np.dtype(
     [
         ("valid", "?"),
         ("example", "?"),
+        ("probe", "?"),  # asked about for the grammar's sake, and not worth studying
         ("proven", "<i2"),  # leading symbols shared with a valid string
         ("focus", "<i2"),  # where the network wrongly thought that it died, or NOWHERE
         ("error", "<f4"),  # how wrong the network was when it last saw the string
@@ -56,7 +57,7 @@ class Replay:
         new = dict.fromkeys(examples)
         for row, string in enumerate(self.strings if new else ()):
             if string in new:
-                self._notes["example"][row] = True
+                self._notes["example"][row], self._notes["probe"][row] = True, False
                 del new[string]
         self.add(list(new), valid=True, example=True, focus=NOWHERE, error=1, promise=1)
 
@@ -66,8 +67,8 @@ class Replay:
     def lessons(self, count: int, rng: np.random.Generator) -> Ints:
         """Rows to train on: valid and invalid alike, and the misjudged far more often."""
         rows, notes = self._window(rng)
-        valid = notes["valid"]
-        plain = _shares(valid) + _by_shape(notes) + _shares(~valid)
+        valid, studied = notes["valid"], ~notes["probe"]
+        plain = _shares(valid & studied) + _by_shape(notes) + _shares(~valid & studied)
         errors = np.minimum(notes["error"], WORST_ERROR)
         # A few misjudged strings are not repeated so often that they crowd out the rest.
         hard = errors / max(errors.sum(), count / 8)
@@ -77,7 +78,9 @@ class Replay:
     def parents(self, count: int, rng: np.random.Generator) -> Ints:
         """Rows of valid strings to mutate: above all the rare, and those that surprised."""
         rows, notes = self._window(rng)
-        weights = 0.15 * _shares(notes["valid"]) + 0.25 * _shares(notes["example"])
+        weights = 0.15 * _shares(notes["valid"] & ~notes["probe"]) + 0.25 * _shares(
+            notes["example"]
+        )
         weights += _by_shape(notes) + _shares(notes["promise"])
         chosen = rows[choose(_with_examples(weights, notes), count, rng)]
         np.multiply.at(self._notes["promise"], chosen, FADE)

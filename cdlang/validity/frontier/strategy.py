@@ -1,91 +1,154 @@
-"""The frontier strategy's round: propose, ask about the most doubtful, and study the mistakes."""
+"""The frontier strategy: infer a grammar; then propose, ask about the most doubtful, and study."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import numpy as np
-import torch
 
 from cdlang.validity.alphabet import Coded
 from cdlang.validity.frontier.appraisal import Appraisal, appraise
-from cdlang.validity.frontier.losses import Batch, total_loss
+from cdlang.validity.frontier.convergence import Convergence
 from cdlang.validity.frontier.model import FrontierModel
 from cdlang.validity.frontier.novelty import Census
-from cdlang.validity.frontier.optimizer import Soap
 from cdlang.validity.frontier.proposals import Proposal, Proposer
 from cdlang.validity.frontier.replay import NOWHERE
+from cdlang.validity.frontier.study import BATCH, Study
 from cdlang.validity.ledger import UNKNOWN
-from cdlang.validity.space import Floats, Ints, lengths_of
+from cdlang.validity.network import WIDE_SYMBOLS
+from cdlang.validity.space import Bools, Floats, lengths_of
+from cdlang.validity.structure.inference import OUT_OF_CALLS, Inference, new_grammar
+from cdlang.validity.structure.questions import Ask, OutOfCalls
+from cdlang.validity.structure.records import copied
 from cdlang.validity.teacher import Teacher
 
-BATCH = 64
-BATCH_SYMBOLS = 6_400
-"""Batches of long strings are smaller, which bounds the memory that a step takes."""
 SMALLEST_ROUND, LARGEST_ROUND = 64, 768
-RATE = 0.02
-RATE_HALVES = 600
-"""The step by which the learning rate has halved."""
-AVERAGE = 0.08
-"""The network is a running average of the student over about this share of all steps."""
+"""Strings asked about at once. Rounds grow, since the network changes ever less between them."""
 OVERSUPPLY = 1.5
 """Proposals for each call."""
 FIRST_PASSES, LAST_PASSES = 2.5, 1.0
 """Strings studied for each call. Early answers hold the most news."""
 EFFORT_WITH_EXAMPLES = 2.0
-"""Multiplies both."""
-LEAST_STEPS = 500
-FORGIVENESS, FORGIVENESS_HALVES = 0.4, 400
-"""The share of invalid strings forgiven at first, and the step by which it has halved."""
+"""Multiplies both: a language that needs examples is a hard one."""
+CATCH_UP_STEPS = 500
+"""After a small budget, study goes on up to this many steps, for as long as it still helps."""
 NEW_PAIR = 5.0
 """The promise of a valid string in which two symbols first stand side by side."""
-
-
-def default_width(examples: int) -> int:
-    """A language that can be found without examples is dense, and those tend to be simple."""
-    return 128 if examples else 64
+CALLS_BETWEEN_PAUSES = 200
+PROBES_STUDIED = 0.15
+"""The share of the grammar's valid test strings that the network studies. They are very alike."""
 
 
 class Frontier(Teacher[FrontierModel]):
     def prepare(self) -> None:
         self.replay = self.network.replay
-        self.optimizer = Soap(self.student)
-        self.proposer = Proposer(self.model, self.replay, self.rng)
         self.census = Census(self.space)
-        self.batch = min(BATCH, BATCH_SYMBOLS // self.space.longest)
         self.unasked = self.space.everything()
+        self.convergence = Convergence()
+        self._take_up_model()
         self._count(self.network.known_valid[-20_000:])
 
-    def take_examples(self, examples: Sequence[Coded]) -> None:
+    def take_examples(self, examples: Sequence[Coded], pause: Callable[[], None]) -> None:
+        network = self.network
         if examples:
-            for model in (self.model, self.student):
-                model.imitate(len(self.network.examples))
-            self._count(examples)
+            self.model.imitate(len(network.examples))
+        if self.space.alphabet.has_wide_symbols:
+            network.no_grammar = WIDE_SYMBOLS
+        elif examples or network.no_grammar == OUT_OF_CALLS:
+            self._infer(pause)
+        self._take_up_model()
+        self._count(examples)
 
     def round(self) -> None:
         if not self.network.valid_lengths:
             proposals = self._fresh(self.proposer.at_random(SMALLEST_ROUND), SMALLEST_ROUND)
             self._ask(proposals, Appraisal.blank(len(proposals)), np.zeros(len(proposals)))
             return
-        effort = EFFORT_WITH_EXAMPLES if self.model.imitation else 1.0
-        size = min(SMALLEST_ROUND + self.network.steps // 3, LARGEST_ROUND * self.batch // BATCH)
-        proposals = self._fresh(self.proposer.near_valid(int(size * OVERSUPPLY * effort)), size)
+        effort = EFFORT_WITH_EXAMPLES if self.model.weights["imitation"] else 1.0
+        oversupply = OVERSUPPLY * (1.0 if self.model.draws_from_grammar else effort)
+        size = min(SMALLEST_ROUND + self.network.steps // 3, LARGEST_ROUND)
+        proposals = self._fresh(self.proposer.near_valid(int(size * oversupply)), size)
         seen = appraise(self.model, [proposal.string for proposal in proposals])
         interest = seen.interest()
         chosen = np.argsort(self.rng.exponential(size=len(interest)) / interest)[:size]
         self._ask([proposals[row] for row in chosen], seen.select(chosen), 1 / interest[chosen])
-        passes = max(LAST_PASSES, FIRST_PASSES / (1 + self.network.calls / 10_000) ** 0.5)
-        self._study(max(4, round(size * passes * effort / self.batch)))
+        studied = len(self.replay) - np.count_nonzero(self.replay.notes["probe"])
+        passes = max(LAST_PASSES, FIRST_PASSES / (1 + studied / 10_000) ** 0.5)
+        self._study(max(4, round(size * passes * effort / BATCH)))
+        self.converged = self.convergence.reached(self.network.steps, self.model.draws_from_grammar)
 
     def finish(self) -> None:
-        """Studies on at a falling rate: briefly after a long run, longer after a short one."""
+        """Studies on while that still helps, and then settles at a falling rate."""
         if not self.network.valid_lengths:
             return
-        rounds = max(self.optimizer.steps // 25, LEAST_STEPS - self.network.steps, 24) // 8
+        while self.network.steps < CATCH_UP_STEPS and self.study.improving:
+            if not self._study(8):
+                return
+        rounds = max(self.study.steps // 25, 24) // 8
         for done in range(rounds):
-            if self.oracle.halted:
-                break
             self._study(8, cooling=min(1.0, 2 * (1 - done / rounds)))
-            self.oracle.heartbeat()
+
+    def correct(self, string: Coded, valid: bool) -> bool:
+        """Learns one verdict now. False if the network still disagrees with it."""
+        self._ask(self._fresh([Proposal(string, "")], 0), Appraisal.blank(1), np.zeros(1))
+        if self.oracle.ask([string])[0] != valid:
+            return False
+        if valid:
+            self.replay.add_examples([string])
+        elif string not in self.replay.strings:
+            self.replay.add([string], focus=NOWHERE)
+        if valid and self.network.grammar:
+            inference = self._inference(lambda: None)
+            with suppress(OutOfCalls):
+                inference.learn(self.space.alphabet.decode(string))
+            self.model.adopt(copied(inference.grammar), self.rng)
+            self._take_up_model()
+        agrees = self.study.drill(self.replay.strings.index(string))
+        self.network.version += 1
+        return agrees
+
+    def _take_up_model(self) -> None:
+        self.study = Study(self.model, self.replay, self.device, self.rng)
+        self.student = self.study.student
+        self.proposer = Proposer(self.model, self.replay, self.rng)
+
+    def _inference(self, pause: Callable[[], None]) -> Inference:
+        def keep(strings: list[Coded], valid: Bools) -> None:
+            before = len(self.replay) // CALLS_BETWEEN_PAUSES
+            self.replay.add(strings, valid=valid, probe=True, focus=NOWHERE)
+            self.network.note_valid(lengths_of(strings)[valid])
+            if len(self.replay) // CALLS_BETWEEN_PAUSES > before:
+                pause()
+
+        known = self.network.grammar
+        grammar = copied(known) if known else new_grammar("".join(self.space.alphabet.symbols))
+        return Inference(grammar, Ask(self.oracle, self.space, keep), self.network.seed)
+
+    def _infer(self, pause: Callable[[], None]) -> None:
+        network, first = self.network, len(self.replay)
+        if network.grammar is None:
+            network.no_grammar = OUT_OF_CALLS  # a run that is killed now will try again
+        inference = self._inference(pause)
+        reason = inference.run(list(map(self.space.alphabet.decode, network.examples)))
+        if network.grammar is None:
+            network.no_grammar = reason
+        if not reason or network.grammar:
+            self.model.adopt(copied(inference.grammar), self.rng)
+            network.version += 1
+        self._choose_probes(first)
+
+    def _choose_probes(self, first: int) -> None:
+        """Of the strings that inference asked about, picks those that the network can learn from.
+
+        With a grammar, these are the invalid ones that it derives, and some valid ones to balance.
+        """
+        notes, recognizer = self.replay.notes, self.model.recognizer
+        rows = first + np.flatnonzero(notes["probe"][first:])
+        valid = notes["valid"][rows]
+        chosen = ~valid | (self.rng.random(len(rows)) < PROBES_STUDIED)
+        if recognizer:
+            chosen[chosen] = list(map(recognizer.derives, self.replay.pick(rows[chosen])))
+        notes["probe"][rows[chosen]] = False
 
     def _fresh(self, proposals: list[Proposal], wanted: int) -> list[Proposal]:
         """Those not asked yet. If few are, the space is small, and is gone through in order."""
@@ -115,6 +178,8 @@ class Frontier(Teacher[FrontierModel]):
         right = errors < np.log(2)
         self.coverage.add(weights[valid & right].sum(), weights[valid].sum())
         self.rejection.add(weights[~valid & right].sum(), weights[~valid].sum())
+        if self.network.valid_lengths:
+            self.convergence.note(right)
         self.network.note_valid(lengths[valid])
         self.proposer.credit(np.array([proposal.edit for proposal in proposals]), errors)
         found = list(itertools.compress(strings, valid))
@@ -128,7 +193,7 @@ class Frontier(Teacher[FrontierModel]):
             focus=np.where(right, NOWHERE, seen.weakest),
             error=errors + seen.lateness,
             # In a short string, an edit is likelier to land on what is new.
-            promise=surprise / (lengths / self.space.longest + 0.1),
+            promise=surprise / (lengths / self.proposer.space.longest + 0.1),
             shape=shape,
         )
 
@@ -136,35 +201,12 @@ class Frontier(Teacher[FrontierModel]):
         self.proposer.mutator.valid.update(valid)
         return self.census.count_pairs(valid)
 
-    def _study(self, steps: int, cooling: float = 1.0) -> None:
-        rows = self.replay.lessons(steps * self.batch, self.rng)
-        # Strings of like length share a batch, so little work goes into padding.
-        rows = rows[np.argsort(lengths_of(self.replay.pick(rows)), kind="stable")]
-        for batch in self.rng.permutation(rows.reshape(steps, self.batch)):
+    def _study(self, steps: int, cooling: float = 1.0) -> bool:
+        """False if it was told to stop."""
+        for batch in self.study.batches(steps):
             if self.oracle.halted:
                 break
-            self._step(batch, cooling)
-        self.publish(min(1.0, steps / (AVERAGE * self.network.steps + 1)))
-
-    def _step(self, rows: Ints, cooling: float) -> None:
-        strings = self.replay.pick(rows)
-        notes = self.replay.notes
-        strides = 3 * (self.space.longest / 2 + 1) ** (self.rng.random(len(rows)) ** 2)
-        forgiveness = FORGIVENESS / (1 + (self.network.steps / FORGIVENESS_HALVES) ** 2)
-        columns = (
-            self.space.pack(strings).T,
-            lengths_of(strings),
-            notes["valid"][rows],
-            notes["proven"][rows],
-            ~notes["valid"][rows] & (self.rng.random(len(rows)) < forgiveness),
-            np.minimum(strides, self.space.longest + 1).astype(np.int64),
-        )
-        batch = Batch(*(torch.from_numpy(column.copy()).to(self.device) for column in columns))
-        loss, errors = total_loss(self.student, batch)
-        torch.autograd.backward(loss)
-        warmth = min(1.0, (self.optimizer.steps + 1) / 10)
-        self.optimizer.step(
-            RATE * warmth * cooling / (1 + 3 * self.network.steps / RATE_HALVES) ** 0.5
-        )
-        notes["error"][rows] = errors.cpu().numpy()
-        self.record_step(len(rows), errors.mean().item())
+            self.record_step(len(batch), self.study.step(batch, self.network.steps, cooling))
+        self.publish(self.study.share_of_average(steps, self.network.steps))
+        self.oracle.heartbeat()
+        return not self.oracle.halted

@@ -1,11 +1,9 @@
 """The paper's network: one LSTM layer with dropout, and one sigmoid for each next symbol."""
 
-import torch
-from torch import Tensor, nn
-from torch.nn.functional import logsigmoid
+import numpy as np
 
-from cdlang.validity.lstm import Model, Position
-from cdlang.validity.space import Space
+from cdlang.validity.model import Memory, Model, initial_linear, initial_lstm, log_sigmoid
+from cdlang.validity.space import Floats, Ints, Space
 
 WIDTH = 100
 INPUTS = 24
@@ -17,27 +15,28 @@ class PaperModel(Model):
 
     knows_viable = False
 
-    def __init__(self, space: Space, width: int) -> None:
-        super().__init__(space, INPUTS, width)
-        self.out = nn.Linear(width, space.end)
+    @classmethod
+    def untrained(cls, space: Space, width: int, rng: np.random.Generator) -> "PaperModel":
+        out = initial_linear("out", width, space.end, rng)
+        return cls(space, initial_lstm(space, INPUTS, width, rng) | out)
 
-    def dropout_masks(self, count: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
+    def dropout_masks(self, count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
         """For the LSTM's input and output: a draw from the posterior for each string."""
-        kept = torch.rand(count, INPUTS + self.width, generator=generator) >= DROPOUT
-        masks = kept / (1 - DROPOUT)
+        masks = (rng.random((count, INPUTS + self.width)) >= DROPOUT) / np.float32(1 - DROPOUT)
         return masks[:, :INPUTS], masks[:, INPUTS:]
 
-    def log_health(self, memory: Tensor, at: Position) -> Tensor:
-        log_chance = logsigmoid(self.out(memory))
-        return log_chance - log_chance.amax(-1, keepdim=True)
+    def log_health(self, memory: Memory) -> Floats:
+        log_chance = log_sigmoid(self.linear("out", memory.hidden))
+        health: Floats = log_chance - log_chance.max(-1, keepdims=True)
+        return health
 
-    def log_chance(self, memory: Tensor, at: Position, left: Position) -> Tensor:
-        return logsigmoid(self.out(memory))
+    def log_chance(self, memory: Memory, left: Ints) -> Floats:
+        return log_sigmoid(self.linear("out", memory.hidden))
 
-    def log_reach(self, memory: Tensor, at: Position, left: Position) -> Tensor:
-        return torch.zeros(*torch.as_tensor(left).shape, self.space.end)
+    def log_reach(self, memory: Memory, left: Ints) -> Floats:
+        return np.zeros((*left.shape, self.space.end), np.float32)
 
     def log_preference(
-        self, memory: Tensor, at: Position, left: Position, temperature: float, caution: float
-    ) -> Tensor:
-        return self.log_chance(memory, at, left) / temperature
+        self, memory: Memory, left: Ints, temperature: float, caution: float
+    ) -> Floats:
+        return self.log_chance(memory, left) / temperature

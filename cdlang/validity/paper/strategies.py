@@ -1,18 +1,18 @@
 """`vanilla`, `balanced` and `active` differ only in how they fill a batch, which is used once."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
-from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from cdlang.validity.alphabet import Coded
 from cdlang.validity.ledger import UNKNOWN
-from cdlang.validity.lstm import Stepper
+from cdlang.validity.model import log_sigmoid
 from cdlang.validity.paper.model import PaperModel
-from cdlang.validity.space import Bools, lengths_of, unpack
+from cdlang.validity.space import Bools, Floats, lengths_of, unpack
+from cdlang.validity.student import Student, own_settings, pick
 from cdlang.validity.teacher import Teacher
 
 BATCH = 128
@@ -24,10 +24,10 @@ WARM_UP = 16_000
 
 class Vanilla(Teacher[PaperModel]):
     def prepare(self) -> None:
-        self.optimizer = torch.optim.Adam(self.student.parameters(), RATE, fused=True)
-        self.generator = torch.Generator().manual_seed(int(self.rng.integers(2**63)))
+        self.student = Student(self.model, self.device)
+        self.optimizer = torch.optim.Adam(self.student.learned.values(), RATE, fused=True)
 
-    def take_examples(self, examples: Sequence[Coded]) -> None:
+    def take_examples(self, examples: Sequence[Coded], pause: Callable[[], None]) -> None:
         for start in range(0, len(examples), BATCH):
             if not self.oracle.halted:
                 batch = examples[start : start + BATCH]
@@ -50,14 +50,14 @@ class Vanilla(Teacher[PaperModel]):
         rows = np.flatnonzero(verdicts != UNKNOWN)
         return [strings[row] for row in rows.tolist()], verdicts[rows] == 1
 
+    @own_settings()
     def _step(self, strings: Sequence[Coded], valid: Bools) -> None:
         """Equation 2: every step of a string is trained toward the string's label."""
         self.network.note_valid(lengths_of(strings)[valid])
-        symbols = torch.from_numpy(self.space.pack(strings).T[:-1]).to(self.device)
-        masks = self.student.dropout_masks(len(strings), self.generator)
-        memory = self.student.lstm(self.student.embed(symbols) * masks[0].to(self.device))[0]
-        logits = self.student.out(memory * masks[1].to(self.device))
-        taken = logits.gather(2, symbols.clamp(max=self.space.end - 1).unsqueeze(2)).squeeze(2)
+        before, after = map(self.student.tensor, self.model.dropout_masks(len(strings), self.rng))
+        symbols, memory = self.student.read(strings, dropout=before)
+        logits = self.student.model.linear("out", memory.hidden * after)
+        taken = pick(logits, symbols.clamp(max=self.space.end - 1))
         labels = torch.from_numpy(valid).to(taken).expand_as(taken)
         inside = (symbols < self.space.end).to(taken)
         loss = binary_cross_entropy_with_logits(taken, labels, inside, reduction="sum") / BATCH
@@ -102,23 +102,22 @@ class Active(Vanilla):
         # In a small space the greedy choice soon repeats itself, and would learn nothing more.
         return self._label(strings if self.oracle.unseen(strings) else self._uniform(BATCH))
 
-    @torch.inference_mode()
     def _informative(self) -> list[Coded]:
-        model = self.model
-        before, after = model.dropout_masks(2 * BATCH, self.generator)
-        stepper = Stepper(model)
+        model, stepper = self.model, self.model.stepper
+        before, after = model.dropout_masks(2 * BATCH, self.rng)
         state = stepper.blank(2 * BATCH)
-        symbols = [torch.full((BATCH,), self.space.end)]
+        symbols = [np.full(BATCH, self.space.end)]
         for _ in range(self.space.longest):
-            state = stepper.step_embedded(state, model.embedding(symbols[-1].repeat(2)) * before)
-            outputs = model.out(state[0] * after).sigmoid().view(2, BATCH, -1)
+            embedded = model.embed(np.tile(symbols[-1], 2), None)
+            state = stepper.step(state, stepper.gates(embedded * before))
+            outputs = np.exp(log_sigmoid(model.linear("out", state[0] * after)))
+            outputs = outputs.reshape(2, BATCH, -1)
             information = _entropy(outputs.mean(0)) - _entropy(outputs).mean(0)
             symbols.append(information.argmax(-1))
-        return unpack(
-            torch.stack(symbols[1:], 1).numpy(), self.space.random_lengths(BATCH, self.rng)
-        )
+        return unpack(np.stack(symbols[1:], 1), self.space.random_lengths(BATCH, self.rng))
 
 
-def _entropy(probability: Tensor) -> Tensor:
-    yes, no = probability.clamp(min=1e-30), (1 - probability).clamp(min=1e-30)
-    return -(yes * yes.log() + no * no.log())
+def _entropy(probability: Floats) -> Floats:
+    yes, no = probability.clip(min=1e-30), (1 - probability).clip(min=1e-30)
+    entropy: Floats = -(yes * np.log(yes) + no * np.log(no))
+    return entropy

@@ -88,7 +88,9 @@ def is_fixed(grammar: Grammar, slot: int) -> bool:
     if kept.home.inside[0].text in "".join(grammar.brackets):
         return True
     parts = grammar.phrases[kept.phrase].slots
-    parts_but_spaces = [n for n in parts if n == slot or grammar.slots[n].home.inside[0].text != " "]
+    parts_but_spaces = [
+        n for n in parts if n == slot or grammar.slots[n].home.inside[0].text != " "
+    ]
     at = parts_but_spaces.index(slot)
     return any(is_open(grammar, n) for n in parts_but_spaces[max(at - 1, 0) : at + 2])
 
@@ -132,7 +134,9 @@ def _cheapest(
                 found = Explanation(_cost(grammar, slot, parts), stop - start, slot, parts)
                 if (not best or found[:2] < best[:2]) and mends(start, stop, 1 << slot):
                     fragility = _fragility(questioner, slot, Place(lexemes, start, stop))
-                    fragility += len(parts) > 1 and _changes_neighbours(questioner, slot, lexemes[start:stop])
+                    fragility += len(parts) > 1 and _changes_neighbours(
+                        questioner, slot, lexemes[start:stop]
+                    )
                     found = found._replace(cost=found.cost + FRAGILE * fragility)
                     best = found if not best or found[:2] < best[:2] else best
     assert best is not None  # the whole string can always fill the root
@@ -146,9 +150,14 @@ def _cost(grammar: Grammar, slot: int, parts: Parts) -> float:
     closed += CLOSED_SLOT * (slot != ROOT and not kept.home.inside[0].text.strip())
     if len(parts) == 1:
         refused = first in grammar.phrases and (kept.settled & ~kept.assumed) >> first & 1
-        mark = first in grammar.tokens and (grammar.tokens[first].family == "mark" or grammar.tokens[first].ends_line)
+        mark = first in grammar.tokens and (
+            grammar.tokens[first].family == "mark" or grammar.tokens[first].ends_line
+        )
         return closed + (REFUSED_PHRASE if refused else 1 + LONE_MARK * mark)
-    related = [kept.fillers >> part & 1 or _reads_as(grammar, part, at) & kept.fillers for part, at in parts]
+    related = [
+        kept.fillers >> part & 1 or _reads_as(grammar, part, at) & kept.fillers
+        for part, at in parts
+    ]
     listing = LIST_BONUS * bool(related[0] and related[-1])
     return closed + _size(parts) + UNRELATED * (not any(related)) - listing
 
@@ -172,8 +181,14 @@ def _fragility(questioner: Questioner, slot: int, place: Place) -> float:
     if slot == ROOT:
         return 0.0
     if not questioner.fit([(kept.home, inside)])[0]:
-        return float(not any(is_word(lexeme.text[0]) for lexeme in inside) or not _suits(questioner, kept.fillers, place))
-    hosts = {grammar.slots[n].fillers: grammar.slots[n].home for n in members(grammar.holders[kept.phrase])}
+        return float(
+            not any(is_word(lexeme.text[0]) for lexeme in inside)
+            or not _suits(questioner, kept.fillers, place)
+        )
+    hosts = {
+        grammar.slots[n].fillers: grammar.slots[n].home
+        for n in members(grammar.holders[kept.phrase])
+    }
     places = list(hosts.values())[:SURROUNDINGS_TRIED]
     own = (n for n in grammar.phrases[kept.phrase].slots if grammar.holders[kept.phrase] >> n & 1)
     places += [grammar.slots[n].home for n in own]
@@ -195,7 +210,9 @@ def _changes_neighbours(questioner: Questioner, slot: int, inside: Lexemes) -> b
         kept = grammar.slots[other]
         shift = (other > slot) * (len(changed) - len(home.lexemes))
         place = Place(changed, kept.home.start + shift, kept.home.stop + shift)
-        refused = [n for n in members(kept.settled & ~kept.fillers & ~kept.assumed) if n in grammar.phrases]
+        refused = [
+            n for n in members(kept.settled & ~kept.fillers & ~kept.assumed) if n in grammar.phrases
+        ]
         if other != slot and is_open(grammar, other):
             trials += [(place, questioner.specimen(n)) for n in refused[:REFUSED_TRIED]]
     return any(questioner.fit(trials))
@@ -213,7 +230,10 @@ def _parts(
             found = phrases.get((begin, end))
             if found and len(fewest[begin]) + 1 < len(fewest[end]):
                 if whole or (begin, end) != (start, stop):
-                    fewest[end] = [*fewest[begin], (next(members(found)), Place(lexemes, begin, end))]
+                    fewest[end] = [
+                        *fewest[begin],
+                        (next(members(found)), Place(lexemes, begin, end)),
+                    ]
     return fewest[stop]
 
 
@@ -226,7 +246,9 @@ def _is_part(questioner: Questioner, phrase: int, place: Place) -> bool:
     first, last = place.inside[0].text, place.inside[-1].text
     if first == last and first + last in grammar.brackets:
         return True
-    return _suits(questioner, grammar.slots[grammar.homes[phrase][0]].fillers & ~(1 << phrase), place)
+    return _suits(
+        questioner, grammar.slots[grammar.homes[phrase][0]].fillers & ~(1 << phrase), place
+    )
 
 
 def _suits(questioner: Questioner, fillers: int, place: Place) -> bool:

@@ -70,14 +70,22 @@ class Explorer:
                 for pair in grammar.brackets:
                     opener, closer = map(_loose, pair)
                     yield grammar.splice(place, (opener, closer))
-                    yield grammar.splice(place, (opener, place.inside[0]._replace(spaced=False), *place.inside[1:], closer))
+                    yield grammar.splice(
+                        place,
+                        (opener, place.inside[0]._replace(spaced=False), *place.inside[1:], closer),
+                    )
             elif is_fixed(grammar, slot) and text[0] in OPERATOR_MARKS:
                 operators = [mark for mark in OPERATOR_MARKS if mark in grammar.characters]
                 doubled = [mark * 2 + "=" for mark in operators] * ("=" in text)
                 pairs = ["".join(pair) for pair in product(operators, repeat=2)] + doubled
                 for other in self.marks + pairs * (len(slots) == 3):
                     yield grammar.splice(place, (_loose(other),))
-            elif is_fixed(grammar, slot) and text.isalpha() and slots[1:-1] == range(slot, slot + 1) and not self._spelled:
+            elif (
+                is_fixed(grammar, slot)
+                and text.isalpha()
+                and slots[1:-1] == range(slot, slot + 1)
+                and not self._spelled
+            ):
                 self._spelled = True
                 letters = [c for c in grammar.characters if c.isalpha() and c.isascii()]
                 letters = [c for c in letters if c.isupper() == text.isupper()]
@@ -91,7 +99,9 @@ class Explorer:
         places = [grammar.slots[slot].home for slot in grammar.phrases[phrase].slots]
         lexemes = places[0].lexemes
         # Keywords that can stand for each other would fare alike.
-        keywords = {grammar.holders[n]: t.name for n, t in grammar.tokens.items() if t.family == "keyword"}
+        keywords = {
+            grammar.holders[n]: t.name for n, t in grammar.tokens.items() if t.family == "keyword"
+        }
         names = [t.specimen for t in grammar.tokens.values() if t.name in ("LETTER", "DIGIT")]
         name = _loose(fresh_spelling(names[0], lexemes, grammar.characters)) if names else None
         for at in {places[0].start, *(place.stop for place in places)}:

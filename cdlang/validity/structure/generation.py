@@ -92,8 +92,12 @@ class Generator:
             self._choices[slot] = self._weigh(slot)
         small, large = self._choices[slot]
         total = small.weight + growth * large.weight
-        scale, choices = (1.0, small) if self.rng.random() * total <= small.weight else (growth, large)
-        at = min(bisect(choices.bounds, self.rng.random() * choices.weight), len(choices.bounds) - 1)
+        scale, choices = (
+            (1.0, small) if self.rng.random() * total <= small.weight else (growth, large)
+        )
+        at = min(
+            bisect(choices.bounds, self.rng.random() * choices.weight), len(choices.bounds) - 1
+        )
         weight = choices.bounds[at] - (choices.bounds[at - 1] if at else 0.0)
         self._surprisal -= math.log(max(scale * weight / total, 1e-300))
         return choices.fillers[at]
@@ -126,7 +130,9 @@ class Generator:
         """For each filler, about how long its shortest text is."""
         grammar = self.grammar
         space = bool(grammar.blanks)
-        self.sizes = [len(f.specimen) + space if isinstance(f, Token) else 10**6 for f in grammar.fillers]
+        self.sizes = [
+            len(f.specimen) + space if isinstance(f, Token) else 10**6 for f in grammar.fillers
+        ]
         before = None
         while self.sizes != before:
             before, self._leasts = list(self.sizes), dict[int, int]()

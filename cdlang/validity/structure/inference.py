@@ -42,6 +42,8 @@ LEAST_RECALL, LEAST_PRECISION = 0.55, 0.02
 RARE_KEYWORDS = 0.2
 """If this share of the keywords occur in only one example, others occur in none (Good-Turing)."""
 
+OUT_OF_CALLS = "the budget or the time ran out before one was found"
+
 
 def new_grammar(characters: str) -> Grammar:
     return Grammar(characters, fillers=list(word_tokens(characters)))
@@ -80,7 +82,7 @@ class Inference:
         try:
             return self._measure(examples)
         except OutOfCalls:
-            return "the budget or the time ran out before one was found"
+            return OUT_OF_CALLS
 
     def learn(self, text: str, warily: bool = False) -> bool:
         """Makes the grammar derive a valid text. False if nothing changed.

@@ -16,7 +16,19 @@ def to_lark(grammar: Grammar) -> str:
     return _Writer(grammar).text()
 
 
-def essential(grammar: Grammar, fillers: int) -> int:
+def reachable_rows(grammar: Grammar) -> dict[int, int]:
+    """The fillers of each slot that the root leads to."""
+    rows: dict[int, int] = {}
+    pending = [ROOT]
+    for slot in pending:  # it grows
+        if slot not in rows:
+            rows[slot] = _essential(grammar, grammar.slots[slot].fillers)
+            for filler in members(rows[slot]):
+                pending += grammar.phrases[filler].slots if filler in grammar.phrases else ()
+    return rows
+
+
+def _essential(grammar: Grammar, fillers: int) -> int:
     """Without the tokens that a wider one among them matches too."""
     numbers = {t.name: n for n, t in grammar.tokens.items() if not t.is_literal}
     tokens = {n: grammar.tokens[n] for n in members(fillers) if n in grammar.tokens}
@@ -35,20 +47,17 @@ def essential(grammar: Grammar, fillers: int) -> int:
 
 
 def _within(token: Token) -> tuple[str, ...]:
-    return () if token.name in ("DECIMAL", "FRACTION") else token.widens + ALSO_WITHIN.get(token.name, ())
+    return (
+        ()
+        if token.name in ("DECIMAL", "FRACTION")
+        else token.widens + ALSO_WITHIN.get(token.name, ())
+    )
 
 
 class _Writer:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
-        self.rows: dict[int, int] = {}
-        """The fillers of each slot that the root leads to."""
-        pending = [ROOT]
-        for slot in pending:  # it grows
-            if slot not in self.rows:
-                self.rows[slot] = essential(grammar, grammar.slots[slot].fillers)
-                for filler in members(self.rows[slot]):
-                    pending += grammar.phrases[filler].slots if filler in grammar.phrases else ()
+        self.rows = reachable_rows(grammar)
         self.names = {self.rows[ROOT]: "start"}
         self.taken = {"start"}
         self.terminals: dict[str, str] = {}
@@ -98,7 +107,8 @@ class _Writer:
             alike = blanked[_blanked(parts, at)] > 1
             merged.setdefault(_blanked(parts, at) if alike else parts, []).append(parts[at])
         return [
-            " ".join(part or _choice(options) for part in parts) for parts, options in merged.items()
+            " ".join(part or _choice(options) for part in parts)
+            for parts, options in merged.items()
         ]
 
     def _parts(self, filler: int) -> tuple[str, ...]:
@@ -106,9 +116,13 @@ class _Writer:
             return (self._token(self.grammar.tokens[filler]),)
         parts: list[str] = []
         for row in map(self.rows.__getitem__, self.grammar.phrases[filler].slots):
-            for part in (self.names[row],) if row in self.names else self._parts(row.bit_length() - 1):
+            for part in (
+                (self.names[row],) if row in self.names else self._parts(row.bit_length() - 1)
+            ):
                 if not self.grammar.blanks and parts and parts[-1][-1] == part[0] == '"':
-                    parts[-1] = parts[-1][:-1] + part[1:] if part[-1] == '"' else f"{parts[-1]} {part}"
+                    parts[-1] = (
+                        parts[-1][:-1] + part[1:] if part[-1] == '"' else f"{parts[-1]} {part}"
+                    )
                 else:
                     parts.append(part)
         return tuple(parts)

@@ -44,7 +44,9 @@ class Lexicon:
         space = " " * (" " in grammar.characters)
         self.junk = ""
         if letters and len(marks) >= 2:
-            self.junk = f"{letters[0]}{marks[0]}{marks[1]}{space}{marks[2 % len(marks)]}{letters[0]}"
+            self.junk = (
+                f"{letters[0]}{marks[0]}{marks[1]}{space}{marks[2 % len(marks)]}{letters[0]}"
+            )
 
     def survey(self, examples: Sequence[str]) -> None:
         """Finds what holds for the whole language: its free space and its brackets."""
@@ -106,7 +108,10 @@ class Lexicon:
         pieces = list(PIECE.finditer(text))
         lefts, rights = ["", *(p[0] for p in pieces)], [*(p[0] for p in pieces), ""]
         gaps = {
-            at: (text[max(at - 2, 0) : at] if text[at - 2 : at - 1] in "/-" else left, "a" if is_word(right[:1]) else right)
+            at: (
+                text[max(at - 2, 0) : at] if text[at - 2 : at - 1] in "/-" else left,
+                "a" if is_word(right[:1]) else right,
+            )
             for at, left, right in zip([0, *(p.end() for p in pieces)], lefts, rights, strict=True)
             if self.junk and not is_word(left[:1])
         }
@@ -127,7 +132,7 @@ class Lexicon:
             mark = text[piece.start]
             if piece.token is not None or is_word(mark) or mark.isspace():
                 break
-            if lead == at or text[lead] in "*-/" and mark in "-/":
+            if lead == at or (text[lead] in "*-/" and mark in "-/"):
                 lead = piece.start
         for number, token in self.grammar.tokens.items():
             start = at if token.name.startswith("TEXT") else lead
@@ -251,9 +256,13 @@ class Lexicon:
             return piece.token is None and not mark.isspace() and mark not in "()[]{}"
 
         def is_prefixed(word: Piece, quoted: Piece) -> bool:
-            return text[word.start].isalpha() and text[quoted.start] in QUOTES and bool(quoted.token)
+            return (
+                text[word.start].isalpha() and text[quoted.start] in QUOTES and bool(quoted.token)
+            )
 
-        seams = [b.start for a, b in pairwise(pieces) if (is_mark(a) and is_mark(b)) or is_prefixed(a, b)]
+        seams = [
+            b.start for a, b in pairwise(pieces) if (is_mark(a) and is_mark(b)) or is_prefixed(a, b)
+        ]
         parted = set(compress(seams, self.ask([f"{text[:at]} {text[at:]}" for at in seams])))
         glued: list[Piece] = []
         for piece in pieces:

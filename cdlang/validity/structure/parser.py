@@ -146,7 +146,9 @@ class Parser:
 
     def _awaiting_any(self, ends: int) -> int:
         if ends not in self._awaiting:
-            self._awaiting[ends] = _union(self.holders[self.phrase_ending[e]] for e in members(ends))
+            self._awaiting[ends] = _union(
+                self.holders[self.phrase_ending[e]] for e in members(ends)
+            )
         return self._awaiting[ends]
 
     def _column(self, items: Items) -> Column:

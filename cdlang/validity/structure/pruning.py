@@ -27,7 +27,12 @@ def prune_edges(questioner: Questioner) -> None:
                 if filler in grammar.phrases and grammar.homes[filler][0] != slot:
                     sort = grammar.holders[number], kept.fillers, grammar.holders[filler]
                     blocks[side, sort].append((slot, filler))
-    suspects = [cell for cells in blocks.values() if _fails_elsewhere(questioner, *cells[0]) for cell in cells]
+    suspects = [
+        cell
+        for cells in blocks.values()
+        if _fails_elsewhere(questioner, *cells[0])
+        for cell in cells
+    ]
     for slot, filler in suspects:
         grammar.settle(slot, filler, False)
     # Put back in the order of finding, since one that is put back may make the next needless.
@@ -39,7 +44,9 @@ def prune_edges(questioner: Questioner) -> None:
 def _fails_elsewhere(questioner: Questioner, slot: int, filler: int) -> bool:
     grammar = questioner.grammar
     hosts = grammar.holders[grammar.slots[slot].phrase] & ~grammar.holders[filler]
-    kinds = {grammar.slots[host].fillers: host for host in members(hosts) if grammar.is_enclosed(host)}
+    kinds = {
+        grammar.slots[host].fillers: host for host in members(hosts) if grammar.is_enclosed(host)
+    }
     kinds = kinds or {grammar.slots[host].fillers: host for host in members(hosts)}
     inside = questioner.nested(slot, questioner.specimen(filler))
     places = [grammar.slots[host].home for host in list(kinds.values())[:HOSTS_TRIED]]
@@ -63,7 +70,9 @@ def prune_phrases(questioner: Questioner) -> None:
 
 
 def _is_derived(questioner: Questioner, slot: int, filler: int) -> bool:
-    witness = questioner.grammar.splice(questioner.grammar.slots[slot].home, questioner.specimen(filler))
+    witness = questioner.grammar.splice(
+        questioner.grammar.slots[slot].home, questioner.specimen(filler)
+    )
     return questioner.parser.parses(witness)
 
 
@@ -76,5 +85,7 @@ def reserve_keywords(questioner: Questioner) -> None:
         slots = [s for s in grammar.slots.values() if s.fillers & readings and not s.linked]
         slots = [s for s in slots if not s.fillers >> keyword & 1]
         slots = slots[:: len(slots) // NAME_SLOTS_TRIED + 1]
-        if slots and not any(questioner.fit([(s.home, questioner.specimen(keyword)) for s in slots])):
+        if slots and not any(
+            questioner.fit([(s.home, questioner.specimen(keyword)) for s in slots])
+        ):
             grammar.reserve(keyword)

@@ -14,6 +14,7 @@ HINTS = 256
 """Bits that tell the LSTM where it is: half for the token just read, half for the open slots."""
 STATES_KEPT = 150_000
 """Past this many, about 150 MB, the states are forgotten and worked out afresh."""
+STRINGS_KEPT = 60_000
 LONGEST_FINISH = 200
 
 
@@ -68,7 +69,11 @@ class Recognizer:
             "0" if c.isdigit() else "a" if is_word(c) else " " if c.isspace() else "+"
             for c in self.characters
         ]
+        self._read: dict[str, list[bytes]] = {}
         self._forget()
+
+    def __reduce__(self) -> tuple[type["Recognizer"], tuple[Grammar]]:
+        return Recognizer, (self.grammar,)  # what it remembers is too deep to copy
 
     def advance(self, state: State, code: str) -> State:
         successor = state.successors.get(code)
@@ -86,6 +91,15 @@ class Recognizer:
             state = state.successors.get(code) or self.advance(state, code)
             states.append(state)
         return states
+
+    def views(self, coded: str) -> list[bytes]:
+        """What the network is shown of each prefix. Training reads the same strings many times."""
+        views = self._read.get(coded)
+        if views is None:
+            if len(self._read) > STRINGS_KEPT:
+                self._read = {}
+            views = self._read[coded] = [state.view for state in self.trail(coded)]
+        return views
 
     def derives(self, coded: str) -> bool:
         state = self.trail(coded)[-1]
@@ -132,7 +146,7 @@ class Recognizer:
         self.start = self._state((Thread(self.parser.start, 0, ""),), "")
 
     def _step(self, state: State, code: int) -> State:
-        if not state.allowed >> code & 1 or state.lost:
+        if not state.allowed >> code & 1 or state.lost or code == len(self.characters):
             return self._state((), " ")
         character, matching = self.characters[code], self.steps.matching[code]
         threads: dict[Thread, None] = {}

@@ -94,11 +94,11 @@ def _atoms(questioner: Questioner, lexemes: Lexemes) -> Lexemes:
     atoms = []
     for number, token in grammar.tokens.items():
         if token.name in ("LETTER", "DIGIT"):
-            atoms.append(Lexeme(fresh_spelling(token.specimen, lexemes, grammar.characters), number))
+            atoms.append(
+                Lexeme(fresh_spelling(token.specimen, lexemes, grammar.characters), number)
+            )
     atoms.sort(key=lambda atom: -grammar.holders[atom.token].bit_count())
     keywords = [n for n in grammar.homes if n in grammar.tokens and grammar.tokens[n].is_literal]
     keywords.sort(key=lambda n: -grammar.holders[n].bit_count())
     atoms += [Lexeme(grammar.tokens[n].name, n) for n in keywords]
     return tuple(atoms[:ATOMS])
-
-

@@ -5,10 +5,10 @@ Each cell is one question: the slot's home, with the filler put in.
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from cdlang.validity.structure.explanation import is_fixed
-from cdlang.validity.structure.grammar import Lexeme, Lexemes, Place, as_set, members, spell
+from cdlang.validity.structure.grammar import Lexemes, Place, as_set, members, spell
 from cdlang.validity.structure.questions import Questioner, fresh_spelling
 
 CELLS_TRIED = 3
@@ -65,7 +65,9 @@ class Substitutions:
                 continue
             core = grammar.slots[home].fillers & general
             needed = max(3.0, ALIKE * core.bit_count())
-            alike = as_set([n for n, s in grammar.slots.items() if (s.fillers & core).bit_count() >= needed])
+            alike = as_set(
+                [n for n, s in grammar.slots.items() if (s.fillers & core).bit_count() >= needed]
+            )
             refusing = alike & ~grammar.holders[filler]
             if filler not in self.dependent:
                 self._test_dependence(filler, refusing)
@@ -90,7 +92,9 @@ class Substitutions:
             other = name._replace(text=fresh_spelling(name.text, lexemes, grammar.characters))
             if not self.questioner.valid([grammar.splice(slot.home, (other,))])[0]:
                 slot.linked = True
-                twins = (n for n, s in new.items() if s.linked and s.home.inside[0].text == name.text)
+                twins = (
+                    n for n, s in new.items() if s.linked and s.home.inside[0].text == name.text
+                )
                 slot.echoes = next((n for n in twins if n < number), None)
                 grammar.version += 1
 
@@ -101,7 +105,10 @@ class Substitutions:
         marks = grammar.family("mark")
         rows = {slot.fillers for slot in grammar.slots.values()}
         numbers = {token.name: n for n, token in grammar.tokens.items() if not token.is_literal}
-        needs = {n: as_set([numbers[name] for name in grammar.tokens[n].widens]) for n in numbers.values()}
+        needs = {
+            n: as_set([numbers[name] for name in grammar.tokens[n].widens])
+            for n in numbers.values()
+        }
         wanted = {}
         for row in rows:
             siblings = as_set([n for n, narrower in needs.items() if row & narrower == narrower])
@@ -128,7 +135,9 @@ class Substitutions:
             chunk = cells[start : start + CELLS_AT_ONCE]
             covered = [cell for cell in chunk if self._is_covered(*cell)]
             asked = [cell for cell in chunk if cell not in covered]
-            verdicts = self.questioner.fit([self._trial(*cell) for cell in asked]) + [False] * len(covered)
+            verdicts = self.questioner.fit([self._trial(*cell) for cell in asked]) + [False] * len(
+                covered
+            )
             for cell, fits in zip(asked + covered, verdicts, strict=True):
                 self.grammar.settle(*cell, fits)
 
@@ -157,5 +166,7 @@ class Substitutions:
         slots = [n for n in slots if self.grammar.is_enclosed(n) or filler in self.grammar.tokens]
         if len(slots) >= WRAPPINGS_NEEDED:
             slots = self.rng.sample(slots, min(len(slots), WRAPPINGS))
-            verdicts = self.questioner.fit([(place, self.questioner.nested(slot, place.inside)) for slot in slots])
+            verdicts = self.questioner.fit(
+                [(place, self.questioner.nested(slot, place.inside)) for slot in slots]
+            )
             self.dependent[filler] = 2 * sum(verdicts) >= len(slots)

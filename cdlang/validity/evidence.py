@@ -1,0 +1,155 @@
+"""What lies behind a dead symbol: whether training has evidence against it, and what else fits."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from cdlang.support.text import quoted
+from cdlang.validity.alphabet import Coded
+from cdlang.validity.cursor import NEAR_THE_LIMIT, Cursor
+from cdlang.validity.model import Model
+from cdlang.validity.reading import Outside
+from cdlang.validity.settings import DEAD
+from cdlang.validity.structure.grammar import OPENERS, QUOTES, Grammar, members
+from cdlang.validity.structure.tokens import is_word
+
+WORD = re.compile(r"\w+")
+LAST_WORD = re.compile(r"(\w+)\s*$")
+SHORTEST_MISSPELT = 3
+"""A shorter word is one letter away from too many others to be called a misspelling."""
+KINDS = {"number": "a number", "name": "a name"}
+
+
+def is_untried(cursors: Sequence[Cursor], text: str) -> bool:
+    """Whether the symbol after the last cursor may belong to a keyword that no example has.
+
+    Training tries misspellings of the keywords that it knows, but it cannot try every word. So
+    where keywords are likely to be missing, a new word is doubtful, and so is what follows one.
+    """
+    recognizer, at = cursors[0].model.recognizer, len(cursors) - 1
+    if recognizer is None or not recognizer.grammar.open_vocabulary:
+        return False
+    start = _word_start(text, at)
+    words = [start] if is_word(text[at]) else []
+    before = LAST_WORD.search(text, max(0, start - 100), start)
+    if before and (is_word(text[at]) or text[at] in OPENERS + QUOTES or before.end(1) == at):
+        words.append(before.start())
+    keywords = recognizer.grammar.family("keyword")
+    verdicts = []
+    for begin in words:
+        word = WORD.match(text, begin)
+        if word and _expected_tokens(cursors[begin]) & keywords:
+            verdicts.append(_is_new(recognizer.grammar, word[0], word.end() == len(text)))
+    return True in verdicts and False not in verdicts
+
+
+def _is_new(grammar: Grammar, word: str, unfinished: bool) -> bool | None:
+    """False for a misspelt keyword, and None for a word that is known."""
+    keywords = [token for token in grammar.tokens.values() if token.family == "keyword"]
+    is_known = any(token.pattern.fullmatch(word) for token in keywords)
+    if (
+        is_known
+        or not word[0].isalpha()
+        or any(word in seen for seen in grammar.spellings.values())
+    ):
+        return None
+    if unfinished:
+        return True
+    names = (token.name.lower() for token in keywords if len(token.name) >= SHORTEST_MISSPELT)
+    if len(word) >= SHORTEST_MISSPELT and any(
+        _one_slip_apart(word.lower(), name) for name in names
+    ):
+        return False
+    return len(word) > 1 or None
+
+
+def _one_slip_apart(first: str, second: str) -> bool:
+    """A letter more, less or different, or two letters swapped."""
+    same = next((n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), None)
+    if same is None:
+        return abs(len(first) - len(second)) <= 1
+    a, b = first[same:], second[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a[1::-1] + a[2:] == b
+
+
+def expected_at(cursors: Sequence[Cursor], text: str) -> tuple[str, ...]:
+    """What could stand after the last cursor: tokens if the grammar refused, else symbols."""
+    cursor, at = cursors[-1], len(cursors) - 1
+    model, viable = cursor.model, cursor.viable()[0]
+    end = ("the end",) * bool(viable[-1] >= 0.5)
+    if model.recognizer and at < model.space.longest:
+        grammar = model.recognizer.grammar
+        start = _word_start(text, at)
+        tokens = [grammar.tokens[n] for n in members(_expected_tokens(cursors[start]))]
+        typed = text[start:at].lower()
+        begun = [t for t in tokens if t.is_literal and typed and t.name.lower().startswith(typed)]
+        if begun := [t for t in begun if len(t.name) > len(typed)]:
+            return tuple(quoted(token.name) for token in begun)
+        index, first = model.space.alphabet.index, cursors[start].viable()[0]
+        tokens = [
+            t
+            for t in tokens
+            if max(first[index[c]] for c in t.runs[0].options[0][0] if c in index) >= DEAD
+        ]
+        names = [
+            KINDS.get(t.family) or (quoted(t.name) if t.is_literal else _text_name(t.specimen))
+            for t in sorted(tokens, key=lambda token: token.is_literal)
+        ]
+        if names and (start < at or cursor.syntax is None or cursor.syntax[0, index[text[at]]] < 0):
+            if (
+                not typed
+                or not is_word(text[at])
+                or viable[:-1].max() < 0.5
+                or not typed[0].isdigit()
+            ):
+                return (*dict.fromkeys(names), *end)
+    symbols = model.space.alphabet.symbols
+    return (*_ranges([symbols[n] for n in np.flatnonzero(viable[:-1] >= 0.5)]), *end)
+
+
+def outside_only(
+    model: Model, coded: Coded, has_unknown: bool, dead_at: int | None
+) -> Outside | None:
+    """The limit that a text breaks, if nothing else is known to be wrong with it."""
+    space = model.space
+    if has_unknown:
+        return "alphabet" if dead_at is None else None
+    if len(coded) in space.lengths or not model.knows_viable:
+        return None
+    if model.recognizer and not model.recognizer.derives(coded):
+        return None
+    if len(coded) < space.shortest:
+        return "too short" if model.recognizer and dead_at is None else None
+    return "too long" if (dead_at or 0) >= space.longest - NEAR_THE_LIMIT else None
+
+
+def _word_start(text: str, at: int) -> int:
+    while at and is_word(text[at]) and is_word(text[at - 1]):
+        at -= 1
+    return at
+
+
+def _expected_tokens(cursor: Cursor) -> int:
+    recognizer, tokens = cursor.model.recognizer, 0
+    if recognizer and cursor.parses is not None:
+        for column in map(recognizer.between_tokens, cursor.parses[0].threads):
+            tokens |= recognizer.expected(column) if column else 0
+    return tokens
+
+
+def _text_name(specimen: str) -> str:
+    if specimen[-1] in QUOTES:
+        return "a quotation"
+    return "text" if is_word(specimen[0]) else quoted(WORD.split(specimen)[0])
+
+
+def _ranges(symbols: Sequence[str]) -> list[str]:
+    """Runs of letters or digits are written as `"a" to "z"`."""
+    codes = [ord(s) if len(s) == 1 and s.isalnum() else -2 * n - 2 for n, s in enumerate(symbols)]
+    written = []
+    for _, numbered in groupby(enumerate(symbols), lambda pair: codes[pair[0]] - pair[0]):
+        run = [quoted(symbol) for _, symbol in numbered]
+        written += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    return written

@@ -1,0 +1,226 @@
+"""The LSTM that every network is built on. Using one needs only numpy.
+
+Training (`student.py`) runs the same output layers on torch tensors, so they are written once,
+in operations that both kinds of array have.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from cdlang.validity.alphabet import Coded
+from cdlang.validity.space import Floats, Ints, Space
+from cdlang.validity.structure.recognizer import HINTS, Recognizer
+
+Array = Any
+"""A numpy array, or in training a torch tensor."""
+Weights = dict[str, Array]
+
+DERIVED, NOT_DERIVED = 5.0, -9.0
+"""Added to the logit of a symbol that the grammar allows, and of one that it does not. The
+network starts out as the grammar, and can learn to overrule it either way."""
+
+
+class Memory(NamedTuple):
+    """What outputs are asked of: all that is known after `at` symbols."""
+
+    hidden: Array
+    at: Array
+    syntax: Array | None
+    """For each next symbol, and the end: DERIVED or NOT_DERIVED. None without a grammar."""
+
+
+class Sight(NamedTuple):
+    """What the grammar shows of many prefixes. They have few distinct views between them."""
+
+    hints: Array
+    syntax: Array
+    rows: Array
+    """For each prefix, its row of the other two."""
+
+    @classmethod
+    def of(cls, views: Sequence[bytes], outputs: int) -> "Sight":
+        distinct: dict[bytes, int] = {}
+        rows = np.array([distinct.setdefault(view, len(distinct)) for view in views], np.int64)
+        packed = np.frombuffer(b"".join(distinct), np.uint8).reshape(len(distinct), -1)
+        bits = np.unpackbits(packed, axis=1, bitorder="little").astype(np.float32)
+        syntax = bits[:, HINTS : HINTS + outputs] * (DERIVED - NOT_DERIVED) + NOT_DERIVED
+        return cls(bits[:, :HINTS], syntax, rows)
+
+
+class Model(ABC):
+    knows_viable: ClassVar[bool]
+    TALLIED: ClassVar[tuple[str, ...]] = ()
+    """The weights that are set directly, and not by gradients."""
+
+    def __init__(self, space: Space, weights: Weights) -> None:
+        self.space = space
+        self.weights = weights
+        self.recognizer: Recognizer | None = None
+        """It follows the inferred grammar, if there is one, and the LSTM reads where it stands."""
+        self._stepper: Stepper | None = None
+
+    @property
+    def width(self) -> int:
+        return int(self.weights["lstm.weight_hh_l0"].shape[1])
+
+    @property
+    def size(self) -> int:
+        return sum(weight.size for weight in self.weights.values())
+
+    @property
+    def horizon(self) -> int:
+        """How many symbols ahead it can tell lengths apart."""
+        return self.space.longest
+
+    @property
+    def draws_from_grammar(self) -> bool:
+        return False
+
+    @property
+    def stepper(self) -> "Stepper":
+        stepper = self._stepper
+        if stepper is None or stepper.weights is not self.weights:
+            stepper = self._stepper = Stepper(self.weights)
+        return stepper
+
+    def linear(self, name: str, inputs: Array) -> Array:
+        outputs = inputs.reshape(-1, inputs.shape[-1]) @ self.weights[f"{name}.weight"].T
+        outputs += self.weights[f"{name}.bias"]
+        return outputs.reshape(*inputs.shape[:-1], len(outputs.T))
+
+    def rows(self, table: Array, index: Array) -> Array:
+        """The last row stands for all that are past it."""
+        return table.take(index, axis=0, mode="clip")
+
+    def sight(self, strings: Sequence[Coded], positions: int) -> Sight | None:
+        """Its rows are [position, string]."""
+        if self.recognizer is None:
+            return None
+        views: list[bytes] = []
+        for seen in map(self.recognizer.views, strings):
+            views += seen + seen[-1:] * (positions - len(seen))
+        sight = Sight.of(views, self.space.end + 1)
+        return sight._replace(rows=sight.rows.reshape(len(strings), positions).T)
+
+    def embed(self, previous: Array, sight: Sight | None) -> Array:
+        """The LSTM's input: the symbol just read, and the grammar's hints after it."""
+        embedded = self.rows(self.weights["embedding.weight"], previous)
+        if sight is None:
+            return embedded
+        return embedded + self.rows(sight.hints @ self.weights["hints.weight"], sight.rows)
+
+    def read(self, strings: Sequence[Coded]) -> tuple[Ints, Memory]:
+        """The symbols, as [position, string], and the memory before each."""
+        symbols = self.space.pack(strings).T
+        sight, stepper = self.sight(strings, len(symbols)), self.stepper
+        previous = np.roll(symbols, 1, axis=0)  # every string is followed by an `end`
+        gates = stepper.gates(self.embed(previous, sight))
+        hidden = np.empty((*symbols.shape, self.width), np.float32)
+        state = stepper.blank(len(strings))
+        for at in range(len(symbols)):
+            state = stepper.step(state, gates[at])
+            hidden[at] = state[0]
+        at_each = np.arange(len(symbols))[:, None]
+        return symbols, Memory(hidden, at_each, sight and sight.syntax[sight.rows])
+
+    def discount(self, log_alive: Array) -> Array:
+        """What doubt about a prefix takes off the log of its chance."""
+        return log_alive
+
+    def log_taken(self, memory: Memory, symbols: Ints) -> Floats:
+        """`log_health` of these symbols only."""
+        return pick(self.log_health(memory), symbols)
+
+    @abstractmethod
+    def log_health(self, memory: Memory) -> Floats:
+        """For each next symbol: that it does not kill the string, or the nearest thing to that.
+
+        If the model `knows_viable`, there is one more entry, for ending the string here.
+        """
+
+    @abstractmethod
+    def log_chance(self, memory: Memory, left: Ints) -> Floats:
+        """For each next symbol: that `left` random symbols after it make a live prefix valid."""
+
+    @abstractmethod
+    def log_reach(self, memory: Memory, left: Ints) -> Floats:
+        """For each next symbol: that some `left` symbols after it make a live prefix valid."""
+
+    @abstractmethod
+    def log_preference(
+        self, memory: Memory, left: Ints, temperature: float, caution: float
+    ) -> Floats:
+        """For each next symbol: its weight in sampling. `caution` shuns doubtful symbols."""
+
+
+State = tuple[Floats, Floats]
+"""The LSTM's hidden units and its cells."""
+
+
+class Stepper:
+    """One step of the LSTM, with the weights arranged so that it takes few operations.
+
+    Since sigmoid(x) = (1 + tanh(x / 2)) / 2, one tanh serves all four gates.
+    """
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self.width = weights["lstm.weight_hh_l0"].shape[1]
+        scale = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), self.width)
+        self.of_input = weights["lstm.weight_ih_l0"].T * scale
+        self.of_hidden = np.ascontiguousarray(weights["lstm.weight_hh_l0"].T * scale)
+        self.bias = (weights["lstm.bias_ih_l0"] + weights["lstm.bias_hh_l0"]) * scale
+        self.of_symbol = self.gates(weights["embedding.weight"])
+        self.scale, self.shift = scale, 1 - scale
+
+    def blank(self, count: int) -> State:
+        zeros = np.zeros((count, self.width), np.float32)
+        return zeros, zeros
+
+    def gates(self, embedded: Floats) -> Floats:
+        gates: Floats = embedded.reshape(-1, embedded.shape[-1]) @ self.of_input
+        gates += self.bias
+        return gates.reshape(*embedded.shape[:-1], 4 * self.width)
+
+    def step(self, state: State, inputs: Floats) -> State:
+        gates, width = state[0] @ self.of_hidden, self.width
+        gates += inputs
+        np.tanh(gates, out=gates)
+        gates *= self.scale
+        gates += self.shift
+        admit, keep, news, reveal = (gates[:, n * width : (n + 1) * width] for n in range(4))
+        cell = keep * state[1]
+        cell += admit * news
+        hidden = np.tanh(cell)
+        hidden *= reveal
+        return hidden, cell
+
+
+def initial_lstm(space: Space, inputs: int, width: int, rng: np.random.Generator) -> Weights:
+    shapes = {"weight_ih": (inputs,), "weight_hh": (width,), "bias_ih": (), "bias_hh": ()}
+    weights = {f"lstm.{n}_l0": _uniform((4 * width, *s), width, rng) for n, s in shapes.items()}
+    return {"embedding.weight": rng.standard_normal((space.end + 1, inputs), np.float32), **weights}
+
+
+def initial_linear(name: str, inputs: int, outputs: int, rng: np.random.Generator) -> Weights:
+    return {
+        f"{name}.weight": _uniform((outputs, inputs), inputs, rng),
+        f"{name}.bias": _uniform((outputs,), inputs, rng),
+    }
+
+
+def _uniform(shape: tuple[int, ...], inputs: int, rng: np.random.Generator) -> Floats:
+    return rng.uniform(-(inputs**-0.5), inputs**-0.5, shape).astype(np.float32)
+
+
+def log_sigmoid(logits: Floats) -> Floats:
+    result: Floats = np.minimum(logits, 0) - np.log1p(np.exp(-np.abs(logits)))
+    return result
+
+
+def pick(outputs: Floats, symbols: Ints) -> Floats:
+    """From outputs for every symbol, those for the symbols that were taken."""
+    return np.take_along_axis(outputs, symbols[..., None], -1)[..., 0]
