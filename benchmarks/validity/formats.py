@@ -12,11 +12,11 @@ from xml.etree import ElementTree
 
 from benchmarks.validity.arithmetic import raw_samples, unseen
 from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.functions import Predicate
 from cdlang.validity.metrics import share_accepted, share_rejected
 from cdlang.validity.settings import TrainSettings
 from cdlang.validity.strings import Sourced
 from cdlang.validity.training import new_network, train
-from cdlang.validity.functions import Predicate
 
 EXAMPLES = 20
 BUDGET = 100_000

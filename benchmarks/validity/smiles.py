@@ -5,11 +5,11 @@ from pathlib import Path
 
 from benchmarks.validity.arithmetic import raw_samples, unseen
 from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.functions import Predicate
 from cdlang.validity.metrics import share_accepted
 from cdlang.validity.settings import TrainSettings
 from cdlang.validity.strings import read_strings
 from cdlang.validity.training import new_network, train
-from cdlang.validity.functions import Predicate
 
 MOLECULES = Path(__file__).resolve().parents[3] / "shared" / "data" / "smiles" / "first_5K.smi"
 EXAMPLES = 4_000

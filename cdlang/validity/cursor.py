@@ -34,7 +34,7 @@ class Cursor:
     @classmethod
     def start(cls, model: Model, count: int = 1) -> "Cursor":
         before = cls(model, model.stepper.blank(1), np.array([-1]))
-        parses = model.recognizer and [model.recognizer.start]
+        parses = [model.recognizer.start] if model.recognizer else None
         return before._after(np.array([model.space.end]), parses).select(np.zeros(count, np.int64))
 
     @classmethod

@@ -13,13 +13,12 @@ from cdlang.validity.model import Model
 from cdlang.validity.reading import Outside
 from cdlang.validity.settings import DEAD
 from cdlang.validity.structure.grammar import OPENERS, QUOTES, Grammar, members
-from cdlang.validity.structure.tokens import is_word
+from cdlang.validity.structure.tokens import Token, is_word
 
 WORD = re.compile(r"\w+")
 LAST_WORD = re.compile(r"(\w+)\s*$")
 SHORTEST_MISSPELT = 3
 """A shorter word is one letter away from too many others to be called a misspelling."""
-KINDS = {"number": "a number", "name": "a name"}
 
 
 def is_untried(cursors: Sequence[Cursor], text: str) -> bool:
@@ -75,38 +74,30 @@ def _one_slip_apart(first: str, second: str) -> bool:
 
 
 def expected_at(cursors: Sequence[Cursor], text: str) -> tuple[str, ...]:
-    """What could stand after the last cursor: tokens if the grammar refused, else symbols."""
-    cursor, at = cursors[-1], len(cursors) - 1
-    model, viable = cursor.model, cursor.viable()[0]
-    end = ("the end",) * bool(viable[-1] >= 0.5)
-    if model.recognizer and at < model.space.longest:
-        grammar = model.recognizer.grammar
-        start = _word_start(text, at)
-        tokens = [grammar.tokens[n] for n in members(_expected_tokens(cursors[start]))]
-        typed = text[start:at].lower()
-        begun = [t for t in tokens if t.is_literal and typed and t.name.lower().startswith(typed)]
-        if begun := [t for t in begun if len(t.name) > len(typed)]:
-            return tuple(quoted(token.name) for token in begun)
-        index, first = model.space.alphabet.index, cursors[start].viable()[0]
-        tokens = [
-            t
-            for t in tokens
-            if max(first[index[c]] for c in t.runs[0].options[0][0] if c in index) >= DEAD
-        ]
-        names = [
-            KINDS.get(t.family) or (quoted(t.name) if t.is_literal else _text_name(t.specimen))
-            for t in sorted(tokens, key=lambda token: token.is_literal)
-        ]
-        if names and (start < at or cursor.syntax is None or cursor.syntax[0, index[text[at]]] < 0):
-            if (
-                not typed
-                or not is_word(text[at])
-                or viable[:-1].max() < 0.5
-                or not typed[0].isdigit()
-            ):
-                return (*dict.fromkeys(names), *end)
-    symbols = model.space.alphabet.symbols
-    return (*_ranges([symbols[n] for n in np.flatnonzero(viable[:-1] >= 0.5)]), *end)
+    """What could stand after the last cursor: whole tokens where they are known, else symbols."""
+    viable = cursors[-1].viable()[0]
+    symbols = cursors[-1].model.space.alphabet.symbols
+    names = _token_names(cursors, text)
+    names = names or _ranges([symbols[n] for n in np.flatnonzero(viable[:-1] >= 0.5)])
+    return (*dict.fromkeys(names), *["the end"] * bool(viable[-1] >= 0.5))
+
+
+def _token_names(cursors: Sequence[Cursor], text: str) -> list[str]:
+    """The keywords that the word so far begins, or else what could stand in the word's place."""
+    at, model = len(cursors) - 1, cursors[-1].model
+    if model.recognizer is None or at >= model.space.longest:
+        return []
+    start = _word_start(text, at)
+    typed = text[start:at].lower()
+    tokens = [model.recognizer.grammar.tokens[n] for n in members(_expected_tokens(cursors[start]))]
+    begun = [t.name for t in tokens if t.is_literal and t.name.lower()[:-1].startswith(typed)]
+    if typed and begun:
+        return list(map(quoted, begun))
+    index, viable = model.space.alphabet.index, cursors[start].viable()[0]
+    tokens = [t for t in tokens if any(viable[index[c]] >= DEAD for c in t.first_characters)]
+    if any(text[start] in t.first_characters for t in tokens if t.family == "number"):
+        return []  # a number was right, but not this one
+    return list(map(_name, sorted(tokens, key=lambda token: token.is_literal)))
 
 
 def outside_only(
@@ -139,10 +130,14 @@ def _expected_tokens(cursor: Cursor) -> int:
     return tokens
 
 
-def _text_name(specimen: str) -> str:
-    if specimen[-1] in QUOTES:
-        return "a quotation"
-    return "text" if is_word(specimen[0]) else quoted(WORD.split(specimen)[0])
+def _name(token: Token) -> str:
+    if token.is_literal:
+        return quoted(token.name)
+    if token.family != "text":
+        return f"a {token.family}"
+    if token.ends_line:
+        return quoted(WORD.split(token.specimen)[0])
+    return "a quotation" if token.specimen[-1] in QUOTES else "text"
 
 
 def _ranges(symbols: Sequence[str]) -> list[str]:

@@ -79,7 +79,7 @@ class Network:
 
     @property
     def grammar(self) -> Grammar | None:
-        return self.model.recognizer and self.model.recognizer.grammar
+        return self.model.recognizer.grammar if self.model.recognizer else None
 
     @property
     def examples(self) -> list[Coded]:

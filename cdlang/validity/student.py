@@ -91,7 +91,7 @@ def own_settings() -> Iterator[None]:
         torch.set_default_dtype(torch.float32)
         torch.set_flush_denormal(True)  # tiny gradients are otherwise a hundred times slower
         stack.enter_context(torch.inference_mode(False))
-        stack.enter_context(torch.enable_grad())  # type: ignore[no-untyped-call]
+        stack.enter_context(torch.enable_grad())
         for kind in ("cpu", "cuda"):
             if torch.is_autocast_enabled(kind):
                 stack.enter_context(torch.autocast(kind, enabled=False))

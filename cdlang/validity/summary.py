@@ -58,10 +58,11 @@ def export(network: Network, format: str) -> str:
         raise CdlangError(f"a network cannot be written as {quoted(format)}", hint='use "lark"')
     if (grammar := network.grammar) is None:
         raise CdlangError(f"this network has no grammar: {network.no_grammar}")
+    precision, recall = grammar.precision or 0, grammar.recall or 0
     head = [
         f"Inferred by cdlang from {len(network.examples):,} examples and the checker's verdicts.",
-        f"Precision: the checker accepted {grammar.precision or 0:.0%} of the strings drawn from it.",
-        f"Recall: it derived {grammar.recall or 0:.0%} of the valid strings one edit from an example.",
+        f"Precision: the checker accepted {precision:.0%} of the strings drawn from it.",
+        f"Recall: it derived {recall:.0%} of the valid strings one edit from an example.",
         "Keywords and phrases that are in no example may be missing.",
     ]
     if any(slot.echoes for slot in grammar.slots.values()):

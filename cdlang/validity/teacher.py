@@ -52,7 +52,7 @@ class Teacher(ABC, Generic[M]):
 
     @abstractmethod
     def take_examples(self, examples: Sequence[Coded], pause: Callable[[], None]) -> None:
-        """Strings that the user gave and the validator confirmed. `pause` is called now and then."""
+        """The user's strings that the validator confirmed. `pause` is called now and then."""
 
     @abstractmethod
     def round(self) -> None:

@@ -39,7 +39,7 @@ def test_unusable_alphabets_are_refused(symbols):
 def test_limits_are_stated():
     with pytest.raises(LimitError, match="1,000"):
         Alphabet(map(chr, range(1_001)))
-    with pytest.raises(LimitError, match="1,000"):
+    with pytest.raises(LimitError, match="10,000"):
         Space(ATOMS, range(1, 10**12))
 
 

@@ -39,7 +39,9 @@ def test_a_cluster_gives_the_same_network_though_a_worker_is_killed(trained, has
     local, _ = trained(*problem)
     assert killer.pid is None
     assert (spell.calls, spell.crashes, spell.timeouts) == (600, 0, 0)
-    assert remote.model.lstm.weight_hh_l0.equal(local.model.lstm.weight_hh_l0)
+    assert (
+        remote.model.weights["lstm.weight_hh_l0"] == local.model.weights["lstm.weight_hh_l0"]
+    ).all()
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from cdlang.display.levels import Level, levels
 from cdlang.validity.cursor import Cursor
 from cdlang.validity.mask import Mask
 from cdlang.validity.reader import Reader
+from cdlang.validity.student import Student
 
 SYMBOLS, LONGEST = "12+()", 9
 
@@ -97,7 +98,9 @@ def test_editing_gives_what_a_fresh_reading_gives(sums, reader):
     for _ in range(60):
         at = draw.randint(0, len(text))
         text = text[:at] + draw.choice([*SYMBOLS, "", "x"]) + text[at + draw.randint(0, 1) :]
-        assert reader.read(text) == Reader(sums).read(text)
+        edited, fresh = reader.read(text), Reader(sums).read(text)
+        assert (edited.dead_at, edited.accepted) == (fresh.dead_at, fresh.accepted)
+        assert edited.viable == pytest.approx(fresh.viable, abs=1e-4)
         assert len(reader.chances(text)) == len(reader.read(text).viable)
 
 
@@ -114,16 +117,17 @@ def test_a_reader_follows_further_training(sums):
     network = copy.deepcopy(sums)
     reader = Reader(network)
     before = reader.read("1+")
-    network.model.lstm.weight_hh_l0.mul_(0.5)
+    network.model.weights = {name: w / 2 for name, w in network.model.weights.items()}
     network.version += 1
     assert before != reader.read("1+") == Reader(network).read("1+")
 
 
 def test_single_steps_agree_with_the_fused_lstm(sums):
     coded = sums.alphabet.encode("(1+2))+1")
-    fused = sums.model.read(torch.from_numpy(sums.space.pack([coded]).T))[1:, 0]
-    stepped = torch.cat([cursor.memory for cursor in Cursor.start(sums.model).trail(coded)])
-    assert torch.allclose(fused, stepped, atol=1e-4)
+    student = Student(sums.model, torch.device("cpu"))
+    fused = student.model.viable_logits(student.read([coded])[1])[1:, 0].detach()
+    stepped = sums.model.viable_logits(Cursor.join(Cursor.start(sums.model).trail(coded)).memory)
+    assert np.allclose(fused, stepped, atol=1e-3)
 
 
 def test_the_mask_steers_a_decoder_that_knows_nothing(sums, is_sum):

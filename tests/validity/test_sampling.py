@@ -72,7 +72,7 @@ def test_a_key_says_what_is_the_same_even_as_an_example(codes):
 
 
 def test_a_loaded_network_has_its_samples_confirmed_anew(sums):
-    stricter = dataclasses.replace(sums, validator=Regex("[^2]*"), loaded=True)
+    stricter = dataclasses.replace(sums, validator=Regex("[^2]*"))
     assert not any("2" in text for text in drawn(stricter, 10)[0])
 
 
@@ -100,8 +100,10 @@ def test_evaluation_works_where_uniform_sampling_finds_nothing(codes):
     calls, scores = len(codes.ledger), evaluate(codes)
     assert (scores.origin, len(codes.ledger)) == ("walks", calls)
     assert scores.valid > 200
-    assert min(scores.coverage, scores.rejection, scores.edit_rejection, scores.validity) > 0.97
+    assert min(scores.rejection, scores.edit_rejection, scores.validity) > 0.97
     assert scores.auc > 0.97
+    assert scores.coverage is None
+    assert "flatter" in scores.no_coverage
 
 
 def test_evaluation_leaves_out_training_strings(codes):

@@ -10,13 +10,15 @@ from cdlang.validity.examples import REJECTED, TOO_LONG, UNCHECKED, UNSPELLABLE
 from cdlang.validity.functions import Predicate
 from cdlang.validity.reader import Reader
 from cdlang.validity.settings import TrainSettings
-from cdlang.validity.training import train
+from cdlang.validity.strings import Sourced
+from cdlang.validity.training import new_network, train
+from cdlang.validity.validators import Regex
 
 ONE_C = "[ab]*c[ab]*", "abc", range(8, 9)
 
 
 def weights(network):
-    return [tensor.tolist() for tensor in network.model.state_dict().values()]
+    return [tensor.tolist() for tensor in network.model.weights.values()]
 
 
 @pytest.mark.parametrize("strategy", ["frontier", "active", "balanced", "vanilla"])
@@ -71,8 +73,12 @@ def test_examples_that_cannot_be_used_are_reported(trained, hasty):
     assert list(map(network.alphabet.decode, network.examples)) == ["ab", "aab"]
 
 
-def test_lengths_default_to_those_of_the_examples(trained, hasty):
-    assert trained("a+", "a", None, 10, ["aa", "aaaaa"])[0].space.lengths == range(2, 6)
+def test_examples_alone_allow_any_length_and_printable_ascii():
+    space = new_network(Regex("[aé]+"), examples=[Sourced("aa"), Sourced("é")]).space
+    assert space.any_length
+    assert set(space.alphabet.symbols) == {*map(chr, range(32, 127)), "é"}
+    with pytest.raises(CdlangError, match="without examples"):
+        new_network(Regex("a+"), lengths=range(5))
 
 
 def test_a_fruitless_search_stops_and_names_the_cure(trained):
@@ -91,7 +97,9 @@ def test_a_tiny_language_in_a_huge_space_is_learned_from_examples(trained):
     network, _ = trained("|".join(days), "adefimnorstuy", range(1, 9), 2_000, days)
     reader = Reader(network)
     assert all(reader.read(day).accepted for day in days)
-    assert [reader.read(text).dead_at for text in ["mun", "fridayy", "a"]] == [1, 6, 0]
+    # Each example has a word of its own, so there are likely to be others.
+    assert [reader.read(text).untried_at for text in ["mun", "saturday"]] == [1, 1]
+    assert not any(reader.read(text).accepted for text in ["mun", "fridayy", "a"])
     assert evaluate(network).coverage is None
 
 

@@ -117,7 +117,8 @@ class FrontierModel(Model):
     def log_step(self, logits: Floats) -> Floats:
         if self.recognizer is None:
             return log_sigmoid(logits)
-        return np.minimum(log_sigmoid(logits) + np.float32(SLIGHT_DOUBT), 0)
+        rounded: Floats = np.minimum(log_sigmoid(logits) + np.float32(SLIGHT_DOUBT), 0)
+        return rounded
 
     def discount(self, log_alive: Array) -> Array:
         """Nothing trains `plenty` behind a dead symbol, so a small leak there could swamp a sum."""

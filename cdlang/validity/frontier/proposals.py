@@ -49,7 +49,7 @@ class Proposer:
         self.rng = rng
         self.mutator = Mutator(self.space, rng)
         self.prober = Prober(model, self.space, rng)
-        self.deriver = model.recognizer and Deriver(model, "", self.space.lengths)
+        self.deriver = Deriver(model, "", self.space.lengths) if model.recognizer else None
         self.tries = np.ones(len(self.mutator.edits))
         self.lessons = np.ones(len(self.mutator.edits))
 

@@ -227,13 +227,9 @@ def _parts(
     for end in range(start + 1, stop + 1):
         fewest[end] = [*fewest[end - 1], (lexemes[end - 1].token, Place(lexemes, end - 1, end))]
         for begin in range(start, end - 1):
-            found = phrases.get((begin, end))
+            found = phrases.get((begin, end)) if whole or (begin, end) != (start, stop) else 0
             if found and len(fewest[begin]) + 1 < len(fewest[end]):
-                if whole or (begin, end) != (start, stop):
-                    fewest[end] = [
-                        *fewest[begin],
-                        (next(members(found)), Place(lexemes, begin, end)),
-                    ]
+                fewest[end] = [*fewest[begin], (next(members(found)), Place(lexemes, begin, end))]
     return fewest[stop]
 
 
@@ -252,7 +248,7 @@ def _is_part(questioner: Questioner, phrase: int, place: Place) -> bool:
 
 
 def _suits(questioner: Questioner, fillers: int, place: Place) -> bool:
-    """Whether most of these can stand in the place. Keywords count only if there is nothing else."""
+    """Whether most of these can stand in the place. Keywords count only if alone."""
     grammar = questioner.grammar
     fillers &= as_set(list(grammar.homes))
     fillers = fillers & ~grammar.family("keyword", "mark") or fillers

@@ -43,7 +43,7 @@ class Explorer:
         return edited
 
     def _unlike(self, phrases: Sequence[int]) -> list[int]:
-        grammar, kinds = self.grammar, {}
+        grammar, kinds = self.grammar, dict[object, int]()
         for phrase in phrases:
             slots = grammar.phrases[phrase].slots
             parts = tuple(self._outline(slot) for slot in slots)

@@ -117,7 +117,7 @@ class Generator:
         borrowed = (1 + BORROWED * sum(seen)) / sum(self.fame[filler] for filler in fillers)
         weights = [n + borrowed * self.fame[f] for f, n in zip(fillers, seen, strict=True)]
         power = 1 / max(self.temperature, 0.2)
-        small, large = {}, {}
+        small, large = dict[int, float](), dict[int, float]()
         for filler, weight in zip(fillers, weights, strict=True):
             grows = filler in self.grammar.phrases and self.sizes[filler] > self._least(slot)
             (large if grows else small)[filler] = (weight / max(weights)) ** power + 1e-12
@@ -218,7 +218,7 @@ class Generator:
             options = [(o, n + 1) for o, slots in waiting for n in members(slots & holders)]
 
     def _likely(self, options: list[tuple[Column, int]]) -> tuple[Column, int]:
-        """Closing what is open is as likely as beginning any one of the phrases that could follow."""
+        """Closing what is open is at least as likely as beginning a further phrase."""
         slots, phrases = self.grammar.slots, self.grammar.phrases
         weights = []
         for _, slot in options:

@@ -38,7 +38,7 @@ MEASURED = 300
 EARLY_CHECK = 8
 """After this many examples have taught it something, the grammar must show that it generalises."""
 LEAST_RECALL, LEAST_PRECISION = 0.55, 0.02
-"""A grammar that is worse would hinder the network. A generous one helps, as the network narrows it."""
+"""A worse grammar would hinder the network. A generous one helps, as the network narrows it."""
 RARE_KEYWORDS = 0.2
 """If this share of the keywords occur in only one example, others occur in none (Good-Turing)."""
 

@@ -136,18 +136,19 @@ class Lexicon:
                 lead = piece.start
         for number, token in self.grammar.tokens.items():
             start = at if token.name.startswith("TEXT") else lead
-            if token.family == "text" and (match := token.pattern.match(text, start)):
-                if match.end() >= max(at, start + 1) and self._ends_text(text, match.end(), token):
-                    return Piece(start, match.end(), number)
+            match = token.pattern.match(text, start) if token.family == "text" else None
+            stop = match.end() if match else -1
+            if stop >= max(at, start + 1) and self._ends_text(text, stop, token):
+                return Piece(start, stop, number)
         content = self._content(text[:at], text[at:])
         body = Run(content, repeated=True)
         stop = at + len(Token("", "text", (body,), "").pattern.match(text, at)[0])  # type: ignore[index]
         opener = text[lead:at]
-        if opener and opener in QUOTES and (closer := text.find(opener, stop)) > stop:
+        closer = text.find(opener, stop) if opener and opener in QUOTES else -1
+        if closer > stop and self.ask([text[:at] + self.junk + text[closer:]])[0]:
             # What stopped the text, such as `&amp;`, is let in freely, for the network to narrow.
-            if self.ask([text[:at] + self.junk + text[closer:]])[0]:
-                plain = "".join(sorted({*content[0][0], *text[stop:closer]}))
-                body, stop = Run(((plain,), *content[1:]), repeated=True), closer
+            plain = "".join(sorted({*content[0][0], *text[stop:closer]}))
+            body, stop = Run(((plain,), *content[1:]), repeated=True), closer
         if opener and opener in QUOTES and text[stop : stop + 1] == opener:
             runs = (Run.of(opener), body, Run.of(opener))
             name, specimen, piece = "STRING", opener + self.junk + opener, Piece(lead, stop + 1)
@@ -247,6 +248,7 @@ class Lexicon:
                 return number
         # Two spellings, since `True` beside `true` may be chance, and `tRUE` may be a name.
         others = {word.swapcase(), word[0].swapcase() + word[1:]} - {word}
+        others = others if set(word.swapcase()) <= set(self.grammar.characters) else set()
         changed = [text[: piece.start] + other + text[piece.stop :] for other in sorted(others)]
         return self.literal(word, any_case=bool(changed) and all(self.ask(changed)))
 

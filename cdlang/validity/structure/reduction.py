@@ -89,7 +89,7 @@ def _candidates(
 
 
 def _atoms(questioner: Questioner, lexemes: Lexemes) -> Lexemes:
-    """A name that the string lacks, a number, and then keywords: first those that most slots take."""
+    """A new name, a number, and then keywords: first those that most slots take."""
     grammar = questioner.grammar
     atoms = []
     for number, token in grammar.tokens.items():

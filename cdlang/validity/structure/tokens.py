@@ -36,7 +36,7 @@ class Token:
 
     @classmethod
     def literal(cls, text: str, any_case: bool = False) -> "Token":
-        steps = [c + c.swapcase() if any_case and c.swapcase() != c else c for c in text]
+        steps = [c + c.swapcase() if any_case and c.isascii() and c.isalpha() else c for c in text]
         family: Family = "keyword" if is_word(text[0]) else "mark"
         return cls(text, family, tuple(map(Run.of, steps)), text)
 
@@ -48,6 +48,10 @@ class Token:
     def ends_line(self) -> bool:
         """Whether it takes all that follows it on its line, as a comment does."""
         return self.family == "text" and self.name.startswith("LINE")
+
+    @property
+    def first_characters(self) -> str:
+        return "".join(option[0] for option in self.runs[0].options)
 
     @property
     def any_case(self) -> bool:
@@ -69,8 +73,8 @@ def word_tokens(characters: str) -> list[Token]:
     upper = "".join(c for c in characters if c.isalpha() and c.isupper())
     hexadecimal, letter = _among(characters, string.hexdigits), lower + upper
     word = letter + digit + "_"
-    a, b, c, d = (*_rare(lower, 2), *_rare(upper, 2))
-    one, two = (nonzero + "12")[:2]
+    a, b, c, d = list(_rare(lower, 2) + _rare(upper, 2))
+    one, two = list(nonzero + "12")[:2]
     # Each row: name, family, specimen, what it widens, then its steps. A list is repeated.
     table: list[tuple[str, Family, str, str, list[str | list[str]]]] = [
         ("LETTER", "name", a, "", [lower]),
