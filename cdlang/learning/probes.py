@@ -44,8 +44,8 @@ def _change(
 ) -> None:
     at = random.choice(open_places or range(len(words)))
     kind = (words[at].isdecimal(), words[at].isalpha())
-    alike = [word for word in fillers if (word.isdecimal(), word.isalpha()) == kind]
-    filler = random.choice(alike if alike and split != "words" else fillers)
+    alike = split != "words" and [x for x in fillers if (x.isdecimal(), x.isalpha()) == kind]
+    filler = random.choice(alike or fillers)
     # Tokens of one kind cannot touch, so a token comes and goes with the separator before it.
     start = at - (split == "tokens" and at > 0)
     change = random.random()

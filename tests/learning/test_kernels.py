@@ -20,6 +20,7 @@ from cdlang.learning.settings import Capacities, Settings
 from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.limits import Limits
 from cdlang.models.model import Case, Model
+from cdlang.models.words import KINDS
 from cdlang.support.errors import LimitError
 from cdlang.support.progress import Monitor
 from tests.learning.rows import learned, random_dataset
@@ -96,3 +97,19 @@ def test_no_kernel_is_compiled_for_other_types_than_it_declares():
         data = next(family for family in FAMILIES if family.name == name).make(0)
         learned(data, known=learned(data, criterion="nodes", effort=0.1).model)
     assert {len(each.signatures) for each in compiled.KERNELS} == {1}
+
+
+@pytest.mark.parametrize("criterion", ["bits", "nodes"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_proof_tries_all_that_the_bank_writes(seed, criterion):
+    search = new_search(random_dataset(Random(seed), 5, 6, words="abc123"), criterion)
+    search.grow(3e6, covering=False)
+    tapes, pool = search.tapes, search.pool()
+    states = States(tapes, Capacities(), list(KINDS), 4, Budget(Clock(Monitor()), 1e9))
+    tried = Pool(tapes, states.verdicts, states.write, NODES, support=1).candidates
+    small = [x for x in range(min(len(pool.candidates), 1_000)) if pool.cd(x).size <= 7]
+    assert len(small) > 5
+    for index in small:
+        _, defined, right, *_ = pool.candidates[index]
+        as_good = (tried["defined"] == defined) & (right & ~tried["right"] == 0)
+        assert tried["cost"][as_good].min() <= NODE * pool.cd(index).size

@@ -7,6 +7,8 @@ independence.
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -44,17 +46,21 @@ def canonical_order(
 
 class _Colouring:
     def __init__(self, rows: Sequence[tuple[str | None, ...]]) -> None:
-        ids: dict[str | None, int] = {}
-        self.words = np.array([ids.setdefault(word, len(ids)) for row in rows for word in row])
+        self.rows = rows
+        words = list(chain.from_iterable(rows))
+        ids = {word: number for number, word in enumerate(dict.fromkeys(words))}
+        self.words = np.fromiter(map(ids.__getitem__, words), np.int64, len(words))
         self.vocabulary = len(ids)
         self.lengths = np.array([len(row) for row in rows])
         self.starts = np.cumsum(self.lengths) - self.lengths
         places = np.arange(len(self.words)) - np.repeat(self.starts, self.lengths)
         self.places = _scramble((2 * places + (self.words == 0)).astype(np.uint64))
-        rows_with = Counter(word for row in rows for word in set(row))
-        self.entangled = np.array(
-            [any(1 < rows_with[word] < len(rows) for word in row) for row in rows]
-        )
+
+    @cached_property
+    def entangled(self) -> Array:
+        """The rows that share a word with some others, but not with all."""
+        rows, rows_with = self.rows, Counter(word for row in self.rows for word in set(row))
+        return np.array([any(1 < rows_with[word] < len(rows) for word in row) for row in rows])
 
     def refine(self, colours: Array) -> Array:
         for _ in range(ROUNDS):

@@ -1,7 +1,7 @@
 """Trades facts for the CDs that say the same in fewer nodes.
 
 A cover cannot see which small CD would also answer a subproblem that has to stay undefined, so
-each trade is put to the interpreter.
+each trade is put to the judge.
 """
 
 from collections.abc import Iterator

@@ -28,7 +28,9 @@ from cdlang.models.words import Words
 MARGIN = 16
 """By how much the level of a CD may exceed its cost."""
 BITS_BREADTH, NODES_BREADTH = 2, 6
+"""How much wider the beam of the last cover is. Under `nodes`, far more covers tie."""
 EXACT_WORK = 2e6
+"""What the last cover may spend on an exact search."""
 STAND_INS = 6
 
 
@@ -97,7 +99,7 @@ class Search:
             )
             problem = Problem(pool.candidates, fact_costs, costs, self.task.capacities.negatives)
             covers = good_covers(problem, bound, slack, self.budget, breadth)
-            if thorough:  # the cheapest by its vectors may fail in the interpreter, so both count
+            if thorough:  # the cheapest by its vectors may fail when it is run, so both count
                 exact = cheapest_covers(problem, bound, Budget(self.budget.clock, EXACT_WORK))
                 covers = (exact or []) + covers
             for cover in covers:

@@ -11,7 +11,7 @@ from cdlang.learning.cds.judging.judge import Judge, Judged
 from cdlang.learning.cds.polishing import polish
 from cdlang.learning.cds.recursion.measuring import Measured, measure, on_top_of
 from cdlang.learning.cds.recursion.oracle import ModelOracle, Oracle
-from cdlang.learning.cds.recursion.plans import Proposal, propose
+from cdlang.learning.cds.recursion.plans import Prospect, prospects
 from cdlang.learning.cds.search import Search
 from cdlang.learning.costs import bits
 from cdlang.learning.settings import uses_kinds
@@ -31,11 +31,13 @@ SIMPLE = 135
 DEAR_ROW = 20
 """A case that costs more than this for each row that it explains may well be chance."""
 DEEP_TRIALS = 6
+"""How many deep CDs are put to the cover, of three times as many that are measured."""
 FEW_PARTS = {"bits": 2, "nodes": 1}
 """With more CDs and facts than this, the narrow search for a cover may have missed the best."""
 
 
 def run(search: Search) -> None:
+    """Cheap CDs first, then recursion, then more work for as long as the model is in doubt."""
     task, efforts = search.task, rising(search.task.settings.effort)
     search.add(task.known.cds)
     search.consider(task.known.cases)
@@ -43,7 +45,7 @@ def run(search: Search) -> None:
     lead = _follow_bits(search, efforts[0]) if task.counts_nodes else None
     _ask_examples(search)
     if task.known.cases:
-        _ask_rules(search)
+        _ask_cases(search)
     for effort in efforts:
         _work_on(search, effort)
         if search.exhausted or search.bank.full:
@@ -73,11 +75,11 @@ def _address_doubts(search: Search, effort: float) -> None:
         return
     _study_residue(search, effort)
     if _doubtful_rows(search):
-        _ask_rules(search)
+        _ask_cases(search)
 
 
 def _follow_bits(search: Search, effort: float) -> Judged | None:
-    """Under `nodes`, so many chance CDs tie that a real rule is found sooner by counting bits."""
+    """Under `nodes`, so many chance CDs tie that counting bits finds the real model sooner."""
     task, judge = search.task, search.judge
     by_bits = task.by_bits(effort)
     scout = Search(Judge(by_bits, judge.machine, judge.examples, judge.clock), Grammar.of(by_bits))
@@ -98,13 +100,13 @@ def _follow_bits(search: Search, effort: float) -> Judged | None:
 def _doubtful_rows(search: Search) -> list[int]:
     """The rows that are unexplained, or explained at a high cost. One alone is just a slip."""
     best, task = search.best, search.task
-    rules, explained = best.cost - best.knowledge, len(search.tapes.examples) - len(best.facts)
+    of_cases, explained = best.cost - best.knowledge, len(search.tapes.examples) - len(best.facts)
     doubtful: set[Words | int] = {example.question for example in best.unexplained}
     for case, questions in zip(best.model.cases, best.explained, strict=True):
         # A constant is right by luck more often than a pointer is.
         dear_row = DEAR_ROW * (1 if isinstance(cast(CD, case.positive).answer, Constant) else 1.5)
         dear = dear_row * len(questions)
-        if task.cost_of(case.positive) > dear and rules > max(SIMPLE, DEAR_ROW * explained):
+        if task.cost_of(case.positive) > dear and of_cases > max(SIMPLE, DEAR_ROW * explained):
             doubtful |= questions
     rows = [row for row, each in enumerate(search.tapes.examples) if each.question in doubtful]
     return rows if len(rows) > 1 else []
@@ -135,7 +137,7 @@ def _ask_examples(search: Search) -> None:
         _try_deep(search, Oracle(search.judge), ())
 
 
-def _ask_rules(search: Search) -> None:
+def _ask_cases(search: Search) -> None:
     """Lets the sound cases found so far, or the known ones, answer any subproblem."""
     task, base = search.task, _base(search)
     if not task.known.cases:
@@ -163,31 +165,31 @@ def _base(search: Search) -> tuple[Case, ...]:
 
 
 def _try_deep(search: Search, oracle: Oracle, base: Sequence[Case]) -> None:
-    rules = _base(search)
-    # Rules answer nearly any queue, so with them only the doubtful rows are evidence.
+    cases = _base(search)
+    # Cases answer nearly any queue, so with them only the doubtful rows are evidence.
     doubtful = _doubtful_rows(search) if base else []
     wanted = sum(1 << row for row in doubtful) or search.tapes.all_examples
-    proposals = propose(search.bank, oracle, wanted, search.budget)
-    measures = (_best_variant(search, each, base) for each in islice(proposals, 3 * DEEP_TRIALS))
+    hopes = prospects(search.bank, oracle, wanted, search.budget)
+    measures = (_best_variant(search, each, base) for each in islice(hopes, 3 * DEEP_TRIALS))
     for measured in islice(filter(None, measures), DEEP_TRIALS):
         if measured.vector.right.bit_count() >= search.bank.grammar.support:
             cd = measured.vector.cd
             search.written.append(measured.vector)
             search.cover(measured.looked_up | search.best.looked_up)
-            search.consider((*on_top_of(rules, cd), Case(cd)))
+            search.consider((*on_top_of(cases, cd), Case(cd)))
 
 
-def _best_variant(search: Search, proposal: Proposal, base: Sequence[Case]) -> Measured | None:
+def _best_variant(search: Search, prospect: Prospect, base: Sequence[Case]) -> Measured | None:
     task, best = search.task, None
-    for cd in proposal.variants:
+    for cd in prospect.variants:
         if not task.capacities.admit(cd) or task.cost_of(cd) >= search.to_beat:
             break
         measured = measure(search.judge, cd, base)
         if measured and (not best or measured.score > best.score):
             best = measured
         # Half may be lost to rows that explain each other, which no variant would mend.
-        if best and not best.vector.wrong & proposal.right:
-            kept = best.vector.right.bit_count() / proposal.right.bit_count()
+        if best and not best.vector.wrong & prospect.right:
+            kept = best.vector.right.bit_count() / prospect.right.bit_count()
             if kept >= 0.5:
                 break
     return best

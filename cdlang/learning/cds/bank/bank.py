@@ -34,7 +34,7 @@ SHORT_ROUNDS_FROM = 1_000_000
 MEMORY_REBATE = 24
 """Using a memory is dear, but waiting for the likeliest one would only waste work."""
 CHAIN_REBATE, RARITY = 4, 6
-"""See `items.RULES`."""
+"""See `items.CONFIG`."""
 MOST_CONSTANTS = 200
 INNER_WORDS = 6
 """How many of the commonest words an inner cycle or a fence may name."""
@@ -58,7 +58,7 @@ class Bank:
         self._lists = np.zeros((enumeration.LISTS, FIRST_ROOM), np.int32)
         self._windows = windows_of(tapes.text)
         self._cursor = np.zeros(1, enumeration.CURSOR)
-        self._rules = self._make_rules()
+        self._config = self._make_config()
         self._recipes: dict[int, Recipe] = {}
         self.level = 0
         self.full = False
@@ -71,7 +71,7 @@ class Bank:
 
     @property
     def count(self) -> int:
-        return int(self._rules["count"][0])
+        return int(self._config["count"][0])
 
     @property
     def verdicts(self) -> Array:
@@ -81,16 +81,16 @@ class Bank:
     def grow(self, ceiling: int, budget: Budget) -> None:
         """Raises the level, and adds all that falls due and costs at most `ceiling`."""
         self.level += ROUND if budget.spent < SHORT_ROUNDS_FROM else ROUND // 2
-        tapes, rules, cursor = self.tapes, self._rules, self._cursor
-        rules["ceiling"], cursor["level"], cursor["production"] = ceiling, self.level, 0
+        tapes, config, cursor = self.tapes, self._config, self._cursor
+        config["ceiling"], cursor["level"], cursor["production"] = ceiling, self.level, 0
         while not self.full:
-            rules["work"] = 0
+            config["work"] = 0
             finished = enumeration.run_round(
                 *(self.items, self.vectors, self._parts, self._slots, self._lists),
                 *(self._forms, self._productions, tapes.text, tapes.kinds, tapes.answers),
-                *(self._windows, rules, cursor, SLICE),
+                *(self._windows, config, cursor, SLICE),
             )
-            budget.spend(int(rules["work"][0]))
+            budget.spend(int(config["work"][0]))
             if finished:
                 return
             self._make_room(self.count + int(cursor["rights"][0]) + 1)
@@ -119,19 +119,19 @@ class Bank:
     def form(self, number: int) -> Form:
         return Form(*self._forms["how"][number].tolist())
 
-    def _make_rules(self) -> Array:
+    def _make_config(self) -> Array:
         grammar = self.grammar
         examples = (grammar.focus & self.tapes.all_examples).bit_count()
-        rules = np.zeros(1, k.RULES)
-        rules["support"], rules["headroom"] = grammar.support, headroom(grammar.capacities)
-        rules["thrifty"], rules["focus"] = grammar.thrifty, grammar.focus
-        rules["slack"] = grammar.slack << LEVEL_BITS
-        rules["second_variable"], rules["chain_rebate"] = grammar.second_variable, CHAIN_REBATE
+        config = np.zeros(1, k.CONFIG)
+        config["support"], config["headroom"] = grammar.support, headroom(grammar.capacities)
+        config["thrifty"], config["focus"] = grammar.thrifty, grammar.focus
+        config["slack"] = grammar.slack << LEVEL_BITS
+        config["second_variable"], config["chain_rebate"] = grammar.second_variable, CHAIN_REBATE
         rarity = RARITY * np.log2(examples / np.arange(1, examples + 1))
-        rules["rarity"][0, 1 : examples + 1] = rarity
-        rules["still_to_pay"][0, [k.LAPS, k.WORD]] = grammar.costs.move, grammar.costs.test
-        rules["weights"] = WEIGHTS[:MAX_ROWS].view(np.int64)
-        return rules
+        config["rarity"][0, 1 : examples + 1] = rarity
+        config["still_to_pay"][0, [k.LAPS, k.WORD]] = grammar.costs.move, grammar.costs.test
+        config["weights"] = WEIGHTS[:MAX_ROWS].view(np.int64)
+        return config
 
     def _seed(self, constants: list[str]) -> None:
         """Stores `NOTHING`, the boundaries of the tapes, and the constants."""
@@ -153,7 +153,7 @@ class Bank:
         seeds += ((k.CONSTANT, kind_number(kind), usage, 0) for kind in self.grammar.kinds)
 
         self._make_room(len(seeds) + 1)
-        self._rules["count"] = len(seeds)
+        self._config["count"] = len(seeds)
         stored = self.items[: len(seeds)]
         stored.view(np.uint8)[:] = 0
         stored["sort"], vectors, stored["usage"], parts = zip(*seeds, strict=True)

@@ -19,7 +19,7 @@ Store = tuple[Array, Array, Array, Array]
 
 @helper
 def evaluate(
-    rules: Any,
+    config: Any,
     production: Any,
     how: Any,
     left: Array,
@@ -67,20 +67,20 @@ def evaluate(
         out[row] = value
         defined |= widen(value != 0) << row
         right_on |= widen(value == k.RIGHT) << row
-        digest += value * rules.weights[row]
+        digest += value * config.weights[row]
         work += 2
     earned = operation != k.READ or fewest != most
     if operation == k.CYCLE:
         earned = moved >= 2 and not fewest == most <= 2 and (how.exit_on_match == 1 or most > 1)
     right_on *= production.sort == k.ANSWER
-    return work, earned or not rules.thrifty, defined, right_on, mix(mix(digest, 0), 0)
+    return work, earned or not config.thrifty, defined, right_on, mix(mix(digest, 0), 0)
 
 
 @helper
-def join_parts(store: Store, rules: Any, left: int, right: int) -> int:
+def join_parts(store: Store, config: Any, left: int, right: int) -> int:
     """Lists the statements behind the next item, each once. Returns their usage."""
     items, _, parts, _ = store
-    new, count, usage = rules.count, widen(items[left].part_count), items[left].usage
+    new, count, usage = config.count, widen(items[left].part_count), items[left].usage
     for index in range(count):
         parts[new, index] = parts[left, index]
     for index in range(items[right].part_count):
@@ -95,7 +95,7 @@ def join_parts(store: Store, rules: Any, left: int, right: int) -> int:
 
 
 @helper
-def own_usage(store: Store, rules: Any, operation: int, form: Any, left: int, right: int) -> int:
+def own_usage(store: Store, config: Any, operation: int, form: Any, left: int, right: int) -> int:
     """Of the statement that joins two items, with its constant and any second variable."""
     items, _, parts, _ = store
     usage, moved, operand = form.usage, items[left], items[right]
@@ -104,12 +104,12 @@ def own_usage(store: Store, rules: Any, operation: int, form: Any, left: int, ri
     elif k.CYCLE <= operation <= k.CARRY:
         # A pointer cannot both move and stay, and a cycle cannot carry what it has yet to reach.
         if right == left or (operand.sort != k.POINTER and operand.left == left):
-            usage += moved.usage if moved.operation >= k.CYCLE else rules.second_variable
+            usage += moved.usage if moved.operation >= k.CYCLE else config.second_variable
         if operation == k.CARRY:
             for index in range(moved.part_count):
                 if parts[left, index] == parts[right, operand.part_count - 1]:
                     usage += operand.usage
-    return int(usage - rules.chain_rebate * (operation <= k.STEP and not moved.root))
+    return int(usage - config.chain_rebate * (operation <= k.STEP and not moved.root))
 
 
 @helper
@@ -130,7 +130,7 @@ def is_new_twin(items: Array, vectors: Array, item: int, out: Array, first_probe
 def combine(
     store: Store,
     tapes: Text,
-    rules: Any,
+    config: Any,
     production: Any,
     form: Any,
     left: int,
@@ -138,71 +138,71 @@ def combine(
 ) -> None:
     """Stores the result if it is new, or cheaper than the item that has the same vector."""
     items, vectors, parts, slots = store
-    operation, sort, slack = production.operation, production.sort, rules.slack
-    first, second, item, out = items[left], items[right], items[rules.count], vectors[rules.count]
+    operation, sort, slack = production.operation, production.sort, config.slack
+    first, second, item, out = items[left], items[right], items[config.count], vectors[config.count]
     both = first.defined & second.defined
-    rules.work += 2
-    if count_bits(both & rules.focus) < rules.support:
+    config.work += 2
+    if count_bits(both & config.focus) < config.support:
         return
     if operation == k.RESTRICT and both == first.defined:
         return
-    examples, screened = len(tapes[2]), operation == k.CYCLE and rules.thrifty
+    examples, screened = len(tapes[2]), operation == k.CYCLE and config.thrifty
     if screened and may_move(tapes[3], form.how, vectors[left], vectors[right], examples) < 2:
-        rules.work += 3 * count_bits(both) + 8
+        config.work += 3 * count_bits(both) + 8
         return
-    ceiling = rules.ceiling - rules.still_to_pay[sort]
+    ceiling = config.ceiling - config.still_to_pay[sort]
     joined = -1
     if cost_in(first.usage) + cost_in(second.usage) + cost_in(form.usage) > ceiling:
-        joined = join_parts(store, rules, left, right)
+        joined = join_parts(store, config, left, right)
         if cost_in(joined) + cost_in(form.usage) > ceiling:
             return
     work, earned, defined, right_on, digest = evaluate(
-        rules, production, form.how, vectors[left], vectors[right], both, tapes, out
+        config, production, form.how, vectors[left], vectors[right], both, tapes, out
     )
-    rules.work += work + 8
-    telling = (right_on if sort == k.ANSWER else defined) & rules.focus
-    if not earned or count_bits(telling) < rules.support:
+    config.work += work + 8
+    telling = (right_on if sort == k.ANSWER else defined) & config.focus
+    if not earned or count_bits(telling) < config.support:
         return
     slot = find_slot(items, slots, digest)
     known = slots[slot]
     best = items[known].usage & RANK if known else RANK
     least = max(first.usage & RANK, second.usage & RANK) + (form.usage & RANK)
-    if least - rules.chain_rebate * (operation <= k.STEP) >= best + slack:
+    if least - config.chain_rebate * (operation <= k.STEP) >= best + slack:
         return
-    own = own_usage(store, rules, operation, form, left, right)
+    own = own_usage(store, config, operation, form, left, right)
     if sort <= k.LAPS:
-        own += rules.rarity[count_bits(telling)] - rules.rarity[count_bits(both & rules.focus)]
-    usage = own + (joined if joined >= 0 else join_parts(store, rules, left, right))
-    if item.part_count + (own != 0) > k.MAX_PARTS or (usage + rules.headroom) & OVERFLOW:
+        own += config.rarity[count_bits(telling)] - config.rarity[count_bits(both & config.focus)]
+    usage = own + (joined if joined >= 0 else join_parts(store, config, left, right))
+    if item.part_count + (own != 0) > k.MAX_PARTS or (usage + config.headroom) & OVERFLOW:
         return
     if cost_in(usage) > ceiling or usage & RANK >= best + slack:
         return
-    rules.work += 30
+    config.work += 30
 
     probes = 0
     for row in range(len(out)):
         out[row] *= both >> row & 1
         probes |= widen(row >= examples and vectors[left, row] * vectors[right, row] != 0) << row
     if probes:
-        evaluate(rules, production, form.how, vectors[left], vectors[right], probes, tapes, out)
+        evaluate(config, production, form.how, vectors[left], vectors[right], probes, tapes, out)
     if usage & RANK < best:
-        slots[slot] = rules.count
+        slots[slot] = config.count
         item.twin = known if best < (usage & RANK) + slack else 0
         if known and not item.twin:
             items[known].sort = k.RETIRED
     elif is_new_twin(items, vectors, known, out, examples):
-        item.twin, items[known].twin = items[known].twin, rules.count
+        item.twin, items[known].twin = items[known].twin, config.count
     else:
         return
     item.digest, item.usage, item.defined, item.right_on = digest, usage, defined, right_on
     item.sort, item.operation = sort, operation
     if own:
         name = mix(mix(mix(form.name, left), right), 0)
-        parts[rules.count, item.part_count] = name >> USAGE_BITS << USAGE_BITS | own
+        parts[config.count, item.part_count] = name >> USAGE_BITS << USAGE_BITS | own
         item.part_count += 1
     item.left, item.right, item.form = left, right, form.name
-    item.root = first.root or second.root or (rules.count if operation == k.CYCLE else 0)
-    rules.count += 1
+    item.root = first.root or second.root or (config.count if operation == k.CYCLE else 0)
+    config.count += 1
 
 
 @kernel

@@ -57,19 +57,19 @@ def run_round(
     kinds: Ints,
     answers: Ints,
     windows: LongRows,
-    settings: k.Rules,
+    configs: k.Configs,
     cursors: Annotated[Array, CURSOR],
     most_work: int,
 ) -> bool:
     """Whether it finished. If not, it has done that much work, or may need room for `rights`."""
-    rules, cursor = settings[0], cursors[0]
+    config, cursor = configs[0], cursors[0]
     store, tapes = (items, vectors, parts, slots), (text, kinds, answers, windows)
     while cursor.production < len(productions):
         production = productions[cursor.production]
         level = cursor.level + production.lead
-        ceiling = rules.ceiling - rules.still_to_pay[production.sort]
+        ceiling = config.ceiling - config.still_to_pay[production.sort]
         if not cursor.begun:
-            enqueue(items, lists, cursor, rules.count)
+            enqueue(items, lists, cursor, config.count)
             list_operands(items, lists, cursor, production, level, ceiling - production.least_cost)
         while cursor.form < production.last_form:
             form = forms[cursor.form]
@@ -78,18 +78,18 @@ def run_round(
                 paid = (form.usage & LEVEL) + (items[left].usage & LEVEL)
                 if paid > level:
                     break
-                if rules.work > most_work or rules.count + cursor.rights >= len(items):
+                if config.work > most_work or config.count + cursor.rights >= len(items):
                     return False
                 if cost_in(items[left].usage) + cost_in(form.usage) <= ceiling:
                     for due in range(list_due(items, lists, cursor, production, left, paid, level)):
-                        combine(store, tapes, rules, production, form, left, lists[DUE, due])
+                        combine(store, tapes, config, production, form, left, lists[DUE, due])
                 cursor.left += 1
             cursor.form, cursor.left = cursor.form + 1, 0
         for index in range(cursor.rights):
             lists[FIRST_RELATIVE, items[lists[RIGHTS, index]].root] = 0
         production.level, production.count = level, cursor.queued
         cursor.production, cursor.begun = cursor.production + 1, 0
-    enqueue(items, lists, cursor, rules.count)
+    enqueue(items, lists, cursor, config.count)
     return True
 
 

@@ -1,8 +1,9 @@
 """What a search may build, in what order, and at what cost."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -74,7 +75,7 @@ class Grammar:
         return usage_of([Assign(_A, _B, 1)], self.levels, self.costs)
 
 
-Weights = tuple[tuple[str, int], ...]
+Weights = tuple[tuple[str, Any], ...]
 
 
 def _statement_weights(costs: Costs) -> Weights:
@@ -88,7 +89,7 @@ def _productions(
     level_weights: Weights, cost_weights: Weights, steps: tuple[Step, ...], nodes: bool, words: int
 ) -> tuple[Array, Array]:
     """With the words of inner cycles and fences numbered from 1, and free."""
-    levels, costs = (replace(Costs(), **dict(x)) for x in (level_weights, cost_weights))  # type: ignore[arg-type]
+    levels, costs = Costs(**dict(level_weights)), Costs(**dict(cost_weights))
     spelling, inner = [""] * (words + 1), range(1, words + 1)
     forms: list[tuple[Form, int, int]] = []
 

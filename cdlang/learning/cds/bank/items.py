@@ -59,7 +59,7 @@ PRODUCTION = record(
     "level",  # up to here it has combined the first `count` items
     "count",
 )
-RULES = np.dtype(
+CONFIG = np.dtype(
     [
         ("support", np.int64),
         ("focus", np.int64),
@@ -82,4 +82,4 @@ RULES = np.dtype(
 Items = Annotated[Array, ITEM]
 Statements = Annotated[Array, STATEMENT]
 Productions = Annotated[Array, PRODUCTION]
-Rules = Annotated[Array, RULES]
+Configs = Annotated[Array, CONFIG]

@@ -38,7 +38,7 @@ COVER = record(
 CANDIDATE = record("cost", "defined", "right", "wrong", "source", "answer")
 BUCKET = record("first", "last", "size", "worst")
 """Its covers are linked through `next`. Once it is full, `worst` is their highest promise."""
-RULES = record(
+CONFIG = record(
     "bound",
     "slack",
     "grain",
@@ -68,9 +68,9 @@ def total(costs: Array, rows: int) -> int:
 
 
 @helper
-def place(covers: Array, bucket: Any, rules: Any, finished: bool) -> None:
+def place(covers: Array, bucket: Any, config: Any, finished: bool) -> None:
     """Puts the next cover in a bucket. In a beam it may take a twin's place, or the worst's."""
-    child, spot, beam = covers[rules.count], rules.count, finished or not rules.exact
+    child, spot, beam = covers[config.count], config.count, finished or not config.exact
     index = bucket.first if beam else NONE
     while index != NONE:
         other = covers[index]
@@ -81,20 +81,20 @@ def place(covers: Array, bucket: Any, rules: Any, finished: bool) -> None:
                 return
             spot = index
             break
-        if bucket.size == rules.width and other.promise == bucket.worst:
+        if bucket.size == config.width and other.promise == bucket.worst:
             spot = index
         index = other.next
-    if spot == rules.count:
+    if spot == config.count:
         if bucket.size:
             covers[bucket.last].next = spot
         else:
             bucket.first = spot
         child.next, bucket.last, bucket.size = NONE, spot, bucket.size + 1
-        rules.count += 1
+        config.count += 1
     else:
         child.next = covers[spot].next
         covers[spot] = child
-    if beam and bucket.size == rules.width:
+    if beam and bucket.size == config.width:
         bucket.worst, index = 0, bucket.first
         while index != NONE:
             bucket.worst, index = max(bucket.worst, covers[index].promise), covers[index].next
@@ -105,26 +105,26 @@ def extend_covers(
     candidates: Candidates,
     fact_costs: Longs,
     least: Longs,
-    settings: Annotated[Array, RULES],
+    configs: Annotated[Array, CONFIG],
     covers: Annotated[Array, COVER],
     buckets: Annotated[Array, BUCKET],
     paid: Longs,
 ) -> int:
-    """Works until `rules.work` is used up. The last bucket collects the finished covers."""
-    rules, everything, last = settings[0], (1 << len(fact_costs)) - 1, len(buckets) - 1
-    while rules.bucket < last:
-        before = rules.extended
-        index = buckets[rules.bucket].first if before == NONE else covers[before].next
+    """Works until `config.work` is used up. The last bucket collects the finished covers."""
+    config, everything, last = configs[0], (1 << len(fact_costs)) - 1, len(buckets) - 1
+    while config.bucket < last:
+        before = config.extended
+        index = buckets[config.bucket].first if before == NONE else covers[before].next
         if index == NONE:
-            rules.bucket, rules.extended = rules.bucket + 1, NONE
+            config.bucket, config.extended = config.bucket + 1, NONE
             continue
-        if rules.work <= 0:
+        if config.work <= 0:
             return PAUSED
-        rules.extended = index
+        config.extended = index
         cover = covers[index]
         blocking = cover.wrong != 0
         need = cover.wrong if blocking else everything & ~cover.covered
-        if rules.exact:
+        if config.exact:
             need &= -need
         free = 0
         earlier = index
@@ -134,7 +134,7 @@ def extend_covers(
                 free += 1
             earlier = covers[earlier].parent
         last_option = len(candidates)
-        if blocking and cover.negatives == rules.negatives:
+        if blocking and cover.negatives == config.negatives:
             free = last_option = 0
 
         for option in range(-free - 1, last_option):
@@ -143,7 +143,7 @@ def extend_covers(
             if option == -free - 1:
                 decision = FACTS
                 cost += total(fact_costs, need & ~facts)
-                cost += rules.override * count_bits(need & wrong)
+                cost += config.override * count_bits(need & wrong)
                 covered |= need
                 facts |= need
                 wrong &= ~need
@@ -151,16 +151,16 @@ def extend_covers(
                 cd = paid[-option - 1] if option < 0 else option
                 candidate = candidates[cd]
                 if option >= 0:
-                    cost += candidate.cost + rules.crowding * (free >= UNCROWDED)
-                    if cost > rules.bound:
+                    cost += candidate.cost + config.crowding * (free >= UNCROWDED)
+                    if cost > config.bound:
                         break
-                rules.work -= 1
+                config.work -= 1
                 if blocking:
                     decision = NEGATIVE
                     anchor &= ~candidate.defined
                     if candidate.defined & need == 0 or anchor == 0:
                         continue
-                    cost += rules.negative
+                    cost += config.negative
                     right &= ~candidate.defined
                     wrong &= ~candidate.defined
                 else:
@@ -171,15 +171,15 @@ def extend_covers(
                     right, wrong = candidate.right & ~covered, candidate.wrong
                 reach |= candidate.right
             if wrong == 0:
-                cost += rules.lone_case * (count_bits(right) == 1)
+                cost += config.lone_case * (count_bits(right) == 1)
                 covered |= right
                 right = 0
             open_rows = everything & ~covered & ~right
-            if cost > rules.bound:
+            if cost > config.bound:
                 continue
             promise = (
                 cost
-                + rules.row
+                + config.row
                 * (
                     4 * count_bits(open_rows & ~reach)
                     + count_bits(open_rows & reach)
@@ -187,26 +187,26 @@ def extend_covers(
                 )
                 // 4
             )
-            bucket = max(cost // rules.grain, rules.bucket + 1)
+            bucket = max(cost // config.grain, config.bucket + 1)
             if open_rows == 0 and wrong == 0:
                 bucket = last
-                rules.bound = min(rules.bound, cost + rules.slack)
+                config.bound = min(config.bound, cost + config.slack)
             elif bucket >= last:
-                if rules.exact:
+                if config.exact:
                     return OVERFLOWED
                 continue
             if promise >= buckets[bucket].worst:
                 continue
-            if rules.exact and cost + (total(least, open_rows & ~reach) >> 10) > rules.bound:
+            if config.exact and cost + (total(least, open_rows & ~reach) >> 10) > config.bound:
                 continue
-            if rules.count == len(covers):
+            if config.count == len(covers):
                 return OVERFLOWED
-            child = covers[rules.count]
+            child = covers[config.count]
             child.cost, child.promise, child.covered, child.facts = cost, promise, covered, facts
             child.right, child.wrong, child.anchor, child.reach = right, wrong, anchor, reach
             child.negatives = cover.negatives + (decision == NEGATIVE) if wrong else 0
             child.parent, child.decision, child.cd = index, decision, cd
             child.bought = option >= 0
-            rules.work -= PLACING
-            place(covers, buckets[bucket], rules, bucket == last)
+            config.work -= PLACING
+            place(covers, buckets[bucket], config, bucket == last)
     return FINISHED

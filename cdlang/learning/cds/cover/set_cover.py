@@ -69,16 +69,16 @@ def _search(
     )
     weights = costs.negative, costs.lone_case, costs.override, costs.crowding
     limits = bound, slack, grain, exact, problem.negatives
-    rules = np.array([(*limits, *weights, row, 0, width, 1, 0, k.NONE)], k.RULES)
+    config = np.array([(*limits, *weights, row, 0, width, 1, 0, k.NONE)], k.CONFIG)
     least = _least_shares(problem) if exact else fact_costs
     paid, status = np.empty(len(buckets), np.int64), k.PAUSED
     while status == k.PAUSED and (budget.left > 0 or not exact):
-        work = rules["work"] = min(SLICE, budget.left) if exact else SLICE
-        status = k.extend_covers(candidates, fact_costs, least, rules, covers, buckets, paid)
-        budget.spend(work - int(rules["work"][0]))
+        work = config["work"] = min(SLICE, budget.left) if exact else SLICE
+        status = k.extend_covers(candidates, fact_costs, least, config, covers, buckets, paid)
+        budget.spend(work - int(config["work"][0]))
     if status != k.FINISHED:
         return None
-    found, index, bound = [], int(buckets["first"][-1]), int(rules["bound"][0])
+    found, index, bound = [], int(buckets["first"][-1]), int(config["bound"][0])
     while index != k.NONE:
         if covers["cost"][index] <= bound:
             found.append(_read(covers, index))

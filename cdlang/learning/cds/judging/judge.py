@@ -80,7 +80,7 @@ class Judge:
                 return self.trim(trimmed)
         return judged
 
-    def name(self, visit: Visit) -> Words | int:
+    def _name(self, visit: Visit) -> Words | int:
         digest, row, _, _ = visit
         return self.questions[row] if row else digest
 
@@ -123,7 +123,7 @@ class Judge:
                 elif word == RUNAWAY:
                     return None
                 else:
-                    asked[questions[row]] = set(map(self.name, visits))
+                    asked[questions[row]] = set(map(self._name, visits))
                     if word:
                         overruling.add(questions[row])
             # An answer that leaned on a fact has to hold up once that fact is gone.
@@ -139,7 +139,7 @@ class Judge:
         overruling: Set[Words],
     ) -> Judged:
         task, costs = self.task, self.task.costs
-        named = [(self.name(visit), visit[2]) for visit in met]
+        named = [(self._name(visit), visit[2]) for visit in met]
         explained = [{x for x, by in named if by >> index & 1} for index in range(len(cases))]
         looked_up = asked.keys() & {question for question, _ in named}
         facts = tuple(example for example in self.examples if example.question in asked)

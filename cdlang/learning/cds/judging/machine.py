@@ -1,6 +1,7 @@
 """Runs models of CDs through the compiled interpreter."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ class Questions(NamedTuple):
 
     @classmethod
     def of(cls, questions: Sequence[Words], lexicon: Lexicon) -> "Questions":
-        words = lexicon.encode(word for question in questions for word in question)
+        words = lexicon.encode(chain.from_iterable(questions))
         return cls(np.array(words, np.int32), np.cumsum([0, *map(len, questions)], dtype=np.int64))
 
 

@@ -1,12 +1,11 @@
 """Proposes deep CDs: those that answer with the help of subproblems.
 
 What a subproblem answers depends on the final model, so these are only hopes. The search measures
-the best of them with the real interpreter.
+the best of them in whole models.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,88 +15,52 @@ from cdlang.learning.budget import Budget
 from cdlang.learning.cds.bank import items as k
 from cdlang.learning.cds.bank.bank import Bank
 from cdlang.learning.cds.bank.items import NOTHING
-from cdlang.learning.cds.bank.writer import Writer
 from cdlang.learning.cds.compiled import Array
 from cdlang.learning.cds.masks import masks_of, rows_of
 from cdlang.learning.cds.recursion.oracle import Oracle
-from cdlang.learning.cds.recursion.spans import Span, spans_of, words_of
+from cdlang.learning.cds.recursion.spans import spans_of, words_of
 from cdlang.learning.cds.recursion.subproblems import Pieces, Solved, subproblems
+from cdlang.learning.cds.recursion.writer import DeepWriter, Plan, Value, ever_longer
 from cdlang.models.cd.program import (
     CD,
-    Assign,
-    Boundary,
-    Compare,
     Constant,
-    Loop,
-    Move,
-    Operand,
-    Push,
-    Require,
-    Solve,
-    Statement,
-    Until,
-    Variable,
 )
 
-PIECE_LEVEL = 50
+PIECE_LEVEL, GUARD_LEVEL = 50, 40
+"""A deep CD has many parts, so each has to be a simple one."""
 WORDS, STOPS = 50, 16
+"""How many words of the bank may be pushed, and how many may end a span."""
 REUSED = 30
 """How many first answers may feed a second subproblem, or be compared."""
 PLAIN_WORDS = 10
 """How many words of the question a solved word may be compared with, or give way to."""
-GUARD_LEVEL = 40
 WRITTEN_PLANS, PLANS_AN_OUTCOME = 60, 8
-
-Value = Solved | int | Constant
-
-
-class _Plan(NamedTuple):
-    solved: Solved
-    equal_to: Value | None
-    answer: Value
-    right: int
-    wrong: int
+WORTH = np.array([20, 60, -40])
+"""Against a plan's level: each row that it gets right, each wanted one, and each wrong one."""
 
 
-class Proposal(NamedTuple):
+class Prospect(NamedTuple):
     right: int
     """The rows on which it should be right, if it leaves its own subproblems to others."""
     variants: Iterator[CD]
     """The CD, then the same for ever longer questions only, which is one way to leave them."""
 
 
-def propose(bank: Bank, oracle: Oracle, wanted: int, budget: Budget) -> Iterator[Proposal]:
+def prospects(bank: Bank, oracle: Oracle, wanted: int, budget: Budget) -> Iterator[Prospect]:
     """Deep CDs, the most promising first. Being right on `wanted` rows counts most."""
-    # A plan's level is a guess, so a few with each outcome are written out and priced.
-    cheapest: dict[tuple[int, int], tuple[int, _Plan]] = {}
+    # A plan's level is a guess, so a few with each outcome are written out and costed.
+    cheapest: dict[tuple[int, int], tuple[int, Plan]] = {}
     for plan in islice(_plans(bank, _solve(bank, oracle, budget), wanted), WRITTEN_PLANS):
-        priced = bank.grammar.levels.of_cd(_DeepWriter(bank, plan, NOTHING).cd), plan
+        costed = bank.grammar.levels.of_cd(DeepWriter(bank, plan, NOTHING).cd), plan
         outcome = plan.right, plan.wrong
-        cheapest[outcome] = min(cheapest.get(outcome, priced), priced, key=lambda each: each[0])
+        cheapest[outcome] = min(cheapest.get(outcome, costed), costed, key=lambda each: each[0])
     for _, plan in sorted(
         cheapest.values(), key=lambda each: each[0] - _worth(each[1].right, each[1].wrong, wanted)
     ):
         shortest = min(len(bank.tapes.questions[row]) for row in rows_of(plan.right))
         # Where it seems wrong, that may be for want of its own help with the subproblem.
         for guard in dict.fromkeys((_guard(bank, plan), NOTHING)):
-            yield Proposal(plan.right, _ever_longer(_DeepWriter(bank, plan, guard).cd, shortest))
-
-
-def _ever_longer(cd: CD, most: int) -> Iterator[CD]:
-    """The CD, then with more and more steps from `S`, which fall off a short question."""
-    yield cd
-    body, at, steps = list(cd.body), 0, 0
-    last: Variable | Boundary = Boundary("S")
-    for index, statement in enumerate(body):
-        if isinstance(statement, Loop):
-            break
-        if isinstance(statement, Assign) and (statement.origin, statement.step) == (last, 1):
-            last, at, steps = statement.target, index + 1, steps + 1
-    for step in range(steps, most):
-        probe = Variable(f"word{step + 1}")
-        body.insert(at + step - steps, Assign(probe, last, 1))
-        last = probe
-        yield replace(cd, body=tuple(body))
+            yield Prospect(plan.right, ever_longer(DeepWriter(bank, plan, guard).cd, shortest))
 
 
 def _solve(bank: Bank, oracle: Oracle, budget: Budget) -> list[Solved]:
@@ -119,7 +82,7 @@ def _solve(bank: Bank, oracle: Oracle, budget: Budget) -> list[Solved]:
     return first + subproblems(bank, pieces, oracle, budget)
 
 
-def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]:
+def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[Plan]:
     if not solved:
         return
     tapes, levels = bank.tapes, bank.grammar.levels
@@ -169,77 +132,25 @@ def _plans(bank: Bank, solved: Sequence[Solved], wanted: int) -> Iterator[_Plan]
         if seen[outcome] > PLANS_AN_OUTCOME:
             continue
         if index < len(solved):
-            yield _Plan(solved[index], None, solved[index], *outcome)
+            yield Plan(solved[index], None, solved[index], *outcome)
         else:
             which, other, answer = np.unravel_index(
                 index - len(solved), (tested, len(others), len(given))
             )
-            yield _Plan(solved[which], others[other], given[answer], *outcome)
+            yield Plan(solved[which], others[other], given[answer], *outcome)
 
 
 def _worth(right: Array | int, wrong: Array | int, wanted: int) -> Any:
-    return np.array([20, 60, -40]) @ np.bitwise_count(np.array([right, right & wanted, wrong]))
+    return WORTH @ np.bitwise_count(np.array([right, right & wanted, wrong]))
 
 
 def _inner_level(solved: Solved) -> int:
     return sum(each.level * 2 // 3 for each in set(solved.queue) if isinstance(each, Solved))
 
 
-def _guard(bank: Bank, plan: _Plan) -> int:
+def _guard(bank: Bank, plan: Plan) -> int:
     """The cheap filter that spares a plan the most wrong rows, and none of its right ones."""
     filters = bank.of_sort(k.FILTER, GUARD_LEVEL)
     defined: Array = bank.items["defined"][filters]
     spared = np.bitwise_count(plan.wrong & ~defined) * (plan.right & ~defined == 0)
     return int(filters[spared.argmax()]) if spared.any() else NOTHING
-
-
-class _DeepWriter:
-    def __init__(self, bank: Bank, plan: _Plan, guard: int) -> None:
-        values = [each for each in (plan.solved, plan.equal_to, plan.answer) if each is not None]
-        self.writer = Writer(bank, [guard, *(item for value in values for item in _items(value))])
-        self.names = iter("rs")
-        self.solved: dict[Solved, Variable] = {}
-        if guard != NOTHING:
-            self.writer.verdict(guard)
-        first = self._solve(plan.solved)
-        if plan.equal_to is not None:
-            self.writer.body.append(Require(Compare(first, self._operand(plan.equal_to))))
-        self.cd = self.writer.finish(self._operand(plan.answer))
-
-    def _operand(self, value: Value) -> Operand:
-        if isinstance(value, Solved):
-            return self._solve(value)
-        return value if isinstance(value, Constant) else self.writer.word(value)
-
-    def _solve(self, solved: Solved) -> Variable:
-        if solved not in self.solved:
-            for piece in solved.queue:  # an inner subproblem needs the queue to itself
-                if not isinstance(piece, Span):
-                    self._operand(piece)
-            for piece in solved.queue:
-                if isinstance(piece, Span):
-                    self._push_span(piece)
-                else:
-                    self.writer.body.append(Push(self._operand(piece)))
-            self.solved[solved] = Variable(next(self.names))
-            self.writer.body.append(Solve(self.solved[solved]))
-        return self.solved[solved]
-
-    def _push_span(self, span: Span) -> None:
-        def cycle(at: Variable) -> list[Statement]:
-            test, push = Until(span.ending(self.writer, at)), Push(at)
-            return [
-                Loop((*((push, test) if span.inclusive else (test, push)), Move(at, span.step)))
-            ]
-
-        self.writer.sweep([span.start], cycle)
-
-
-def _items(value: Value | Span) -> Iterator[int]:
-    if isinstance(value, Solved):
-        for piece in value.queue:
-            yield from _items(piece)
-    elif isinstance(value, Span):
-        yield from value.items
-    elif isinstance(value, int):
-        yield value

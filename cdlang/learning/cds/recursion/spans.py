@@ -1,6 +1,6 @@
 """Runs of words that a CD can point out: what subproblems are made of."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -13,7 +13,6 @@ from cdlang.learning.cds.bank.items import CONSTANT, NOTHING
 from cdlang.learning.cds.bank.writer import Writer
 from cdlang.learning.cds.compiled import Array, IntRows, Ints, kernel, widen
 from cdlang.learning.cds.recursion.kernel import UNDEFINED
-from cdlang.learning.costs import Costs
 from cdlang.models.cd.program import Condition, IsKind, Step, Variable
 
 
@@ -54,13 +53,6 @@ class Spans:
         return self.fields[:, 1]
 
 
-def _weigh(fields: Array, costs: Costs, of_items: Callable[[Array], Array]) -> Array:
-    start, step, stop, on_match, inclusive = fields.T
-    cycle = costs.test + costs.move + costs.backward * (step < 0) + costs.skipping * (1 - on_match)
-    weight: Array = of_items(start) + of_items(stop) + cycle + costs.backward * inclusive
-    return weight
-
-
 def words_of(bank: Bank, limit: int, constants: bool = True) -> Array:
     """The words at pointers up to a level, and the constants, cheapest first."""
     items = bank.of_sort(k.WORD, limit)
@@ -78,10 +70,7 @@ def spans_of(
     stops: Array,
     to_end: bool,
 ) -> Spans:
-    """The spans that are ever longer than a word, from some starts for each step to some stops.
-
-    One that runs to the end of its tape, and leaves out the last word, may start on a boundary.
-    """
+    """The spans that are ever longer than a word, from some starts for each step to some stops."""
     tapes = bank.tapes
     kinds = stops[bank.vectors[stops, 0] < 0]
     endings = [(stop, 1) for stop in (*[NOTHING] * to_end, *stops)] + [(kind, 0) for kind in kinds]
@@ -94,20 +83,19 @@ def spans_of(
     forms["step"], forms["exit_on_match"] = step, on_match
     laps = np.empty((len(start), tapes.height), np.int32)
     _count_laps(tapes.text, tapes.kinds, forms, bank.vectors, start, stop.copy(), laps)
-    longest = laps.max(axis=1, initial=0) * (
-        (bank.items["operation"][start] != k.SEED) | (stop == NOTHING)
-    )
+    longest = laps.max(axis=1, initial=0)
     exclusive = np.flatnonzero(longest > 1)
-    inclusive = np.flatnonzero(
-        (longest > 0) & (on_match == 1) & (bank.items["operation"][start] != k.SEED)
-    )
+    inclusive = np.flatnonzero((longest > 0) & (on_match == 1))
     chosen = np.concatenate([exclusive, inclusive])
     includes = np.arange(len(chosen)) >= len(exclusive)
 
     fields = np.column_stack(
         [start[chosen], step[chosen], stop[chosen], on_match[chosen], includes]
     )
-    level = _weigh(fields, bank.grammar.levels, bank.levels)
+    weights = bank.grammar.levels
+    cycle = weights.test + weights.move + weights.backward * (step < 0)
+    level = bank.levels(start) + bank.levels(stop) + cycle + weights.skipping * (1 - on_match)
+    level = level[chosen] + weights.backward * includes
     lengths = np.where(laps[chosen] == UNDEFINED, UNDEFINED, laps[chosen] + includes[:, None])
     order = np.argsort(level, kind="stable")
     return Spans(fields[order], level[order], bank.vectors[fields[order, 0]], lengths[order])
