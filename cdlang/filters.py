@@ -23,7 +23,8 @@ from cdlang.support.progress import Monitor
 from cdlang.support.text import counted, printable, quoted
 from cdlang.tables.apply import Job, apply_models, wanted_by
 from cdlang.tables.columns import Wanted
-from cdlang.tables.formats import check_copy, format_of, open_lines, open_table, usual_split
+from cdlang.tables.copying import check_copy
+from cdlang.tables.formats import format_of, is_data, open_lines, open_table, usual_split
 from cdlang.tables.table import TableFile
 
 P = ParamSpec("P")
@@ -98,6 +99,10 @@ def _loaded(path: Path) -> Model:
     from cdlang.runtime.scope import Scope
     from cdlang.runtime.values import read_value
 
+    if is_data(path):
+        raise CdlangError(
+            f"{path} is not a model", hint="name a .cd file first, or give `-e QUESTION ANSWER`"
+        )
     name, binding = read_value(path)
     if binding.kind not in ("model", "cd"):
         raise CdlangError(f"{path} holds a {binding.kind}, and not a model")

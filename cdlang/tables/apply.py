@@ -13,7 +13,7 @@ from cdlang.support.errors import CdlangError, LimitError, Place
 from cdlang.support.progress import Monitor, Progress
 from cdlang.support.text import counted, quoted
 from cdlang.tables.columns import Wanted, folded, taken_column
-from cdlang.tables.formats import check_copy
+from cdlang.tables.copying import copying
 from cdlang.tables.table import Answers, Block, Table, Target
 
 REMEMBERED = 4_096
@@ -95,10 +95,10 @@ def apply_models(
     `blocks` are the table's, for a caller who has already looked at the first.
     """
     monitor, targets = monitor or Monitor(), [job.target for job in jobs]
-    check_targets(table, path, targets)
+    _check_names(table, targets)
     columns = [_Column(job, table) for job in jobs]
     applied = Applied([column.report for column in columns])
-    with table.copy_to(path, targets) as write:
+    with copying(table, path, targets) as write:
         for block in table.blocks() if blocks is None else blocks:
             write(block, [column.answers(block, monitor) for column in columns])
             applied.rows += len(block.rows)
@@ -111,8 +111,7 @@ def apply_models(
     return applied
 
 
-def check_targets(table: Table, path: Path, targets: Sequence[Target]) -> None:
-    check_copy(table, path)
+def _check_names(table: Table, targets: Sequence[Target]) -> None:
     taken = set(map(folded, table.names))
     for name in targets:
         if isinstance(name, str):

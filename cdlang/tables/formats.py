@@ -1,6 +1,5 @@
 """Opening a table of whichever kind its name says."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Literal
 
 from cdlang.models.words import Split
 from cdlang.support.errors import CdlangError, Place
-from cdlang.support.files import is_stream, open_text
+from cdlang.support.files import open_text
 from cdlang.tables.columns import Wanted
 from cdlang.tables.delimited import Delimited
 from cdlang.tables.dialect import Dialect, width_of
@@ -30,7 +29,6 @@ FORMATS: dict[str, Format] = {
     ".xlsm": "a workbook",
 }
 """A file with another name is plain lines, or a table if it has the header that is wanted."""
-PROGRAMS = (".cd", ".py", ".lark", ".safetensors")
 UNREADABLE = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".gz", ".zip")
 
 
@@ -75,27 +73,6 @@ def open_lines(file: TableFile, wanted: Wanted) -> Iterator[Table]:
     """Takes every line for a question, and so never waits for a second one."""
     with open_text(file.path, file.encoding) as text:
         yield PlainLines(file, Lines(text), wanted.remembered)
-
-
-def check_copy(table: Table, path: Path) -> None:
-    """Refuses a name for the copy that would lose a file, or mislead whoever opens it."""
-    if os.path.isfile(path) and path.samefile(table.path):  # noqa: PTH113 (it never raises)
-        raise CdlangError(f"{path} is the file that is being read", hint="give a new name")
-    if path.suffix.lower() in PROGRAMS:
-        hint = f"end its name with {table.path.suffix or '.txt'}"
-        raise CdlangError(f"{path} is named like a program, and this writes a table", hint=hint)
-    format, named = format_of(table.path), format_of(path)
-    if isinstance(table, PlainLines):
-        fits = named in (None, "CSV", "TSV")
-    elif isinstance(table, Delimited) and format is None:
-        fits = named in (None, "TSV" if table.dialect.delimiter == "\t" else "CSV")
-    else:
-        fits = named == format or (named is None and (format != "a workbook" or is_stream(path)))
-    if not fits:
-        raise CdlangError(
-            f"the copy of {table.path} is {format or 'text'} too",
-            hint=f"end its name with {table.path.suffix or '.txt'}",
-        )
 
 
 def _table_of(file: TableFile, lines: Lines, wanted: Wanted, format: Format | None) -> Table:

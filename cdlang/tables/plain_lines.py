@@ -1,26 +1,17 @@
 """A file with no header, such as a log: each line is a question."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
 
 from cdlang.support.errors import CdlangError, Place
 from cdlang.support.files import BYTE_ORDER_MARK
 from cdlang.support.text import counted
 from cdlang.tables.columns import QUESTION_NAMES, Columns, Wanted
-from cdlang.tables.dialect import Dialect
-from cdlang.tables.formulas import NO_ANSWER, guarded
-from cdlang.tables.table import Answers, Block, TableFile, Target, Writer
+from cdlang.tables.table import Answers, Block, TableFile, Target
 from cdlang.tables.text_table import Lines, TextTable
-
-DELIMITERS = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 
 
 class PlainLines(TextTable):
-    """Its copy has each line's answer in its place, or is a table of both if it is named as one.
-
-    Where a question has several cells, tabs part them.
-    """
+    """Its copy has each line's answer in its place. Tabs part the cells of a question."""
 
     noun = "cell"
 
@@ -29,7 +20,6 @@ class PlainLines(TextTable):
         self.names = list(names if len(names) > 1 else QUESTION_NAMES[:1])
         self.columns = Columns(tuple(range(len(self.names))))
         self.header_place = Place(str(self.path), 1)
-        self._dialect: Dialect | None = None
 
     def blocks(self) -> Iterator[Block]:
         while batch := self.lines.take():
@@ -54,25 +44,15 @@ class PlainLines(TextTable):
                 )
         return [cells[index] for cells in rows]
 
-    @contextmanager
-    def copy_to(self, path: Path, targets: Sequence[Target]) -> Iterator[Writer]:
-        if delimiter := DELIMITERS.get(path.suffix.lower()):
-            self._dialect = Dialect(delimiter)
-        with super().copy_to(path, targets) as write:
-            yield write
-
     @property
     def encoding_of_copy(self) -> str:
         """Nothing of the file is kept byte for byte, and other tools expect UTF-8."""
         return "utf-8"
 
     def heading(self, targets: Sequence[Target]) -> str:
-        return self._row([*self.names, *map(str, targets)]) if self._dialect else ""
+        return ""
 
     def rewritten(self, block: Block, targets: Sequence[Target], answers: Sequence[Answers]) -> str:
-        if self._dialect:
-            rows = zip(self.questions(block), *answers, strict=True)
-            return "".join([self._row([*question, *rest]) for question, *rest in rows])
         columns = [[answer or "" for answer in column] for column in answers]
         text = "\n".join(map("\t".join, zip(*columns, strict=True))) + "\n"
         breaks = text.count("\n") + text.count("\r") + (len(columns) > 1) * text.count("\t")
@@ -80,13 +60,6 @@ class PlainLines(TextTable):
             columns = [[_on_one_line(x, len(columns) > 1) for x in column] for column in columns]
             text = "\n".join(map("\t".join, zip(*columns, strict=True))) + "\n"
         return text
-
-    def _row(self, cells: Sequence[str | None]) -> str:
-        assert self._dialect
-        delimiter = self._dialect.delimiter
-        texts = [NO_ANSWER if cell is None else guarded(cell, delimiter) for cell in cells]
-        self.guarded += sum(x is not None and x != y for x, y in zip(cells, texts, strict=True))
-        return delimiter.join(map(self._dialect.cell, texts)) + "\n"
 
 
 def _on_one_line(answer: str, among_others: bool) -> str:

@@ -38,9 +38,11 @@ def write_dataset(dataset: Dataset, path: Path) -> None:
         case "JSON Lines":
             _write_text(_json_lines(entries, names), path)
         case "a workbook":
-            from cdlang.tables.workbook_copy import write_rows
+            from cdlang.tables.workbook_copy import new_workbook
 
-            write_rows(_rows(entries, names), path)
+            with new_workbook(path) as append:
+                for row in _rows(entries, names):
+                    append(row)
         case "CSV":
             _write_text(_delimited_lines(entries, names, ","), path)
         case "TSV":

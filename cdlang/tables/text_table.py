@@ -4,9 +4,10 @@ import codecs
 import io
 import re
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from cdlang.support.errors import CdlangError, LimitError, Place
 from cdlang.support.files import BYTE_ORDER_MARK, TextFile, writing
@@ -87,33 +88,38 @@ class TextTable(Table):
 
     @contextmanager
     def copy_to(self, path: Path, targets: Sequence[Target]) -> Iterator[Writer]:
-        encoding = self.encoding_of_copy
         with writing(path) as stream:
-            encoder = codecs.getincrementalencoder(encoding)()
-            encode = _for_a_terminal if stream.isatty() else encoder.encode
+            encode = encoder_for(stream, self.encoding_of_copy)
 
             def write(block: Block, answers: Sequence[Answers]) -> None:
                 stream.write(encode(self.rewritten(block, targets, answers)))
                 stream.flush()  # whoever reads a pipe is waiting for it
 
-            try:
-                stream.write(encode(self.heading(targets)))
-                yield write
-            except UnicodeEncodeError as error:
-                character = quoted(error.object[error.start])
-                raise CdlangError(
-                    f"an answer holds {character}, which {encoding} cannot write",
-                    hint=None if "utf" in encoding else f"save {self.path} as UTF-8 first",
-                ) from error
+            stream.write(encode(self.heading(targets)))
+            yield write
 
     def share_read(self) -> float | None:
         size = self.path.stat().st_size
         return min(1, self.lines.text.bytes_read / size) if size else None
 
 
-def _for_a_terminal(text: str, /) -> bytes:
-    """With escapes for what a terminal would act on."""
-    return re.sub(r"[^\t\n]+", lambda run: printable(run[0]), text.replace("\r\n", "\n")).encode()
+def encoder_for(stream: BinaryIO, encoding: str) -> Callable[[str], bytes]:
+    """For a terminal, it escapes whatever that would act on."""
+    encoder, is_terminal = codecs.getincrementalencoder(encoding)(), stream.isatty()
+
+    def encode(text: str) -> bytes:
+        if is_terminal:
+            text = text.removeprefix(BYTE_ORDER_MARK).replace("\r\n", "\n")
+            return re.sub(r"[^\t\n]+", lambda run: printable(run[0]), text).encode()
+        try:
+            return encoder.encode(text)
+        except UnicodeEncodeError as error:
+            raise CdlangError(
+                f"an answer holds {quoted(text[error.start])}, which {encoding} cannot write",
+                hint=None if "utf" in encoding.lower() else "save the table as UTF-8 first",
+            ) from error
+
+    return encode
 
 
 def with_gaps(rows: list[str], gaps: Sequence[tuple[int, str]]) -> str:

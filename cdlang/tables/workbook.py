@@ -31,17 +31,17 @@ def open_sheet(file: TableFile, wanted: Wanted) -> Iterator["Sheet"]:
 
 
 def load(path: Path, **options: bool) -> Any:
-    with reading(path), _understanding(path):
+    with understanding(path), reading(path):
         return openpyxl.load_workbook(path, **options)
 
 
 @contextmanager
-def _understanding(path: Path) -> Iterator[None]:
+def understanding(path: Path) -> Iterator[list[warnings.WarningMessage]]:
     """The library raises errors of all kinds on a damaged file, and warns of what it passes by."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except (OSError, MemoryError):
+        with warnings.catch_warnings(record=True, action="always") as remarks:
+            yield remarks
+    except (CdlangError, MemoryError):
         raise
     except Exception as error:
         raise CdlangError(
@@ -74,7 +74,7 @@ class Sheet(Table):
         super().__init__(file)
         self.title: str = sheet.title
         self._wanted, rows = wanted, enumerate(sheet.iter_rows(), 1)
-        with _understanding(self.path):
+        with understanding(self.path):
             first = list(islice(rows, HEADER_LINES))
         sample = [[str(cell.value or "") for cell in cells] for _, cells in first]
         if not any(map(width_of, sample)):
@@ -89,7 +89,7 @@ class Sheet(Table):
 
     def blocks(self) -> Iterator[Block]:
         while True:
-            with _understanding(self.path):
+            with understanding(self.path):
                 batch = list(islice(self._rows, BLOCK_ROWS))
             if not batch:
                 return
@@ -103,9 +103,9 @@ class Sheet(Table):
 
     @contextmanager
     def copy_to(self, path: Path, targets: Sequence[Target]) -> Iterator[Writer]:
-        from cdlang.tables.workbook_copy import copying
+        from cdlang.tables.workbook_copy import filled_copy
 
-        with copying(self, path, targets) as write:
+        with filled_copy(self, path, targets) as write:
             yield write
 
     def place(self, line: int, raw: str) -> Place:
@@ -134,7 +134,7 @@ class Sheet(Table):
 
     @cached_property
     def _formulas(self) -> set[str]:
-        with closing(load(self.path, read_only=True)) as book, _understanding(self.path):
+        with closing(load(self.path, read_only=True)) as book, understanding(self.path):
             rows = sheet_of(book, self.file).iter_rows()
             return {cell.coordinate for cells in rows for cell in cells if cell.data_type == "f"}
 

@@ -2,12 +2,12 @@
 
 import io
 import re
-import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from copy import copy
 from datetime import date, time, timedelta
+from itertools import count
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
@@ -22,10 +22,10 @@ from cdlang.support.files import writing
 from cdlang.support.text import listed
 from cdlang.tables.formulas import NO_ANSWER
 from cdlang.tables.table import Answers, Block, Target, Writer
-from cdlang.tables.workbook import Sheet, load, sheet_of
+from cdlang.tables.workbook import Sheet, load, sheet_of, understanding
 
-MOST_CHARACTERS = 32_767
-"""In one cell, by Excel's limits."""
+MOST_CHARACTERS, MOST_ROWS = 32_767, 2**20
+"""Excel's limits for a cell and for a sheet."""
 NEW_COLUMN_WIDTH = 20
 REBUILT = {"calcChain", "customXml", "docProps", "persons", "printerSettings", "sharedStrings"}
 """The parts of a workbook that hold nothing that its user made."""
@@ -44,8 +44,8 @@ FORMULA = re.compile(r'<c r="(\w+)"( s="\d+")?>(<f[^<]*(?:</f>)?)<v(?: ?/>|></v>
 
 
 @contextmanager
-def copying(table: Sheet, path: Path, targets: Sequence[Target]) -> Iterator[Writer]:
-    with warnings.catch_warnings(record=True, action="always") as dropped:
+def filled_copy(table: Sheet, path: Path, targets: Sequence[Target]) -> Iterator[Writer]:
+    with understanding(table.path) as dropped:
         has_macros = path.suffix.lower() == ".xlsm"
         book = openpyxl.load_workbook(table.path, rich_text=True, keep_vba=has_macros)
     sheet = sheet_of(book, table.file)
@@ -61,12 +61,13 @@ def copying(table: Sheet, path: Path, targets: Sequence[Target]) -> Iterator[Wri
 
     yield write
     book.calculation.fullCalcOnLoad = True
-    data = bytes_of(book)
+    with understanding(table.path):
+        data = bytes_of(book)
     lost = [*_lost_parts(table.path, data), *_warned_of(str(each.message) for each in dropped)]
     if lost:
         raise CdlangError(
             f"a copy of {table.path} would lose {listed(dict.fromkeys(lost), 'and')}",
-            hint="put the sheet in a workbook of its own, or save it as CSV",
+            hint="end the name of the copy with .csv, to have just this sheet's table",
         )
     if all(isinstance(target, str) for target in targets):  # else a result may be out of date
         data = _with_results(data, table.path)
@@ -142,7 +143,7 @@ def _with_results(data: bytes, original: Path) -> bytes:
         ZipFile(io.BytesIO(data)) as before,
         ZipFile(whole := io.BytesIO(), "w", ZIP_DEFLATED) as after,
         closing(load(original, read_only=True, data_only=True)) as book,
-        warnings.catch_warnings(action="ignore"),
+        understanding(original),
     ):
         sheets = {f"xl/worksheets/sheet{n}.xml": x for n, x in enumerate(book.worksheets, 1)}
         for name in before.namelist():
@@ -170,11 +171,20 @@ def _sheet_with_results(xml: str, sheet: Any, epoch: Any) -> str:
     return FORMULA.sub(with_result, xml)
 
 
-def write_rows(rows: Iterable[Sequence[str]], path: Path) -> None:
-    """Writes a new workbook of one sheet, all of it text."""
-    book = openpyxl.Workbook()
-    for line, texts in enumerate(rows, 1):
+@contextmanager
+def new_workbook(path: Path) -> Iterator[Callable[[Answers], None]]:
+    """Yields a function that adds a row of text to its one sheet."""
+    book, lines = openpyxl.Workbook(), count(1)
+
+    def append(texts: Answers) -> None:
+        if (line := next(lines)) > MOST_ROWS:
+            raise LimitError(f"a sheet can hold only {MOST_ROWS:,} rows", hint="write a .csv file")
         for column, text in enumerate(texts, 1):
-            put_text(book.worksheets[0].cell(line, column), text)
+            if text is None:
+                book.worksheets[0].cell(line, column, NO_ANSWER)
+            elif text:
+                put_text(book.worksheets[0].cell(line, column), text)
+
+    yield append
     with writing(path) as stream:
         stream.write(bytes_of(book))

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -94,7 +95,18 @@ class Terminal:
         image.quantize(128, dither=Image.Dither.NONE).save(HERE / name, optimize=True)
 
 
+def take_the_grid(folder: Path) -> None:
+    shutil.copy(HERE.parents[1] / "examples" / "data" / "customers.csv", folder)
+    with Terminal(folder, "tui customers.csv", 90, 26) as terminal:
+        terminal.type("", until="Enter fills")
+        terminal.type("\x1b[D" * 4 + "\r", until="no rule yet")
+        terminal.type("212-555-0182\r", until="got an answer")
+        terminal.type("\t404-555-01")
+        terminal.save("grid.png")
+
+
 def main(folder: Path) -> None:
+    take_the_grid(folder)
     (folder / "brackets.cd").write_text(DATASETS.read_text("utf-8") + "learn peel from brackets")
     with Terminal(folder, "tui brackets.cd", 132, 34) as terminal:
         terminal.type("", until="learned peel")

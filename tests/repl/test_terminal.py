@@ -109,6 +109,20 @@ def test_what_was_typed_is_saved_as_a_script_that_runs(repl, tmp_path):
     assert "1 of 1 row right" in subprocess.check_output(command, text=True)
 
 
+def test_corrections_in_the_grid_join_the_dataset_and_the_written_script(repl, tmp_path):
+    (tmp_path / "a.csv").write_text("input,output\n12 kg,12\n7 kg,\nnone,\n")
+    repl.type('dataset d from "a.csv"; learn m from d; review m on "a.csv"\r')
+    repl.wait("with no answer")
+    repl.type("0\r")
+    repl.wait("No other row changed")
+    repl.type("\x11")
+    repl.wait("1 correction joined `d`")
+    repl.ready()
+    repl.enter('ask m "none"\rwrite "again.cd"', "wrote")
+    command = [sys.executable, "-m", "cdlang", "run", tmp_path / "again.cd"]
+    assert subprocess.check_output(command, text=True).endswith('"none" -> "0"\n')
+
+
 def test_teach_asks_at_the_prompt(repl):
     repl.type('dataset d { "a b" -> "b"; "c d" -> "d" }\rlearn m from d\rteach m\r')
     for _ in range(50):

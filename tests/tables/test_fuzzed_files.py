@@ -3,9 +3,11 @@
 import os
 from contextlib import suppress
 from random import Random
+from zipfile import ZipFile
 
 import pytest
 
+from cdlang.models.dataset import Dataset, Example
 from cdlang.support.errors import CdlangError
 from cdlang.tables.datasets import read_dataset
 from cdlang.tables.saving import write_dataset
@@ -44,4 +46,22 @@ def test_damaged_files(tmp_path, monkeypatch, suffix):
             write_dataset(dataset, tmp_path / "saved.csv")
         with suppress(CdlangError):
             apply_model(model, path, tmp_path / f"out{suffix}")
+        with suppress(CdlangError):
+            apply_model(model, path, tmp_path / f"out{suffix}", column=0)
     assert 0 < read < FILES
+
+
+def test_damaged_workbooks(tmp_path):
+    random, path, model = Random(1), tmp_path / "in.xlsx", model_of("after_id")
+    write_dataset(Dataset((Example(("id 1",), "1"),)), path)
+    with ZipFile(path) as whole:
+        parts = {name: whole.read(name) for name in whole.namelist()}
+    read = 0
+    for _ in range(FILES // 5):
+        damaged = random.choice(list(parts))
+        with ZipFile(path, "w") as archive:
+            for name, part in parts.items():
+                archive.writestr(name, mutated(part, random) if name == damaged else part)
+        with suppress(CdlangError):
+            read += apply_model(model, path, tmp_path / "out.xlsx", "new").rows
+    assert 0 < read < FILES // 5

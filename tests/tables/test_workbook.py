@@ -138,3 +138,13 @@ def test_filling_never_replaces_a_formula(book, tmp_path):
     path = saved(book, tmp_path / "a.xlsx", lambda _, x: x.replace(b'"C4"', b'"C4" t="str"'))
     with pytest.raises(CdlangError, match="filling C4 would lose its formula"):
         apply_model(model_of("after_id"), path, tmp_path / "b.xlsx", 2, sheet="Q3")
+
+
+def test_a_sheet_becomes_csv_and_csv_a_sheet_of_text(book, tmp_path):
+    model, path = model_of("after_id"), saved(book, tmp_path / "a.xlsx", with_result)
+    apply_model(model, path, tmp_path / "b.csv", sheet="Q3")
+    table = "n,input,twice,answer\n007,id =1+1,14,'=1+1\n8,id 007,,007\n9,none,,#N/A\n"
+    assert (tmp_path / "b.csv").read_text() == table
+    apply_model(model, tmp_path / "b.csv", tmp_path / "c.xlsx", "again")
+    row = openpyxl.load_workbook(tmp_path / "c.xlsx").active[2]
+    assert [(x.value, x.data_type) for x in (row[0], row[-1])] == [("007", "s"), ("=1+1", "s")]
