@@ -1,11 +1,15 @@
 """The `cd>` prompt. It is drawn first, and the rest loads while the user reads it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from math import inf
 from threading import RLock, Thread
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from prompt_toolkit.application import get_app
+from prompt_toolkit.completion import Completion
+from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, has_focus
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -20,6 +24,8 @@ if TYPE_CHECKING:
     from cdlang.repl.shell import Shell
 
 INDENT = "    "
+PASTE_SECONDS = 0.5
+"""A paste arrives in parts. For so long after one, the text is not examined."""
 WELCOME: StyleAndTextTuples = [
     ("dim", "`help` lists the statements.  Tab completes.  Ctrl-D leaves.")
 ]
@@ -39,14 +45,17 @@ class Repl:
         self._shell: Shell | None = None
         self._loading = RLock()
         self.inputs = 0
+        self._pasted_at = -inf
         self.suggester = PausedSuggester(lambda *at: self.shell.assistant.suggestion(*at))
         self.prompt = new_prompt(
             "cd> ",
             self.status,
             multiline=True,
             prompt_continuation=_continuation,
-            lexer=SpanLexer(self.spans, lambda: (self._shell is None, self.inputs)),
-            completer=FunctionCompleter(lambda at: self.shell.assistant.completions(at)),
+            lexer=SpanLexer(
+                self.spans, lambda: (self._shell is None, self.inputs, self._is_pasting())
+            ),
+            completer=FunctionCompleter(self._completions),
             auto_suggest=self.suggester,
             history=KeptHistory(),
             key_bindings=self._keys(),
@@ -83,14 +92,14 @@ class Repl:
             self.shell.session.close()
 
     def _read(self, draft: str) -> str:
-        self.inputs, self.suggester.shown = self.inputs + 1, ""
+        self.inputs, self.suggester.shown, self._pasted_at = self.inputs + 1, "", -inf
         try:
             return self.prompt.prompt(default=draft)
         except EOFError:
             return "quit"
 
     def spans(self, text: str) -> Iterator[Span]:
-        if 0 < len(text) <= MOST_HIGHLIGHTED:
+        if 0 < len(text) <= MOST_HIGHLIGHTED and not self._is_pasting():
             for start, token, value in self._lexer.get_tokens_unprocessed(text):
                 yield start, start + len(value), toolkit_style(colour_of(token))
             if self._shell:
@@ -98,7 +107,14 @@ class Repl:
 
     def status(self) -> StyleAndTextTuples:
         document = self.prompt.default_buffer.document
-        return (self._shell and self._shell.assistant.status(document)) or WELCOME
+        shell = None if self._is_pasting() else self._shell
+        return (shell and shell.assistant.status(document)) or WELCOME
+
+    def _completions(self, document: Document) -> Iterable[Completion]:
+        return () if self._is_pasting() else self.shell.assistant.completions(document)
+
+    def _is_pasting(self) -> bool:
+        return monotonic() - self._pasted_at < PASTE_SECONDS
 
     def _load_in_background(self, _: object) -> None:
         def load() -> None:
@@ -118,6 +134,8 @@ class Repl:
                 document.cursor_position_row > 0 and not document.current_line_before_cursor.strip()
             )
 
+        in_a_paste = Condition(self._is_pasting)
+
         @keys.add("enter", filter=typing)
         def submit_or_go_on(event: KeyPressEvent) -> None:
             buffer = event.current_buffer
@@ -135,12 +153,19 @@ class Repl:
                 lines = take_lines(waiting, lambda line: depth(block + line) > 0)
                 pasted = "".join(f"\n{INDENT}{line.lstrip()}" for line in lines)
                 buffer.insert_text(pasted, fire_event=False)
+                self._pasted_at = monotonic() if lines else self._pasted_at
 
         @keys.add("escape", "enter", filter=typing)
         def new_line(event: KeyPressEvent) -> None:
             buffer = event.current_buffer
             depth = self.shell.assistant.depth(buffer.document.text_before_cursor)
             buffer.insert_text("\n" + INDENT * depth, fire_event=False)
+
+        @keys.add("tab", filter=typing & (in_indentation | in_a_paste))
+        def keep_tab(event: KeyPressEvent) -> None:
+            """A pasted tab must not complete anything. Lines are indented as they begin."""
+            if not in_indentation():
+                event.current_buffer.insert_text("\t", fire_event=False)
 
         @keys.add("}", filter=typing & in_indentation)
         def close_block(event: KeyPressEvent) -> None:

@@ -112,9 +112,9 @@ def test_what_was_typed_is_saved_as_a_script_that_runs(repl, tmp_path):
 def test_corrections_in_the_grid_join_the_dataset_and_the_written_script(repl, tmp_path):
     (tmp_path / "a.csv").write_text("input,output\n12 kg,12\n7 kg,\nnone,\n")
     repl.type('dataset d from "a.csv"; learn m from d; review m on "a.csv"\r')
-    repl.wait("with no answer")
+    repl.wait("1 like no example")
     repl.type("0\r")
-    repl.wait("No other row changed")
+    repl.wait("✓ 0")
     repl.type("\x11")
     repl.wait("1 correction joined `d`")
     repl.ready()

@@ -30,7 +30,7 @@ from cdlang.tui.workbench.host import WorkbenchHost
 from cdlang.tui.workbench.output import fitted
 
 TYPED = "<command line>"
-HAS_A_TAB = ("learn", "teach", "train", "sample")
+HAS_A_TAB = ("learn", "teach", "review", "train", "sample")
 """The statements whose results are seen without the output."""
 SUFFIXES = {"network": syntax.NETWORK_SUFFIX}
 
