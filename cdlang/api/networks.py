@@ -3,27 +3,41 @@
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from cdlang.api.arguments import AnyPath, checked, texts, watching
 from cdlang.language.syntax import NETWORK_SUFFIX
 from cdlang.support.errors import CdlangError
+from cdlang.support.progress import Monitor
 from cdlang.support.text import quoted
-from cdlang.validity import checkpoint, evaluation, network, sampling, storage, training
+from cdlang.validity import checkpoint, evaluation, network, sampling, storage, summary
 from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.checking.start import Standby
 from cdlang.validity.findings import Incidents
 from cdlang.validity.functions import ExceptionType, Parses, Predicate
 from cdlang.validity.keys import Key
-from cdlang.validity.mask import Mask
 from cdlang.validity.reader import Reader
 from cdlang.validity.reading import Reading
+from cdlang.validity.repair import search
+from cdlang.validity.repair.difference import RepairSettings
 from cdlang.validity.settings import DEFAULT_SEED, SampleSettings, Strategy, TrainSettings
 from cdlang.validity.strings import Sourced
 from cdlang.validity.validators import Validator
 
+if TYPE_CHECKING:  # these import torch or Hypothesis, so they wait until they are needed
+    from hypothesis.strategies import SearchStrategy
+
+    from cdlang.validity.mask import Mask
+    from cdlang.validity.steering.processor import Steering
+    from cdlang.validity.training import Training
+
 Checker = Callable[[str], object]
 Raises = ExceptionType | str | Iterable[ExceptionType | str]
+
+STANDBY_SECONDS = 5.0
+"""Repairs that are no further apart than this share a worker process."""
 
 
 class CheckerWarning(UserWarning):
@@ -50,16 +64,25 @@ class SampleOptions(TypedDict, total=False):
     scheduler: str | None
 
 
+class SteeringOptions(TypedDict, total=False):
+    prefix: str
+    max_new_tokens: int | None
+    eos_token_id: int | Iterable[int] | None
+    threshold: float
+    breadth: int | None
+
+
 class Network:
     """A sense of which strings are valid, and which prefixes can still become so."""
 
     def __init__(self, engine: network.Network) -> None:
         self.engine = engine
-        self.training: training.Training | None = None
+        self.training: Training | None = None
         """What the last spell of training did, skipped examples and findings included."""
         self.sampling: sampling.Sampling | None = None
         """Likewise for the last call of `sample`."""
         self._reader: Reader | None = None
+        self._standby = Standby(STANDBY_SECONDS)
 
     @property
     def symbols(self) -> tuple[str, ...]:
@@ -79,6 +102,13 @@ class Network:
     def prefix(self, text: str) -> Reading:
         self._reader = self._reader or Reader(self.engine)
         return self._reader.read(text)
+
+    def repair(
+        self, text: str, *, edits: int | None = None, timeout: float | None = None
+    ) -> str | None:
+        """The nearest string that the validator confirms, or None if none was found."""
+        settings = RepairSettings(**checked("repair", {"edits": edits, "timeout": timeout}).given)
+        return search.repair(self.engine, text, settings, self._standby, Monitor()).repaired
 
     def sample(
         self,
@@ -107,9 +137,32 @@ class Network:
         """Scores it on strings that it never saw."""
         return evaluation.evaluate(self.engine, _sourced(examples), seed)
 
-    def mask(self, count: int = 1, *, threshold: float = 0.5) -> Mask:
+    def mask(self, count: int = 1, *, threshold: float = 0.5) -> "Mask":
         """The symbols that may come next, for `count` strings that grow a symbol at a time."""
+        from cdlang.validity.mask import Mask
+
         return Mask.start(self.engine, count, threshold)
+
+    def logits_processor(self, tokenizer: Any, **options: Unpack[SteeringOptions]) -> "Steering":
+        """Keeps what `generate` of Hugging Face transformers writes after its prompt valid."""
+        from cdlang.validity.steering.processor import Steering
+
+        return Steering(self.engine, tokenizer, **options)
+
+    def strategy(self, *, temperature: float = 1.0) -> "SearchStrategy[str]":
+        """A Hypothesis strategy of confirmed strings. They shrink to shorter, earlier ones."""
+        if not find_spec("hypothesis"):
+            hint = "install it with: pip install 'cdlang[hypothesis]'"
+            raise CdlangError("`strategy` needs Hypothesis", hint=hint)
+        from cdlang.validity.hypothesis_strategy import ValidStrings
+
+        return ValidStrings(
+            self.engine, checked("sample", {"temperature": temperature})["temperature"]
+        )
+
+    def export(self, format: str = "lark") -> str:
+        """The grammar that was learned, as text that `lark.Lark` loads."""
+        return summary.export(self.engine, format)
 
     def save(self, path: AnyPath) -> None:
         if Path(path).suffix.lower() != NETWORK_SUFFIX:
@@ -117,6 +170,8 @@ class Network:
         storage.save_network(self.engine, Path(path))
 
     def _train(self, settings: TrainSettings, examples: list[Sourced], progress: bool) -> None:
+        from cdlang.validity import training
+
         with watching(progress) as host:
             self.training = training.train(self.engine, settings, examples, host)
         _warn(self.training, self.training.warning, stacklevel=4)
@@ -136,27 +191,31 @@ def train(
     in_process: bool = False,
     strategy: Strategy = "frontier",
     seed: int = DEFAULT_SEED,
+    width: int | None = None,
     progress: bool = False,
     **options: Unpack[TrainOptions],
 ) -> Network:
     """A string is valid if `validator` returns something true or, with `parses`, does not raise.
 
     `raises` are the exceptions that mean "invalid"; any other is a finding.
-    The alphabet and the lengths are those of the examples, unless given.
+    With examples, the alphabet and the length may be left out: then strings may have any length,
+    and hold printable ASCII and the examples' other characters.
     """
-    fixed = checked("train", {"length": length, "strategy": strategy, "seed": seed})
+    from cdlang.validity import training
+
+    fixed = checked("train", {"length": length, "strategy": strategy, "seed": seed, "width": width})
     settings = TrainSettings(**checked("train", options, "train_more").given)
     strings = _sourced(examples)
     if not strings and (alphabet is None or length is None):
         raise CdlangError("without examples, `train` needs an alphabet and a length")
-    symbols = Alphabet.of_texts(x.text for x in strings) if alphabet is None else Alphabet(alphabet)
     engine = training.new_network(
         _validator(validator, parses, raises, in_process),
-        symbols,
+        None if alphabet is None else Alphabet(alphabet),
         fixed["length"],
         strings,
         strategy=strategy,
         seed=seed,
+        width=fixed["width"],
     )
     if kept := checkpoint.unfinished(settings.checkpoint, engine):
         engine, settings = kept, replace(settings, budget=max(0, settings.budget - kept.calls))

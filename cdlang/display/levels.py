@@ -2,11 +2,17 @@
 
 from enum import Enum
 
-from cdlang.support.text import quoted
+from cdlang.support.text import listed, printable, quoted
 from cdlang.validity.reading import Reading
 from cdlang.validity.settings import DEAD
 
 SAFE = 0.6
+MOST_EXPECTED = 8
+OUTSIDE = {
+    "too long": "only its length is wrong: it is longer than this network allows",
+    "too short": "only its length is wrong: it is shorter than this network allows",
+    "alphabet": "only its alphabet is wrong",
+}
 
 
 class Level(Enum):
@@ -49,12 +55,18 @@ def levels(reading: Reading) -> list[tuple[str, Level]]:
 
 def status(reading: Reading) -> str:
     """One line on the text as a whole, for a toolbar."""
+    return "; ".join([figures(reading), *remarks(reading)])
+
+
+def figures(reading: Reading) -> str:
     parts = []
     if reading.dead_at is not None:
         parts.append(f"dead at {reading.dead_at}")
     if reading.unknown:
         parts.append(f"{quoted(reading.symbols[reading.unknown[0]])} is not in the alphabet")
-    elif reading.viable is not None:
+    if reading.dead_at is not None or reading.unknown:
+        return ", ".join(parts)
+    if reading.viable is not None:
         parts.append(f"viable {(reading.viable or (1.0,))[-1]:.2f}")
     if reading.chance is not None:
         parts.append(f"chance {reading.chance:.2g}")
@@ -63,3 +75,17 @@ def status(reading: Reading) -> str:
             f"{'complete' if reading.accepted else 'not complete'} ({reading.complete:.2f})"
         )
     return ", ".join(parts)
+
+
+def remarks(reading: Reading) -> list[str]:
+    """Why the text is not accepted, as far as that is known."""
+    if reading.outside:
+        return [OUTSIDE[reading.outside]]
+    found = []
+    if reading.dead_at is None and reading.untried_at is not None:
+        found.append(f"training never tried what stands at {reading.untried_at}")
+    if expected := [printable(each) for each in reading.expected]:
+        if len(expected) > MOST_EXPECTED:
+            expected[MOST_EXPECTED - 1 :] = [f"{len(expected) - MOST_EXPECTED + 1} others"]
+        found.append(f"expected {listed(expected)}")
+    return found

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
+from rich.table import Table
 from rich.text import Text
 
+from cdlang.display import repair as repair  # it registers how repairs are shown
 from cdlang.display.curve import Curve
 from cdlang.display.findings import incident_lines
-from cdlang.display.levels import Level, level_of, levels, status
+from cdlang.display.levels import Level, figures, level_of, levels, remarks
 from cdlang.display.render import render
 from cdlang.display.text import first_few, lines, plain
 from cdlang.runtime.validity_results import (
@@ -30,13 +32,17 @@ from cdlang.validity.verdict import Verdict
 
 if TYPE_CHECKING:
     from cdlang.validity.examples import Skipped
+    from cdlang.validity.summary import Summary
 
 MOST_RANKED = 8
 MOST_LISTED = 40
 MOST_SKIPPED = 3
+MOST_ROWS = 12
 BAR = 20
+PRINTABLE_ASCII = set(map(chr, range(32, 127)))
 
 TRAINING_ENDINGS = {
+    "converged": "it stopped early, as nothing more was being learned",
     "exhausted": "there was no new string left to ask about",
     "timeout": "it ran out of time, and the network so far is kept",
     "interrupted": "it was stopped, and the network so far is kept",
@@ -90,28 +96,62 @@ def _trained(result: Trained) -> RenderableType:
 
 @render.register
 def _network(result: NetworkShown) -> RenderableType:
-    network = result.network
-    weights = network.model.size
-    symbols = " ".join(map(_symbol, network.alphabet.symbols))
+    network, space = result.network, result.network.space
     facts = {
         "validator": network.trained_by + ("" if network.validator else " (not attached)"),
-        "alphabet": shortened(symbols, 200),
-        "length": describe_lengths(network.space.lengths),
+        "alphabet": _alphabet(network.alphabet.symbols),
+        "length": "any" if space.any_length else describe_lengths(space.lengths),
         "training": f"{counted(network.calls, 'call')}, {network.valid:,} valid, "
         f"{network.seconds:.1f} s, seed {network.seed}",
-        "LSTM": f"{network.model.width} units, {weights:,} weights",
+        "LSTM": f"{network.model.width} units",
     }
-    report = [plain(f"network {result.name}, strategy {network.strategy}", "bold")]
-    report += [Text(f"  {label:<10} {printable(fact)}") for label, fact in facts.items()]
-    return _with_curve(report, network.history)
+    table = Table.grid(padding=(0, 0, 0, 2), pad_edge=True)
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for label, fact in (facts | _structure(result.summary)).items():
+        if fact:
+            table.add_row(Text(label, "dim"), plain(fact))
+    heading = plain(f"network {result.name}, strategy {network.strategy}", "bold")
+    return Group(heading, table, *([Curve(network.history)] if len(network.history) > 2 else []))
+
+
+def _alphabet(symbols: Sequence[str]) -> str:
+    if not set(symbols) >= PRINTABLE_ASCII:
+        return shortened(" ".join(map(_symbol, symbols)), 200)
+    others = " ".join(_symbol(symbol) for symbol in symbols if symbol not in PRINTABLE_ASCII)
+    return "printable ASCII" + (f", and {shortened(others, 200)}" if others else "")
+
+
+def _structure(summary: "Summary") -> dict[str, str]:
+    def some(rows: Sequence[str]) -> str:
+        more = [f"and {len(rows) - MOST_ROWS:,} more"] if len(rows) > MOST_ROWS else []
+        return "\n".join([*map(printable, rows[:MOST_ROWS]), *more])
+
+    shares = (
+        (summary.precision, "of its strings are valid"),
+        (summary.recall, "of the valid strings that were tried are in it"),
+    )
+    agreement = ", and ".join(f"{share:.0%} {what}" for share, what in shares if share is not None)
+    return {
+        "keywords": " ".join(map(_symbol, summary.keywords)),
+        "alike": some([" ".join(map(_symbol, words)) for words in summary.classes]),
+        "tokens": some([f"{name}  {shortened(pattern)}" for name, pattern in summary.tokens]),
+        "brackets": " ".join(map(printable, summary.brackets)),
+        "spaces": "free between tokens" if summary.free_space else "",
+        "phrases": some(summary.phrases),
+        "grammar": f"none: {summary.no_grammar}"
+        if summary.no_grammar
+        else "; ".join(filter(None, [agreement, 'see it with `format = "lark"`'])),
+    }
 
 
 @render.register
 def _prefix(result: PrefixRead) -> RenderableType:
     reading = result.reading
-    report = [Text('"') + coloured(reading) + Text(f'"   {status(reading)}')]
+    report = [Text('"') + coloured(reading) + Text(f'"   {figures(reading)}')]
     if marks := _marks(reading):
         report.append(marks)
+    report += [Text(f"  {remark}") for remark in remarks(reading)]
     if reading.dead_at is None:
         report += _ranking(reading.next)
     if result.ending:
@@ -188,6 +228,7 @@ def _evaluated(result: Evaluated) -> RenderableType:
     scores = result.scores
     valid = f"of {counted(scores.valid, 'unseen valid string')}"
     valid += f", {ORIGINS[scores.origin]}" if scores.valid else ": training saw all that were found"
+    valid = scores.no_coverage or valid
     entropy = f"of raw samples, at an entropy of {scores.entropy:.1f} nats"
     rows = (
         ("AUC", scores.auc, ".3f", "mean over prefixes"),

@@ -4,37 +4,31 @@ from cdlang.language.declaration import Declaration, Form
 from cdlang.language.options import (
     BOOLEAN,
     DURATION,
+    ENCODING,
     FUNCTION,
     LENGTHS,
     PATH,
     POSITIVE,
     STRING,
+    STRINGS,
     SYMBOLS,
     Option,
-    Type,
-    Written,
     choice,
     whole,
 )
 from cdlang.validity import settings
+from cdlang.validity.repair.difference import RepairSettings
 
-
-def _exception_names(value: Written) -> tuple[object, ...] | None:
-    names = value if isinstance(value, tuple) else (value,)
-    return names if all(isinstance(name, str) and name for name in names) else None
-
-
-_TRAIN, _SAMPLE = settings.TrainSettings(), settings.SampleSettings()
+_TRAIN, _SAMPLE, _REPAIR = settings.TrainSettings(), settings.SampleSettings(), RepairSettings()
 
 _CALL_TIMEOUT = Option(
     "timeout", DURATION, "a call that takes longer makes its string invalid", settings.CALL_TIMEOUT
 )
 _RAISES = Option(
     "raises",
-    Type('names of exceptions, such as ["ValueError", "sqlite3.Error"]', _exception_names),
+    STRINGS,
     'the exceptions that mean "invalid"; any other is a finding',
 )
-_ENCODING = Option("encoding", STRING, "that of the file of strings, if it is not UTF-8")
 _SEED = Option("seed", whole(0), "the same seed gives the same result", settings.DEFAULT_SEED)
 _SCHEDULER = Option("scheduler", STRING, "the address of a Dask scheduler that runs the validator")
 _FAILURES = Option("failures", PATH, "a folder for the strings on which the checker fails")
@@ -43,7 +37,7 @@ _EXAMPLES = Option("examples", PATH, "valid strings: lines, `.jsonl`, or a folde
 _TRAINING = (
     Option("budget", whole(1), "the most calls of the validator", _TRAIN.budget),
     _EXAMPLES,
-    _ENCODING,
+    ENCODING,
     Option("timeout", DURATION, "ends training then, keeping the network"),
     Option("checkpoint", PATH, "a file kept up to date, from which a killed run goes on"),
     _FAILURES,
@@ -51,7 +45,7 @@ _TRAINING = (
     _SCHEDULER,
 )
 _NEW_NETWORK = (
-    Option("length", LENGTHS, "the lengths that count as valid; else those of the examples"),
+    Option("length", LENGTHS, "the lengths that count as valid; without it, any length"),
     Option(
         "strategy",
         choice("frontier", "active", "balanced", "vanilla"),
@@ -78,7 +72,7 @@ VALIDITY_STATEMENTS = (
             Form(
                 "read_alphabet",
                 'alphabet NAME from "file"',
-                (Option("extra", SYMBOLS, "symbols to add to the file's characters"), _ENCODING),
+                (Option("extra", SYMBOLS, "symbols to add to the file's characters"), ENCODING),
             ),
         ),
         'alphabet atoms = ["C", "Cl", "O", "(", ")", "="]\nshow atoms',
@@ -105,7 +99,7 @@ VALIDITY_STATEMENTS = (
         "train",
         "trains a validity network, or goes on training one",
         (
-            Form("train", "train NAME on VALIDATOR over ALPHABET", _NEW_NETWORK + _TRAINING),
+            Form("train", "train NAME on VALIDATOR [over ALPHABET]", _NEW_NETWORK + _TRAINING),
             Form("train_more", "train NETWORK", _TRAINING),
         ),
         _NET,
@@ -124,7 +118,28 @@ VALIDITY_STATEMENTS = (
         "colours a text by whether it can still become valid, and ranks the next symbols",
         (Form("prefix", 'prefix NETWORK "text"'),),
         f'{_NET}\nprefix net "12"',
-        ("viable", "chance", "dead_at", "complete", "next"),
+        ("viable", "chance", "dead_at", "complete", "next", "expected"),
+    ),
+    Declaration(
+        "repair",
+        "finds the fewest edits after which the validator accepts a text",
+        (
+            Form(
+                "repair",
+                'repair NETWORK "text"',
+                (
+                    Option(
+                        "edits",
+                        whole(1, 100),
+                        "the most symbols to insert, delete or replace",
+                        _REPAIR.edits,
+                    ),
+                    Option("timeout", DURATION, "gives up then", _REPAIR.timeout),
+                ),
+            ),
+        ),
+        f'{_NET}\nrepair net "12-345"',
+        ("repaired", "edits"),
     ),
     Declaration(
         "sample",
@@ -155,7 +170,7 @@ VALIDITY_STATEMENTS = (
     Declaration(
         "evaluate",
         "scores a network on strings that it never saw",
-        (Form("evaluate", "evaluate NETWORK", (_EXAMPLES, _ENCODING, _SEED)),),
+        (Form("evaluate", "evaluate NETWORK", (_EXAMPLES, ENCODING, _SEED)),),
         f"{_NET}\nevaluate net",
         ("auc", "coverage", "rejection", "validity", "entropy"),
     ),

@@ -12,6 +12,7 @@ from cdlang.repl.adapters import Span
 from cdlang.repl.prompt import toolkit_style
 from cdlang.runtime.scope import Scope
 from cdlang.support.text import printable, spelled
+from cdlang.validity.reading import Reading
 
 if TYPE_CHECKING:
     from cdlang.validity.network import Network
@@ -21,13 +22,17 @@ STYLES = {level: toolkit_style(level.style) for level in Level}
 
 
 class Colourer:
-    """Good until the network is trained further. `quote` is that of the string being typed."""
+    """`quote` is that of the string being typed."""
 
     def __init__(self, network: "Network") -> None:
         from cdlang.validity.reader import Reader
 
         self.network, self._reader = network, Reader(network)
-        self.read = lru_cache(4)(self._reader.read)  # one keystroke asks three times
+        # One keystroke asks three times. The version changes when the network learns.
+        self._read = lru_cache(4)(lambda text, _version: self._reader.read(text))
+
+    def read(self, text: str) -> Reading:
+        return self._read(text, self.network.version)
 
     @classmethod
     def of(cls, scope: Scope, name: str) -> Self:

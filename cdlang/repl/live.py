@@ -1,12 +1,13 @@
 """The prompt of `live`: it colours as one types, and Enter asks the real validator."""
 
-from cdlang.display.live import verdict_text
+from cdlang.display.live import LEARNED, is_mistake, nearest_text, verdict_text
 from cdlang.display.terminal import TerminalHost
 from cdlang.repl.adapters import FunctionCompleter, PausedSuggester, SpanLexer
 from cdlang.repl.colouring import Colourer
 from cdlang.repl.prompt import new_prompt
 from cdlang.support.errors import CdlangError
 from cdlang.validity.checking.start import check
+from cdlang.validity.repair.difference import AT_A_GLANCE
 
 
 def run_live(name: str, colourer: Colourer, host: TerminalHost) -> None:
@@ -28,9 +29,23 @@ def run_live(name: str, colourer: Colourer, host: TerminalHost) -> None:
                 return
             continue
         try:
-            checked = check(colourer.network.require_validator("check a text"), text, host)
-            host.print(verdict_text(checked.valid, checked.reason, colourer.read(text)))
+            _judge(text, colourer, host)
         except CdlangError as error:
             host.show_error(error)
         except KeyboardInterrupt:
             host.stop_requested = False
+
+
+def _judge(text: str, colourer: Colourer, host: TerminalHost) -> None:
+    from cdlang.validity.repair.search import repair_once
+
+    network, reading = colourer.network, colourer.read(text)
+    checked = check(network.require_validator("check a text"), text, host)
+    host.print(verdict_text(checked.valid, checked.reason, reading))
+    if is_mistake(checked.valid, reading):
+        from cdlang.validity.correction import learn_verdict
+
+        if learn_verdict(network, text, checked.valid):
+            host.print(LEARNED)
+    if not checked.valid and (repair := repair_once(network, text, AT_A_GLANCE)).edits:
+        host.print(nearest_text(repair))

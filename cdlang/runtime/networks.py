@@ -1,21 +1,31 @@
-"""The statements about validity networks."""
+"""The statements about validity networks. Only those that train import torch."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
 
 from cdlang.language import syntax
 from cdlang.runtime.context import Context, blaming
-from cdlang.runtime.validators import validator_named
-from cdlang.runtime.validity_results import Evaluated, NetworkShown, PrefixRead, Sampled, Trained
+from cdlang.runtime.results import Code
+from cdlang.runtime.validators import kept_for_the_session, validator_named
+from cdlang.runtime.validity_results import (
+    Evaluated,
+    NetworkShown,
+    PrefixRead,
+    Repaired,
+    Sampled,
+    Trained,
+)
 from cdlang.support.errors import CdlangError
+from cdlang.support.files import replacing
 from cdlang.support.text import counted
-from cdlang.validity import checkpoint, evaluation, sampling, storage, training
+from cdlang.validity import checkpoint, storage, summary
 from cdlang.validity.alphabet import Alphabet
-from cdlang.validity.checking.start import check
+from cdlang.validity.checking.start import Standby, check
 from cdlang.validity.functions import Parses
 from cdlang.validity.keys import Key
 from cdlang.validity.network import Network
 from cdlang.validity.reader import Reader
+from cdlang.validity.repair.difference import RepairSettings
 from cdlang.validity.settings import SampleSettings, TrainSettings
 from cdlang.validity.strings import (
     Sourced,
@@ -30,9 +40,11 @@ KEPT_BESIDE_A_FILE = 10_000
 
 
 def train(statement: syntax.Train, context: Context) -> Trained:
+    from cdlang.validity import training
+
     options, name = statement.options, statement.name.text
     validator = validator_named(statement.validator, context)
-    alphabet = context.scope.value(statement.alphabet, Alphabet)
+    alphabet = context.scope.value(statement.alphabet, Alphabet) if statement.alphabet else None
     examples = _examples(statement, validator, alphabet)
     with blaming(options.places.get("length") or options.places.get("examples")):
         network = training.new_network(
@@ -52,9 +64,8 @@ def train(statement: syntax.Train, context: Context) -> Trained:
     try:
         result = _train(name, network, budget, examples, statement, context)
     except CdlangError:
-        if (
-            network.steps and network.valid and name not in context.scope
-        ):  # what was learned outlives the error
+        # What was learned outlives the error.
+        if network.steps and network.valid and name not in context.scope:
             context.define(statement, "network", network, unsaved=True)
         raise
     context.define(statement, "network", network, unsaved=True)
@@ -76,6 +87,8 @@ def _train(
     statement: syntax.Statement,
     context: Context,
 ) -> Trained:
+    from cdlang.validity import training
+
     given = statement.options.only("timeout", "checkpoint", "failures", "device", "scheduler")
     settings = TrainSettings(budget, **given)
     spell = training.train(network, settings, examples, context.host)
@@ -89,7 +102,18 @@ def prefix(statement: syntax.Prefix, context: Context) -> PrefixRead:
     return PrefixRead(reader.read(text), reader.chances(text), reader.ending(text))
 
 
+def repair(statement: syntax.Repair, context: Context) -> Repaired:
+    from cdlang.validity.repair import search
+
+    network = context.scope.value(statement.network, Network)
+    settings = RepairSettings(**statement.options.only("edits", "timeout"))
+    standby = kept_for_the_session(Standby, context)
+    return Repaired(search.repair(network, statement.text.value, settings, standby, context.host))
+
+
 def sample(statement: syntax.UseNetwork, context: Context) -> Sampled:
+    from cdlang.validity import sampling
+
     options, network = statement.options, context.scope.value(statement.network, Network)
     settings = SampleSettings(
         lengths=options["length"],
@@ -98,6 +122,8 @@ def sample(statement: syntax.UseNetwork, context: Context) -> Sampled:
     )
     key = options["key"] and Key(options["key"], statement.folder.absolute())
     into = options["into"]
+    if into:
+        context.spare_scripts(into)
     kept: list[str] = []
     with writing_strings(into) if into else nullcontext() as write:
 
@@ -111,6 +137,8 @@ def sample(statement: syntax.UseNetwork, context: Context) -> Sampled:
 
 
 def evaluate(statement: syntax.UseNetwork, context: Context) -> Evaluated:
+    from cdlang.validity import evaluation
+
     network = context.scope.value(statement.network, Network)
     seed = statement.options["seed"]
     examples = _examples(statement, network.validator, network.alphabet)
@@ -118,7 +146,13 @@ def evaluate(statement: syntax.UseNetwork, context: Context) -> Evaluated:
 
 
 def save_network(statement: syntax.Save, context: Context) -> None:
-    storage.save_network(context.scope.value(statement.value, Network), statement.file.path)
+    network, path = context.scope.value(statement.value, Network), statement.file.path
+    if path.suffix.lower() == ".lark":
+        grammar = summary.export(network, "lark")
+        with replacing(path) as draft:
+            draft.write_text(grammar, "utf-8")
+    else:
+        storage.save_network(network, path)
 
 
 def load_network(statement: syntax.Load, context: Context) -> None:
@@ -126,8 +160,11 @@ def load_network(statement: syntax.Load, context: Context) -> None:
     context.define(statement, "network", storage.load_network(statement.file.path, validator))
 
 
-def show_network(statement: syntax.Show, context: Context) -> NetworkShown:
-    return NetworkShown(statement.value.text, context.scope.value(statement.value, Network))
+def show_network(statement: syntax.Show, context: Context) -> NetworkShown | Code:
+    network = context.scope.value(statement.value, Network)
+    if statement.options["format"] == "lark":
+        return Code(summary.export(network, "lark").rstrip("\n"), "lark")  # type: ignore[arg-type]
+    return NetworkShown(statement.value.text, network, summary.summarise(network))
 
 
 def _examples(

@@ -1,6 +1,7 @@
 """The statements about alphabets and validators. Nothing here imports torch."""
 
 from contextlib import ExitStack, closing
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from cdlang.language import printer, syntax
@@ -14,8 +15,9 @@ from cdlang.validity.checking import start
 from cdlang.validity.strings import read_strings
 from cdlang.validity.validators import Validator
 
-_LISTENERS: WeakKeyDictionary[ExitStack, start.Listener] = WeakKeyDictionary()
-"""One for each session."""
+S = TypeVar("S", bound=start.Standby)
+
+_STANDBYS: WeakKeyDictionary[ExitStack, dict[type, Any]] = WeakKeyDictionary()
 
 
 def define_alphabet(statement: syntax.DefineAlphabet, context: Context) -> None:
@@ -64,13 +66,19 @@ def validator_named(name: syntax.Name | str, context: Context) -> Validator:
     return context.scope.value(name, Validator)  # type: ignore[type-abstract]
 
 
+def kept_for_the_session(kind: type[S], context: Context) -> S:
+    kept = _STANDBYS.setdefault(context.cleanup, {})
+    if kind not in kept:
+        kept[kind] = context.cleanup.enter_context(closing(kind()))
+    standby: S = kept[kind]
+    return standby
+
+
 def check(statement: syntax.Check, context: Context) -> TextChecked:
     text = statement.text.value
-    if context.cleanup not in _LISTENERS:
-        _LISTENERS[context.cleanup] = context.cleanup.enter_context(closing(start.Listener()))
     with blaming(statement.validator.place):
         validator = validator_named(statement.validator, context)
-        checked = _LISTENERS[context.cleanup].check(validator, text, context.host)
+        checked = kept_for_the_session(start.Listener, context).check(validator, text, context.host)
     return TextChecked(text, checked.verdict, checked.reason, checked.place)
 
 

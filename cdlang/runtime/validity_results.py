@@ -9,6 +9,7 @@ from cdlang.runtime.results import Result
 from cdlang.validity.findings import Incidents
 from cdlang.validity.history import Moment
 from cdlang.validity.reading import Reading
+from cdlang.validity.repair.difference import Repair
 from cdlang.validity.settings import SampleSettings, TrainSettings
 from cdlang.validity.verdict import Verdict
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from cdlang.validity.evaluation import Evaluation
     from cdlang.validity.network import Network
     from cdlang.validity.sampling import Sampling
+    from cdlang.validity.summary import Summary
     from cdlang.validity.training import Training
 
 
@@ -72,10 +74,20 @@ class PrefixRead(Result):
             "unknown": [reading.symbols[index] for index in reading.unknown],
             "unknown_at": reading.unknown[0] if reading.unknown else None,
             "ending": self.ending,
+            "expected": list(reading.expected),
+            **_attributes(reading, "untried_at", "outside"),
         }
 
     def _for_each_symbol(self, values: Sequence[float]) -> list[float | None]:
         return [*values, *[None] * (len(self.reading.symbols) - len(values))]
+
+
+@dataclass(frozen=True)
+class Repaired(Result):
+    repair: Repair
+
+    def fields(self) -> Mapping[str, object]:
+        return _attributes(self.repair, "repaired", "edits", "calls")
 
 
 @dataclass(frozen=True)
@@ -102,6 +114,7 @@ class Evaluated(Result):
         return {
             **_attributes(self.scores, "auc", "coverage", "rejection", "validity", "entropy"),
             **_attributes(self.scores, "edit_rejection", "origin"),
+            "no_coverage": self.scores.no_coverage or None,
             "unseen": _attributes(self.scores, "valid", "invalid", "edits"),
             "skipped": len(self.scores.skipped),
         }
@@ -111,6 +124,7 @@ class Evaluated(Result):
 class NetworkShown(Result):
     name: str
     network: "Network"
+    summary: "Summary"
 
 
 def _incidents(incidents: Incidents) -> dict[str, object]:

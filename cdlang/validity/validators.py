@@ -16,7 +16,6 @@ from cdlang.support.files import read_text
 from cdlang.validity import expression
 from cdlang.validity.settings import CALL_TIMEOUT
 from cdlang.validity.verdict import ACCEPTED, CRASH, INVALID, Answer, Judge
-from cdlang.validity.verdict import TIMEOUT as TIMEOUT
 
 SCRIPT_NAME = re.compile(r"[\w./-]+\.(py|sh|js|mjs|rb|pl|lua|php|jar|awk|R)")
 CRASH_SIGNALS = (signal.SIGILL, signal.SIGABRT, signal.SIGFPE, signal.SIGSEGV, signal.SIGBUS)

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 REFRESH_SECONDS = 0.2
 ACTIONS = {
     "learn": ("learn", "teach", "debug", "review"),
-    "validity": ("train", "type_in", "sample", "temperature"),
+    "validity": ("train", "type_in", "sample", "repair", "temperature"),
 }
 
 
@@ -51,6 +51,7 @@ class Workbench(Screen[None]):
         Binding("t", "train", "train", tooltip="train a new network, or go on with one"),
         focusing("i", "type_in", "try", tooltip="type a string for the network to colour"),
         Binding("s", "sample", "sample", tooltip="draw samples that start with that string"),
+        Binding("r", "repair", "repair", tooltip="put the nearest valid string in its place"),
         Binding("x", "stop", "stop", tooltip="stop, keeping the best so far; ctrl+c does too"),
         Binding("q", "leave", "leave", tooltip="leave, asking about work that is not saved"),
         Binding("question_mark,f1", "keys", "keys"),
@@ -163,6 +164,10 @@ class Workbench(Screen[None]):
     def action_sample(self) -> None:
         self.action_show("validity")
         self.validity.sample()
+
+    def action_repair(self) -> None:
+        self.action_show("validity")
+        self.validity.repair()
 
     def action_temperature(self, by: int) -> None:
         if self.tabs.current == "validity":

@@ -1,5 +1,6 @@
 """A line that a network colours as it is typed, with bars for the symbols that may come next."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -14,7 +15,8 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from cdlang.display.levels import Level, level_of, levels, status
-from cdlang.display.live import verdict_text
+from cdlang.display.live import LEARNED, is_mistake, nearest_text, verdict_text
+from cdlang.display.repair import in_one_line, outcome
 from cdlang.display.text import plain
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
@@ -23,6 +25,7 @@ from cdlang.tui.background import in_background
 from cdlang.tui.inputs import NEWLINE, Line
 from cdlang.tui.rows import Rows
 from cdlang.validity.reading import Next, Reading
+from cdlang.validity.repair.difference import AT_A_GLANCE, RepairSettings
 
 if TYPE_CHECKING:
     from cdlang.validity.network import Network
@@ -46,9 +49,9 @@ class _Ending(Suggester):
 
 
 class TypingIn(Vertical):
-    def __init__(self, beside: Widget) -> None:
+    def __init__(self, beside: Widget, is_busy: Callable[[], bool]) -> None:
         super().__init__(id="typing")
-        self.beside = beside
+        self.beside, self.is_busy = beside, is_busy
         self.reader: Reader | None = None
         self.reading: Reading | None = None
         self.line = Line(
@@ -59,18 +62,11 @@ class TypingIn(Vertical):
     def compose(self) -> ComposeResult:
         yield from (self.line, self.remark, Horizontal(self.next, self.beside))
 
-    @property
-    def open_prefix(self) -> str:
-        """The text, if samples can start with it."""
-        reading = self.reading
-        is_open = reading and reading.next and reading.dead_at is None and not reading.accepted
-        return self.line.text if is_open else ""
-
     def read_with(self, network: "Network | None") -> None:
         if not self.reader or self.reader.network is not network:
             self.reader = None
             if network and network.valid:
-                from cdlang.validity.reader import Reader  # torch, which a network has loaded
+                from cdlang.validity.reader import Reader
 
                 with suppress(CdlangError):
                     self.reader = Reader(network)
@@ -125,17 +121,56 @@ class TypingIn(Vertical):
     @work(exclusive=True)
     async def _check(self, network: "Network", reading: Reading) -> None:
         from cdlang.validity.checking.start import check
+        from cdlang.validity.repair.search import repair_once
 
-        self.remark.update(Text("asking the validator…", "dim"))
+        def say(*parts: Text) -> None:
+            if reading.text == self.line.text:
+                self.remark.update(Text("").join(parts))
+
+        say(Text("asking the validator…", "dim"))
         try:
             validator = network.require_validator("check a text")
             checked = await in_background(partial(check, validator, reading.text, Monitor()))
+            verdict, *because = verdict_text(checked.valid, checked.reason, reading).split()
+            say(verdict, *because[:1])
+            may_learn = is_mistake(checked.valid, reading) and not self.is_busy()
+            learn = partial(_learn, network, reading.text, checked.valid)
+            if may_learn and await in_background(learn):
+                self._read()
+                verdict = Text("; ").join([verdict, LEARNED])
+                say(verdict, *because[:1])
+            if not checked.valid:
+                repair = await in_background(
+                    partial(repair_once, network, reading.text, AT_A_GLANCE)
+                )
+                say(verdict, *[nearest_text(repair)] * bool(repair.edits), *because[:1])
+        except CdlangError as error:
+            say(plain(error.message, "red"))
+
+    @work(exclusive=True)
+    async def repair(self, network: "Network") -> None:
+        """Puts the nearest valid string in the place of the text."""
+        from cdlang.validity.repair.search import repair_once
+
+        text = self.line.text
+        self.remark.update(Text("repairing…", "dim"))
+        try:
+            repair = await in_background(partial(repair_once, network, text, RepairSettings()))
         except CdlangError as error:
             self.remark.update(plain(error.message, "red"))
             return
-        if reading.text == self.line.text:
-            verdict, *because = verdict_text(checked.valid, checked.reason, reading).split()
-            self.remark.update(Text("").join([verdict, *because[:1]]))
+        if text == self.line.text:
+            with self.line.prevent(Input.Changed):
+                self.line.text = text if repair.repaired is None else repair.repaired
+            self._read()
+            difference = [in_one_line(repair)] * bool(repair.edits)
+            self.remark.update(Text("  ").join([*difference, outcome(repair)]))
+
+
+def _learn(network: "Network", text: str, valid: bool) -> bool:
+    from cdlang.validity.correction import learn_verdict  # torch takes seconds to import
+
+    return learn_verdict(network, text, valid)
 
 
 def _symbol(step: Next) -> str:

@@ -24,11 +24,13 @@ if TYPE_CHECKING:
 
 TEMPERATURES = (0.2, 0.4, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0)
 SAMPLES = 40
+DEAD_PREFIX = ("no valid string starts with this text;", "press r to repair it, or delete it")
 NO_NETWORK = """\
-There is no network yet. Define these on the command line, then press t:
+There is no network yet. Define a validator on the command line, then press t:
 
-alphabet arith = "0123456789-*+/=<>()!"
-validator expr = python_expression"""
+validator document = parses "json:loads"
+
+Training also needs a file of valid examples, or else an alphabet."""
 
 
 class Plot(Lines):
@@ -70,13 +72,15 @@ class Validity(Vertical):
         self.temperature, self.seed = 1.0, 0
         self.strings: Sequence[str] = ()
         self.samples = Rows("samples", "samples")
-        self.plot, self.typing_in = Plot(), TypingIn(self.samples)
+        self.plot = Plot()
+        self.typing_in = TypingIn(self.samples, lambda: self.query_one("#train").disabled)
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="buttons"):
             yield Button("Train", id="train", compact=True, classes="when-idle")
             yield Button("Stop", action="screen.stop", compact=True, classes="when-busy")
             yield Button("Sample", id="sample", compact=True, classes="when-idle")
+            yield Button("Repair", id="repair", compact=True, classes="when-idle")
             yield Button("-", action="screen.temperature(-1)", compact=True)
             yield Button("+", action="screen.temperature(1)", compact=True)
             yield Static(classes="subject")
@@ -106,7 +110,7 @@ class Validity(Vertical):
             self.samples.show_lines([Text(" press s to draw some", "dim")] if network else [])
         elif history and history == self.plot.history:
             return
-        ready = self.scope.names("validator") and self.scope.names("alphabet")
+        ready = self.scope.names("validator")
         self.plot.view(history, "Press t to train a network." if ready else NO_NETWORK)
         self.typing_in.read_with(network)
         self._title_samples()
@@ -138,18 +142,35 @@ class Validity(Vertical):
         if validator and alphabet:
             draft = f"train {validator}_net on {validator} over {alphabet} with length = 1..20"
             self.post_message(DraftWanted(draft))
+        elif validator:
+            draft = f'train {validator}_net on {validator} with examples = "examples.txt"'
+            self.post_message(DraftWanted(draft))
         else:
-            self.notify("Define an alphabet and a validator first.")
+            self.notify("Define a validator first.")
+
+    @on(Button.Pressed, "#repair")
+    def repair(self) -> None:
+        if self.network and self.typing_in.reader:
+            self.typing_in.repair(self.network)
+        else:
+            self.notify("Train a network first, or pick one.")
 
     @on(Button.Pressed, "#sample")
     def sample(self) -> None:
         if not self.network:
             self.notify("Train a network first, or pick one.")
             return
+        # A sample that was picked for a closer look is no prefix.
+        prefix = "" if self.typing_in.line.text in self.strings else self.typing_in.line.text
+        reading = self.typing_in.reading
+        if prefix and reading and (reading.dead_at is not None or reading.unknown):
+            self.strings = ()
+            self.samples.show_lines([Text(f" {line}", "yellow") for line in DEAD_PREFIX])
+            return
         self.seed += 1
         options = [f"count = {SAMPLES}", f"temperature = {self.temperature}", f"seed = {self.seed}"]
         options += ["timeout = 5s"] + ["verify = false"] * (self.network.validator is None)
-        if prefix := self.typing_in.open_prefix:
+        if prefix:
             options.append(f"prefix = {quoted(prefix)}")
         self.post_message(RunWanted(f"sample {self.picked['network']} with {', '.join(options)}"))
 

@@ -1,8 +1,12 @@
 """Choosing where a validator runs."""
 
 import contextlib
+import math
 import time
+import weakref
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
@@ -62,25 +66,64 @@ def start_checker(
     )
 
 
-class Listener:
-    """Checks single texts. What the checker printed is part of the reason.
+class Standby:
+    """Keeps a checker running between calls that come in quick succession.
 
-    Checks in quick succession share a worker; after a pause the user may have edited the checker.
+    After a pause of `patience` seconds it starts afresh, since the user may have edited it.
     """
 
-    def __init__(self) -> None:
-        self._kept: tuple[Validator, Checker] | None = None
+    listening = False
+
+    def __init__(self, patience: float | None = None) -> None:
+        self.patience = patience
+        self._kept: list[Checker] = []
         self._stale_at = 0.0
+        weakref.finalize(self, _close, self._kept)
+
+    @contextlib.contextmanager
+    def using(self, validator: Validator, monitor: Monitor) -> Iterator[Checker]:
+        if time.monotonic() > self._stale_at or self._kept[0].validator is not validator:
+            self.close()
+            self._kept.append(start_checker(validator, monitor, listening=self.listening))
+        try:
+            yield self._kept[0]
+        finally:
+            patience = FRESH_SECONDS if self.patience is None else self.patience
+            self._stale_at = time.monotonic() + patience
+
+    def close(self) -> None:
+        self._stale_at = 0.0
+        _close(self._kept)
+
+
+def confirmer(validator: Validator) -> Callable[[Sequence[str]], list[bool]]:
+    """Says which texts are valid. Its checker runs from its first call until it is collected."""
+    standby = Standby(math.inf)
+
+    def confirms(texts: Sequence[str]) -> list[bool]:
+        with standby.using(validator, Monitor()) as checker:
+            verdicts = [answer.verdict == Verdict.VALID for answer in checker.check(texts)]
+            checker.vouch_for(list(compress(texts, verdicts)))
+        return verdicts
+
+    return confirms
+
+
+def _close(checkers: list[Checker]) -> None:
+    while checkers:
+        checkers.pop().close()
+
+
+class Listener(Standby):
+    """Checks single texts. What the checker printed is part of the reason."""
+
+    listening = True
 
     def check(self, validator: Validator, text: str, monitor: Monitor) -> Checked:
-        if not self._kept or self._kept[0] is not validator or time.monotonic() > self._stale_at:
-            self.close()
-            self._kept = validator, start_checker(validator, monitor, listening=True)
-        checker = self._kept[1]
-        answers = checker.check([text], lambda: monitor.stop_requested)
+        with self.using(validator, monitor) as checker:
+            answers = checker.check([text], lambda: monitor.stop_requested)
         if not answers:
             raise KeyboardInterrupt
-        self._stale_at = time.monotonic() + FRESH_SECONDS
         [answer] = answers
         if answer.verdict == Verdict.EXCEPTION and validator.must_return:
             raise CdlangError(
@@ -91,11 +134,6 @@ class Listener:
         printed = checker.output.strip() if isinstance(checker, Pool) else ""
         reason = "\n".join(filter(None, [printed, answer.reason]))
         return Checked(Verdict(answer.verdict), reason, answer.place)
-
-    def close(self) -> None:
-        if self._kept:
-            self._kept[1].close()
-        self._kept = None
 
 
 def check(validator: Validator, text: str, monitor: Monitor | None = None) -> Checked:

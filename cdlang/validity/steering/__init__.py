@@ -1,0 +1,1 @@
+"""Steering a language model, whose tokens hold many symbols, toward valid strings."""
