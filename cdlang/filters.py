@@ -14,13 +14,14 @@ from typing import Any, ParamSpec
 
 from cdlang.display.applied import warnings_of
 from cdlang.exit_statuses import FAILED, OK, PIPE_CLOSED, drop_the_output
+from cdlang.learning.result import Learned
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Model
 from cdlang.models.words import Cells
 from cdlang.support.errors import CdlangError, Place
 from cdlang.support.files import is_stream, reading
 from cdlang.support.progress import Monitor
-from cdlang.support.text import counted, printable, quoted
+from cdlang.support.text import counted, printable, quoted, shortened
 from cdlang.tables.apply import Job, apply_models, wanted_by
 from cdlang.tables.columns import Wanted
 from cdlang.tables.copying import check_copy
@@ -30,6 +31,7 @@ from cdlang.tables.table import TableFile
 P = ParamSpec("P")
 
 STANDARD_INPUT, STANDARD_OUTPUT = Path("/dev/stdin"), Path("/dev/stdout")
+MOST_SLIPS = 10
 OPTION_IN_A_SCRIPT = re.compile(r'with (\w+) = (true|false|"[^"]*")')
 
 
@@ -132,7 +134,6 @@ def fill_column(
     save: Path | None,
     **how: Any,
 ) -> None:
-    from cdlang.language.printer import model_source
     from cdlang.runtime.filling import learn_column, name_for, partly_filled, wanted_for
 
     if save and save.suffix.lower() not in (".cd", ".py"):
@@ -142,8 +143,9 @@ def fill_column(
         table_file = TableFile(path, split=usual_split(path), **how)
         with open_table(table_file, wanted) as table:
             check_copy(table, target)
-            model = learn_column(partly_filled(table_file, wanted))[1].model
-            _say(*model_source(replace(model, answer_column=None, facts=()), name).splitlines())
+            _, learned = learn_column(partly_filled(table_file, wanted))
+            model = learned.model
+            _say(*_rule_lines(learned, name))
             assert table.columns.answer is not None
             applied = apply_models([Job(model, table.columns.answer)], table, target)
     (report,) = applied.columns
@@ -156,6 +158,18 @@ def fill_column(
         from cdlang.runtime.values import write_value
 
         write_value(model, name, save)
+
+
+def _rule_lines(learned: Learned, name: str) -> Iterator[str]:
+    from cdlang.language.printer import model_source
+
+    if not learned.model.cases:
+        yield "no rule explains the filled cells; check them, or fill in a few more"
+        return
+    yield from model_source(replace(learned.model, answer_column=None, facts=()), name).splitlines()
+    for example in learned.unexplained[:MOST_SLIPS]:
+        where = f" at {example.place.file}:{example.place.line}" if example.place else ""
+        yield f"the rule does not explain {quoted(shortened(example.answer))}{where}; is it a slip?"
 
 
 @contextmanager

@@ -223,3 +223,18 @@ def test_ctrl_c_during_learn_prints_the_best_model_and_exits_with_130(monkeypatc
     monkeypatch.setattr(learner, "learn", interrupted)
     ran = invoke("run", "--json", "-c", TAGS + 'learn m from d; ask m "not reached"')
     assert ran.exit_code == 130 and json.loads(ran.stdout)["ending"] == "interrupted"
+
+
+@pytest.mark.parametrize("module", ["click", "cdlang.scripts", "lark"])
+def test_ctrl_c_while_modules_load_ends_quietly(module):
+    """Python 3.11 makes another error of it, if it comes while a class is being made."""
+    program = f"""\
+import signal, sys, cdlang.cli
+class Interrupting:
+    def __set_name__(self, *_): signal.raise_signal(signal.SIGINT)
+def hook(event, arguments):
+    if event == "import" and arguments[0] == {module!r}: type("A", (), {{"a": Interrupting()}})
+sys.addaudithook(hook)
+cdlang.cli.main()"""
+    ran = subprocess.run([sys.executable, "-c", program, "run", "-c", "names"], capture_output=True)
+    assert ran.returncode == 130 and b"Traceback" not in ran.stderr

@@ -163,3 +163,11 @@ def test_what_fill_refuses(arguments, message):
     ran = invoke("fill", "a.csv", *arguments)
     assert ran.exit_code == 1 and message in ran.stderr
     assert Path("a.csv").read_text() == content and not Path("b.csv").exists()
+
+
+def test_fill_names_a_slip_and_keeps_it():
+    rows = "".join(f"{x}@{x}x.org,{x}x.org\n" for x in ("ida", "abe", "eve", "tom", "sue"))
+    Path("a.csv").write_text(f"mail,host\n{rows}jo@jox.org,ask Kim\nal@alx.org,\n")
+    ran = invoke("fill", "a.csv", "host", "--into", "b.csv")
+    assert 'does not explain "ask Kim" at a.csv:7' in ran.stderr
+    assert Path("b.csv").read_text().endswith("jo@jox.org,ask Kim\nal@alx.org,alx.org\n")

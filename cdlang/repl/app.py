@@ -23,9 +23,10 @@ from cdlang.repl.prompt import KeptHistory, line_editing, new_prompt, toolkit_st
 if TYPE_CHECKING:
     from cdlang.repl.shell import Shell
 
-INDENT = "    "
+INDENT, TAB = "    ", "\t"
 PASTE_SECONDS = 0.5
-"""A paste arrives in parts. For so long after one, the text is not examined."""
+"""A paste arrives in parts. For so long after one, a long text is not examined."""
+MOST_IN_A_PASTE = 1_000
 WELCOME: StyleAndTextTuples = [
     ("dim", "`help` lists the statements.  Tab completes.  Ctrl-D leaves.")
 ]
@@ -99,7 +100,7 @@ class Repl:
             return "quit"
 
     def spans(self, text: str) -> Iterator[Span]:
-        if 0 < len(text) <= MOST_HIGHLIGHTED and not self._is_pasting():
+        if 0 < len(text) <= (MOST_IN_A_PASTE if self._is_pasting() else MOST_HIGHLIGHTED):
             for start, token, value in self._lexer.get_tokens_unprocessed(text):
                 yield start, start + len(value), toolkit_style(colour_of(token))
             if self._shell:
@@ -151,7 +152,7 @@ class Repl:
             if waiting := event.key_processor.input_queue:
                 block = "{\n" if depth(f"{buffer.text}\nx") else ""
                 lines = take_lines(waiting, lambda line: depth(block + line) > 0)
-                pasted = "".join(f"\n{INDENT}{line.lstrip()}" for line in lines)
+                pasted = "".join(f"\n{INDENT}{x.removeprefix(INDENT).lstrip(TAB)}" for x in lines)
                 buffer.insert_text(pasted, fire_event=False)
                 self._pasted_at = monotonic() if lines else self._pasted_at
 
@@ -165,7 +166,7 @@ class Repl:
         def keep_tab(event: KeyPressEvent) -> None:
             """A pasted tab must not complete anything. Lines are indented as they begin."""
             if not in_indentation():
-                event.current_buffer.insert_text("\t", fire_event=False)
+                event.current_buffer.insert_text(TAB, fire_event=False)
 
         @keys.add("}", filter=typing & in_indentation)
         def close_block(event: KeyPressEvent) -> None:

@@ -102,14 +102,14 @@ def review(
     answered = _answered(model, questions, monitor or Monitor())
     answers = [answer for answer, _ in answered]
     given = {example.question for example in examples}
-    disputes = _disputes(model, questions, answers, rivals)
+    shapes = question_shapes(model, questions, exact=True)
     before = after.answers_before if after else answers
     facts = zip(
-        question_shapes(model, questions, exact=True),
+        shapes,
         text_shapes([answer or "" for answer in answers], exact=True),
         [origin for _, origin in answered],
         map(given.__contains__, questions),
-        map(disputes.get, questions, repeat(0)),
+        _disputes(model, questions, shapes, answers, rivals),
         [old is not None and old != new for old, new in zip(before, answers, strict=True)],
         strict=True,
     )
@@ -147,16 +147,21 @@ def _answered(model: Model, questions: Sequence[Cells], monitor: Monitor) -> lis
 
 
 def _disputes(
-    model: Model, questions: Sequence[Cells], answers: list[str | None], rivals: Sequence[Model]
-) -> Counter[Cells]:
-    rows = sample_of(questions, model, RIVALS_ROWS) if rivals else []
-    given = {questions[row]: answers[row] for row in rows}
-    return Counter(
-        question
-        for find in map(forgiving_finder, rivals)
-        for question, answer in given.items()
-        if find(question)[0] not in (None, answer)
-    )
+    model: Model,
+    questions: Sequence[Cells],
+    shapes: list[str],
+    answers: list[str | None],
+    rivals: Sequence[Model],
+) -> list[int]:
+    """How many rivals differ on each row. One that they were not asked goes by its shape."""
+    finders = list(map(forgiving_finder, rivals))
+    asked: dict[Cells, int] = {}
+    least: dict[str, int] = {}
+    for row in sample_of(questions, model, RIVALS_ROWS) if rivals else ():
+        count = sum(find(questions[row])[0] not in (None, answers[row]) for find in finders)
+        asked[questions[row]] = count
+        least[shapes[row]] = min(count, least.get(shapes[row], count))
+    return list(map(asked.get, questions, map(least.get, shapes, repeat(0))))
 
 
 class _Judge:

@@ -38,6 +38,14 @@ def test_a_row_that_a_rival_answers_differently_is_set_apart():
     assert found == [("5.9", Doubt.DISPUTED), ("3.4", Doubt(0))]
 
 
+def test_in_a_large_file_the_rivals_dispute_a_whole_shape():
+    questions = ["a b", *(f"x {n} z" for n in range(1000, 4000))]
+    found = doubts(
+        "rule m = input.word(-1)", questions, "b", rivals=[model("rule m = input.word(2)")]
+    )
+    assert [doubt for _, doubt in found] == [Doubt.DISPUTED | Doubt.UNSEEN, Doubt(0)]
+
+
 def test_a_change_to_rows_of_another_shape_comes_before_all_else():
     after = Correction(0, ["x", "x", "x", None])
     found = doubts("rule m = input.word(2)", ["a b", "c d", "E f", "g"], "b", after=after)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 from typing import ClassVar
 
 from rich.text import Text
@@ -17,6 +18,7 @@ from cdlang.runtime.new_columns import column_from, column_to_fill
 from cdlang.support.errors import CdlangError
 from cdlang.support.text import counted, listed, printable, quoted
 from cdlang.tables.columns import ANSWER_NAMES, folded
+from cdlang.tables.formulas import NO_ANSWER
 from cdlang.tables.rows import Rows as TableRows
 from cdlang.tables.table import is_empty
 from cdlang.tui.background import in_background
@@ -109,7 +111,8 @@ class Sheet(Screen[None]):
     def __init__(self, table: TableRows) -> None:
         super().__init__()
         self.table, self.cells, self.status = table, Cells(table), Static(id="said")
-        self.empty = [sum(map(is_empty, cells)) for cells in zip(*table.cells, strict=True)]
+        columns = (list(map(itemgetter(at), table.cells)) for at in range(len(table.names)))
+        self.empty = [cells.count("") + cells.count(NO_ANSWER) for cells in columns]
         self.made_from: dict[tuple[int, ...], Column] = {}
 
     @property
