@@ -80,12 +80,12 @@ SLIP = 50
 """A fact that hides a wrong answer, on a row that looks like a mistake."""
 DROPPED_ROW = 40
 """What the search expects to pay elsewhere for a row that a rule gives up."""
+CHANCE_CONDITION = 90
+"""A constant answer has only its condition for evidence. This is times the odds of one by luck."""
 GOOD_RIVAL = 10
 """How much dearer than the best a model may be, and still cast doubt on it."""
 SETTLED_CASE = 3
 """The rows that each case needs before their conditions are trusted on new shapes."""
-SPELLING_OF_SYMBOLS = 60
-"""What CDs have in hand against rules where words are symbols, whose spelling means nothing."""
 
 # CDs
 

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from cdlang.learning.costs import FURTHER_CASE, SLIP
+from cdlang.learning.costs import CHANCE_CONDITION, FURTHER_CASE, SLIP
 from cdlang.models.model import Model
-from cdlang.models.rules.expressions import Expression, If
+from cdlang.models.rules.expressions import Expression, If, Literal
 
 BRANCHES = (10, 4, 3, 2, 1, 1)
 """How many cases are tried in each place of a model, best value for cost first."""
@@ -21,6 +21,8 @@ class Condition(NamedTuple):
     expression: Expression
     cost: int
     holds: int
+    chance: float = 0
+    """That some condition as cheap would part random answers as well."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,8 @@ class Candidate:
 
     def where(self, condition: Condition) -> "Candidate":
         cost, wrong = self.cost + condition.cost, self.wrong & condition.holds
+        if isinstance(self.program, Literal):
+            cost += round(CHANCE_CONDITION * condition.chance)
         narrowed = self.on(condition.holds)
         return replace(narrowed, cost=cost, wrong=wrong, condition=condition.expression)
 

@@ -37,11 +37,16 @@ def learn(
 
     search = RuleSearch(dataset, settings, clock, {known_name: known} if known else {})
     if cds:
-        search.judge.add_cds(cds, favoured=True)
+        search.judge.add_cds(cds)
     ending = search.run()
-    if not cds and ending == "exhausted" and search.is_unconvincing and may_need_cds(dataset, known):
-        search.judge.add_cds(cds := search_cds(search.best.cost), favoured=False)
-    if cds and any(isinstance(case.program, Model) for case in search.best.cases):
+    if (
+        not cds
+        and ending == "exhausted"
+        and search.is_unconvincing
+        and may_need_cds(dataset, known)
+    ):
+        search.judge.add_cds(cds := search_cds(search.best.cost))
+    if cds and search.chose_cds:
         return _learned_cds(cds, settings, clock)
     return search.learned(cds.ending if cds and ending == "exhausted" else ending)
 

@@ -8,6 +8,7 @@ from cdlang.models.model import Model
 from cdlang.models.words import split_text
 
 LOOKED_AT = 200
+MANY_ROWS = 8
 LEAST_FOR_TEXT = 6
 """Some CD fits any few rows of text, so it takes this many to show that one is meant."""
 NUMBERS = re.compile(r"[\[({]?(?:\s*+-?(?!0\d)\d++(?:\.\d++)?(?:[,;|]|(?![^\s\])}])))*+\s*+[\])}]?")
@@ -38,8 +39,10 @@ def _suits_cds(dataset: Dataset, known: Model | None) -> bool:
 
 def may_need_cds(dataset: Dataset, known: Model | None) -> bool:
     """Whether CDs are worth a try on text for which no one rule was found."""
-    has_enough = len(dataset.train) >= LEAST_FOR_TEXT or bool(known or dataset.memories)
-    return has_enough and _suits_cds(dataset, known)
+    if known or dataset.memories:
+        return _suits_cds(dataset, known)
+    is_cut_finely = dataset.split != "words" and len(dataset.train) >= LEAST_FOR_TEXT
+    return is_cut_finely and _suits_cds(dataset, known)
 
 
 def is_word_puzzle(dataset: Dataset, known: Model | None) -> bool:
@@ -56,11 +59,17 @@ def is_word_puzzle(dataset: Dataset, known: Model | None) -> bool:
     rows = [{*f"{row.question[0]} {row.answer}".split()} for row in dataset.train[:LOOKED_AT]]
     rows_with = Counter(word for row in rows for word in row)
     own = [row.answer for row in dataset.train[:LOOKED_AT] if rows_with[row.answer] == 1]
+    answers = Counter(row.answer for row in dataset.train[:LOOKED_AT])
     is_plain = all(
         3 * sum(bool(PLAIN_WORD.fullmatch(word)) for word in words) >= 2 * len(words)
         for words in (rows_with, own)
     )
-    return is_plain and max(rows_with.values()) >= max(2, len(rows) / 10)
+    if len(rows) >= MANY_ROWS:
+        return is_plain and 10 * max(rows_with.values()) >= len(rows)
+    has_a_mark = 3 * max(rows_with.values()) > 2 * len(rows)
+    has_classes = 3 * sum(count > 1 for count in answers.values()) >= 2 * len(answers)
+    is_closed = 3 * sum(count > 1 for count in rows_with.values()) >= 2 * len(rows_with)
+    return is_plain and (has_a_mark or has_classes or is_closed)
 
 
 def are_number_lists(dataset: Dataset) -> bool:

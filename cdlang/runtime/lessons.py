@@ -61,6 +61,10 @@ def named(learned: Learned, name: str, dataset: Dataset, known: Model | None) ->
     if learned.model.only_rule:
         names = dict.fromkeys(names, name)
     model = with_distinct_names(renamed(learned.model, names))
-    model = replace(model, columns=dataset.columns, answer_column=dataset.answer_column)
+    cells = len(dataset.train[0].question)
+    columns = dataset.columns or (
+        () if model.has_rules or cells == 1 else tuple(f"cell{at + 1}" for at in range(cells))
+    )
+    model = replace(model, columns=columns, answer_column=dataset.answer_column)
     model = replace(model, shapes=example_shapes(model, [x.question for x in dataset.train]))
     return replace(learned, model=model)

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise, product
+from math import comb
 
 from cdlang.learning.cover import Condition
 from cdlang.learning.rules.costs import FORMS, expression_cost
 from cdlang.learning.rules.task import Task, as_set, members
-from cdlang.learning.rules.terms import Rows, Term, cheapest
+from cdlang.learning.rules.terms import Rows, Term, cheapest, step
 from cdlang.learning.rules.text.edges import tokens
 from cdlang.models.rules.declaration import Function
 from cdlang.models.rules.expressions import Call, Expression, If, Variable, call
@@ -56,13 +57,17 @@ class Conditions:
 
     def _by_tests(self, wanted: int, unwanted: int) -> Iterator[Condition]:
         most = 1
-        for term, true, false in self._drawn_tests():
+        for rank, (term, true, false) in enumerate(self._drawn_tests(), 1):
             for holds in (true, false):
                 if not holds & unwanted and (holds & wanted).bit_count() > most:
                     test = term.expression if holds == true else negated(term.expression)
                     if not (condition := self._condition(test)).holds & unwanted:
                         most = (holds & wanted).bit_count()
-                        yield condition
+                        ways = comb(min(most + unwanted.bit_count(), 200), min(most, 100))
+                        is_about_empty = term.last is step(logic.equal, "")
+                        yield condition._replace(
+                            chance=min(1, 2 * rank / ways) * (not is_about_empty)
+                        )
 
     def _by_shapes(self, wanted: int, unwanted: int) -> Iterator[Condition]:
         task = self.task
@@ -73,19 +78,23 @@ class Conditions:
             )
             name = task.parameters[column]
             if 0 < len(good - bad) <= MOST_SHAPES:
-                yield self._condition(has_shape(name, good - bad))
+                chance = len(good - bad) / wanted.bit_count()
+                yield self._condition(has_shape(name, good - bad))._replace(chance=chance)
             elif good - bad and len(bad) <= MOST_SHAPES:
-                yield self._condition(negated(has_shape(name, bad)))
+                yield self._condition(negated(has_shape(name, bad)))._replace(
+                    chance=len(bad) / unwanted.bit_count()
+                )
 
     def _drawn_tests(self) -> list[tuple[Term, int, int]]:
         """Each with the rows of the sample on which it is true, and those on which it is false."""
         if self._tests is None and self._sample:
-            (sample, rows), self._tests = self._sample, []
+            (sample, rows), self._tests, parted = self._sample, [], set[int]()
             for term in cheapest([test for cell in rows.cells for test in _tests(rows, cell)]):
                 pairs = list(zip(sample, term.values, strict=True))
                 true = sum(1 << row for row, value in pairs if value)
                 false = sum(1 << row for row, value in pairs if value is False)
-                if true and false:
+                if true and false and not parted.intersection((true, false)):
+                    parted.add(true)
                     self._tests.append((term, true, false))
         return self._tests or []
 

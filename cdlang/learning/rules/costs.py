@@ -164,7 +164,7 @@ ROLES: dict[str, Callable[[Any], int]] = {
     "step": step_cost,
     "pattern": pattern_cost,
     "style": style_cost,
-    "styles": lambda style: 2 + style_cost(style) // 3,
+    "styles": lambda style: 1 + style_cost(style) // 3,
     "period": period_cost,
     "mask": lambda mask: text_cost(mask.replace("#", "")),
     "shapes": lambda shape: 4 + len(shape),

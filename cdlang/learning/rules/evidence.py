@@ -23,6 +23,7 @@ class Likeness:
 
     def __init__(self, values: Sequence[str], cells: Sequence[str]) -> None:
         self.exact = {shape(value, True) for value in values}
+        self.longest = max(map(len, values))
         self.rough = {shape(value) for value in values}
         settings = [set(_settings(*pair)) for pair in zip(values, cells, strict=True)]
         self.settings = set().union(*settings) if all(settings) else None
@@ -32,7 +33,9 @@ class Likeness:
             return UNLIKE
         if self.settings and self.settings.isdisjoint(_settings(value, cell)):
             return UNLIKE
-        return 0 if shape(value, True) in self.exact else UNLIKE_IN_LENGTH
+        if shape(value, True) in self.exact:
+            return 0
+        return UNLIKE if value.isdecimal() and len(value) > self.longest + 1 else UNLIKE_IN_LENGTH
 
 
 def doubt_from_probes(

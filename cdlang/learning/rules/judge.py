@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from cdlang.learning.budget import Clock
 from cdlang.learning.costs import (
     EXCEPTION,
-    SPELLING_OF_SYMBOLS,
     TABLE_OF_FACTS,
     bits,
     lone_case_cost,
@@ -17,7 +16,7 @@ from cdlang.learning.costs import (
 from cdlang.learning.cover import Candidate, Condition, Cover, cheapest_covers
 from cdlang.learning.rules.conditions import Conditions
 from cdlang.learning.rules.costs import expression_cost, text_cost
-from cdlang.learning.rules.slips import slips_among
+from cdlang.learning.rules.slips import RIGHT_ROWS_PER_CONSTANT_SLIP, slips_among
 from cdlang.learning.rules.task import Task, as_set, members
 from cdlang.learning.rules.terms import Proposal, Rows, fold
 from cdlang.learning.rules.text.constants import is_data
@@ -27,6 +26,9 @@ from cdlang.models.rules.operators.text import concatenate
 
 if TYPE_CHECKING:
     from cdlang.learning.cds.proposer import CDProposal
+
+CONSTANT_BY_REPEATS = 3
+"""What so many rows write is no one row's data."""
 
 
 class Judge:
@@ -60,16 +62,23 @@ class Judge:
                 Candidate(expression, cost, right, wrong, slips_among(task, right, wrong, values))
             )
 
-    def add_cds(self, proposal: "CDProposal", favoured: bool) -> None:
-        """Their base cases and tables are part of them. Their other facts are the cover's."""
-        split, examples = self.task.dataset.split, self.task.examples
-        left = {row.as_text(split).question for row in proposal.unexplained}
-        right = as_set(example.question not in left for example in examples)
+    def add_cds(self, proposal: "CDProposal") -> None:
+        """They come with their base cases and tables, and cost what they save less than facts do.
+
+        Their search charges more for a fact of one word, so it is the saving that carries over.
+        """
         words = self.task.dataset.in_words()
-        facts = bits(words.train, words.memories, split).of_facts(proposal.unexplained)
-        cost = proposal.cost - facts - SPELLING_OF_SYMBOLS * favoured
-        if proposal.model.cases and right:
-            self._enter(Candidate(proposal.model, cost, right, 0))
+        left = {row.as_text(words.split).question for row in proposal.unexplained}
+        right = as_set(example.question not in left for example in self.task.examples)
+        saving = (
+            bits(words.train, words.memories, words.split).of_facts(words.train) - proposal.cost
+        )
+        facts = self.cost_of_facts(self.all_rows) - self.cost_of_facts(self.all_rows & ~right)
+        is_majority_vote = all(not cd.body for cd in proposal.model.cds)
+        if proposal.model.cases and not (
+            is_majority_vote and RIGHT_ROWS_PER_CONSTANT_SLIP * len(left) > right.bit_count()
+        ):
+            self._enter(Candidate(proposal.model, facts - max(saving, 1), right, 0))
 
     def draw_conditions_from(self, sample: Sequence[int], rows: Rows) -> None:
         self._conditions.draw_from(sample, rows)
@@ -101,7 +110,7 @@ class Judge:
         """Whether a constant is text of the very rows that it is right on, or one row's answer."""
         if isinstance(expression, Literal) and right.bit_count() == 1:
             return True
-        constants = list(_constants(expression))
+        constants = list(_constants(expression)) if right.bit_count() < CONSTANT_BY_REPEATS else []
         rows = members(right) if constants else ()
         questions = [fold("\n".join(self.task.questions[row])) for row in rows]
         return any(is_data(text, questions) for text in constants)

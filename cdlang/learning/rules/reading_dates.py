@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from cdlang.learning.rules.costs import style_cost
-from cdlang.models.rules.operators.date_styles import DAY_NAME, FIELDS, MONTH_NAME, style_reader
+from cdlang.models.rules.operators.date_styles import FIELDS, MONTH_NAME, style_reader
 from cdlang.models.rules.operators.dates import date
 from cdlang.models.rules.shapes import shape
 from cdlang.models.rules.values import Undefined
@@ -21,6 +21,8 @@ DATES = {
     "NMY": ["d MMM yyyy"],
     "MNY": ["MMM d yyyy"],
     "YMN": ["yyyy MMM d"],
+    "MYN": ["MMM yyyy d"],
+    "YNM": ["yyyy d MMM"],
     "NMN": ["d MMM yy"],
     "MNN": ["MMM d yy"],
     "NN": ["M d", "d M"],
@@ -41,6 +43,8 @@ TIMES = {
     "NNN3": ["H mm ss fff"],
     "NNN6": ["H mm ss fff"],
     "NP": ["h AM"],
+    "3P": ["hmm AM"],
+    "YP": ["hmm AM"],
     "NNP": ["h mm AM"],
     "NNNP": ["h mm ss AM"],
 }
@@ -48,8 +52,9 @@ ALONE = {"3": ["Hmm"], "Y": ["Hmm"], "6": ["HHmmss"], "N": ["M", "H"]}
 """Readings that are too far-fetched unless the token is all the text."""
 LENGTHS = {1: "N", 2: "N", 3: "3", 4: "Y", 6: "6", 8: "8", 14: "E"}
 TOKEN = re.compile(r"(\d+)(?:st|nd|rd|th)?|[AaPp]\.[Mm]\.?|[^\W\d_]+")
-IS_MONTH, IS_DAY = (re.compile(x, re.IGNORECASE).fullmatch for x in (MONTH_NAME, DAY_NAME))
-JOINING_WORDS = {"T", "at", "of"}
+IS_MONTH = re.compile(MONTH_NAME, re.IGNORECASE).fullmatch
+JOINING_WORDS = {"T", "at", "of", "the", "h"}
+SIGNS_BEFORE = {"mm": (":", ".", "h"), "ss": (":", "."), "fff": (".", ","), "AM": ("", " ")}
 MOST_TOKENS = 60
 
 
@@ -86,53 +91,45 @@ def readings(text: str) -> list[Reading]:
 def _kind(token: re.Match[str]) -> str:
     if token[1]:
         return LENGTHS.get(len(token[1]), "x")
-    return (
-        "M"
-        if IS_MONTH(token[0])
-        else "P"
-        if token[0].lower().replace(".", "") in ("am", "pm")
-        else "x"
-    )
+    if IS_MONTH(token[0]):
+        return "M"
+    return "P" if token[0].lower().replace(".", "") in ("am", "pm") else "x"
 
 
 def _fields(kinds: str, alone: bool) -> Iterator[list[str]]:
-    def starting(table: dict[str, list[str]], kinds: str) -> list[list[str]]:
-        return [
-            x.split()
-            for size in range(1, 5)
-            if size <= len(kinds)
-            for x in table.get(kinds[:size], ())
-        ]
+    """The series of fields that the tokens may start with: a date, a time, or both."""
 
-    dates, times = starting(DATES, kinds), starting(TIMES, kinds)
-    yield from dates + times + (starting(ALONE, kinds) if alone else [])
-    for day in dates:
-        if "d" in "".join(day):
-            for time in starting(TIMES, kinds[len(day) :]):
-                if time[0] != "m":
-                    yield day + time
-                    if kinds[len(day + time) :][:1] == "Y" and "yyyy" not in day:
-                        yield [*day, *time, "yyyy"]
-    for time in times:
-        yield from (
-            time + day
-            for day in starting(DATES, kinds[len(time) :])
-            if len(day) == 3 and time[0] != "m"
-        )
+    def starting(table: dict[str, list[str]], at: int = 0) -> list[list[str]]:
+        prefixes = (kinds[at:end] for end in range(at + 1, min(at + 4, len(kinds)) + 1))
+        return [each.split() for prefix in prefixes for each in table.get(prefix, ())]
+
+    def clock_times(at: int) -> list[list[str]]:
+        return [time for time in starting(TIMES, at) if time[0] != "m"]
+
+    yield from starting(DATES) + starting(TIMES) + (starting(ALONE) if alone else [])
+    for day in starting(DATES):
+        for time in clock_times(len(day)) if "d" in "".join(day) else ():
+            yield day + time
+            if kinds[len(day + time) :].startswith("Y") and "yyyy" not in day:
+                yield [*day, *time, "yyyy"]
+    for time in clock_times(0):
+        yield from (time + day for day in starting(DATES, len(time)) if len(day) == 3)
 
 
 def _fits(fields: list[str], between: list[str]) -> bool:
     """Whether these are the signs that people put between these fields."""
     numeric = []
     for left, sign, right in zip(fields, between, fields[1:], strict=False):
-        if right in ("mm", "ss", "fff", "AM"):
-            if sign not in {"fff": (".", ","), "AM": ("", " ")}.get(right, (":", ".")):
+        if right in SIGNS_BEFORE:
+            if sign not in SIGNS_BEFORE[right]:
                 return False
         elif len(sign) > 5 or (":" in sign and right != "H") or "'" in sign or "\n" in sign:
             return False
         elif {left, right} <= {"M", "d", "yy", "yyyy"} and "MMM" not in fields:
             numeric.append(sign)
-    return len(set(numeric)) <= 1 and not (len(numeric) == 1 and numeric[0].strip() in ("", ","))
+    if len(numeric) == 1:
+        return numeric[0].strip() not in ("", ",")
+    return len(set(numeric)) <= 1 or "yyyy" in fields
 
 
 def _literal(sign: str) -> str:

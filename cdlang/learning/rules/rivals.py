@@ -4,6 +4,7 @@ That is so when no example has the row's shape, and a good rival would answer ot
 then gets a condition on shapes, which a saved or exported model keeps.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,11 +12,11 @@ from functools import cached_property
 from cdlang.learning.costs import GOOD_RIVAL, SETTLED_CASE, UNLIKE
 from cdlang.learning.cover import Candidate, Cover
 from cdlang.learning.rules.conditions import has_shape, negated
-from cdlang.learning.rules.evidence import Likeness
+from cdlang.learning.rules.evidence import READERS, Likeness
 from cdlang.learning.rules.task import Task
 from cdlang.learning.rules.terms import values_of
 from cdlang.models.model import Model
-from cdlang.models.rules.expressions import Expression, Fallback, Variable, call
+from cdlang.models.rules.expressions import Call, Expression, Fallback, Variable, call
 from cdlang.models.rules.operators.pieces import find_all
 from cdlang.models.rules.shapes import shape
 from cdlang.models.rules.signs import both
@@ -63,26 +64,44 @@ class Comparison:
 
     def closed(self) -> Cover:
         """The cheapest cover, kept away from the shapes that are in doubt."""
-        doubted = {*self._outdone(), *self._between_cases()} if self.task.unlabelled else set()
+        doubted = {*self._odd_answers(), *self._between_cases()} if self.task.unlabelled else set()
         for column in self._columns if doubted else ():
             if condition := self._shapes_without(doubted, column):
-                cases = (_narrowed(case, condition) for case in self.best.cases)
+                questions = [self.questions[row] for row in doubted]
+                cases = (self._narrowed(case, condition, questions) for case in self.best.cases)
                 return self.best._replace(cases=tuple(cases))
         return self.best
 
-    def _outdone(self) -> Iterator[int]:
-        """Rows of a new shape whose answer looks odd, where a good rival's does not."""
+    def _narrowed(self, case: Candidate, condition: Expression, doubted: list[Cells]) -> Candidate:
+        if all(x is None for x in values_of(case.body, self.task.parameters, doubted)):
+            return case
+        return replace(
+            case, condition=call(both, case.condition, condition) if case.condition else condition
+        )
+
+    def _odd_answers(self) -> Iterator[int]:
+        """Rows of a new shape whose answer is unlike the examples', and need not have been."""
         task, column = self.task, self._columns[0]
+        if any(
+            isinstance(x, Call) and x.operator.function in READERS for x in whole(self.best).walk()
+        ):
+            return
         likeness = Likeness(task.answers, [question[column] for question in task.questions])
-        seen = {self._shape(question) for question in task.questions}
-        for row, question in enumerate(self.questions if self.near else ()):
+        seen, outlines = set(map(self._shape, task.questions)), set(map(_outline, task.answers))
+        is_settled = (
+            len(task.answers) >= SETTLED_CASE and len(outlines) == 1 and "a" not in min(outlines)
+        )
+        for row, question in enumerate(self.questions):
             answer, cell = self.answers[row], question[column]
             if answer is None or self._shape(question) in seen:
                 continue
             others = {answers[row] for _, answers in self.rival_answers}
-            if likeness.oddness(answer, cell) == UNLIKE and any(
-                other and not likeness.oddness(other, cell) and not _cuts_a_name(other, cell)
- for other in others
+            if (is_settled and _outline(answer) not in outlines) or (
+                likeness.oddness(answer, cell) == UNLIKE
+                and any(
+                    x and not likeness.oddness(x, cell) and not _cuts_a_name(x, cell)
+                    for x in others
+                )
             ):
                 yield row
 
@@ -138,10 +157,9 @@ def whole(cover: Cover) -> Expression:
     return expression
 
 
-def _narrowed(case: Candidate, condition: Expression) -> Candidate:
-    return replace(
-        case, condition=call(both, case.condition, condition) if case.condition else condition
-    )
+def _outline(answer: str) -> str:
+    """Its shape, in which all numbers are alike, and so are all lists of them."""
+    return re.sub(r"^-?9(?:[., ]+9)*$", "9", shape(answer).lower())
 
 
 def _cuts_a_name(answer: str, cell: str) -> bool:

@@ -49,6 +49,10 @@ class RuleSearch:
         return len(self.best.cases) != 1 or bool(self.best.facts & ~self.best.cases[0].slips)
 
     @property
+    def chose_cds(self) -> bool:
+        return any(isinstance(case.program, Model) for case in self.best.cases)
+
+    @property
     def _believable(self) -> int:
         return BELIEVABLE + PER_EXAMPLE * len(self.task.examples)
 
@@ -61,7 +65,7 @@ class RuleSearch:
                         self._search_text()
                 else:
                     self._search_text()
-                    if self.is_unconvincing or self.best.cost > self._believable:
+                    if self.is_unconvincing or self.best.facts or self.best.cost > self._believable:
                         self._search_lists()
         except Stopped as stopped:
             return stopped.ending

@@ -8,12 +8,17 @@ from cdlang.learning.rules.task import Task, members
 from cdlang.models.rules.shapes import shape
 
 RIGHT_ROWS_PER_SLIP = 3
+RIGHT_ROWS_PER_CONSTANT_SLIP = 9
+"""Where the answer is always the same, a few others are more likely a class of their own."""
 LONGEST_COMPARED = 200
 
 
 def slips_among(task: Task, right: int, wrong: int, values: Sequence[str | None]) -> int:
     """A slip is rare. It is nearly right, or a note, or its question is like the right ones."""
     if not wrong or right.bit_count() < 2:
+        return 0
+    is_constant = len({values[row] for row in members(right)}) == 1
+    if is_constant and right.bit_count() < RIGHT_ROWS_PER_CONSTANT_SLIP * wrong.bit_count():
         return 0
     if right.bit_count() < RIGHT_ROWS_PER_SLIP * wrong.bit_count():
         row = wrong.bit_length() - 1

@@ -1,6 +1,6 @@
 """The rows that a search for rules works on, and expressions with their values on those rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -119,6 +119,14 @@ def applied(last: Step, values: Sequence[Any]) -> list[Any]:
         except (Undefined, LimitError):
             results.append(None)
     return results
+
+
+def outcome(steps: Iterable[Step], value: Any) -> Any:
+    """What the steps make of one value, or None if it is undefined."""
+    values = [value]
+    for each in steps:
+        values = applied(each, values)
+    return values[0]
 
 
 def cheapest(terms: list[Term], most: int | None = None) -> list[Term]:

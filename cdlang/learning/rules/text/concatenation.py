@@ -11,23 +11,16 @@ from itertools import count
 from typing import NamedTuple
 
 from cdlang.learning.budget import Budget
-from cdlang.learning.costs import GOOD_RIVAL, INSIDE_NUMBER, INSIDE_WORD, LETTER_IN_CONSTANT
+from cdlang.learning.costs import GOOD_RIVAL, INSIDE_NUMBER, LETTER_IN_CONSTANT
 from cdlang.learning.rules.evidence import doubt_from_probes
-from cdlang.learning.rules.terms import Term, step
-from cdlang.learning.rules.text.constants import ConstantEdge, constants
-from cdlang.learning.rules.text.copies import Source, copies
-from cdlang.learning.rules.text.dates import DateEdges
-from cdlang.learning.rules.text.edges import DROPPED, Edge, Offsets, Seed
-from cdlang.learning.rules.text.edits import edited_sources, layouts
-from cdlang.learning.rules.text.items import repetitions
-from cdlang.learning.rules.text.lookups import known_answers, memory_lookups, table_edges
-from cdlang.learning.rules.text.numbers import NumberEdges
+from cdlang.learning.rules.terms import Term
+from cdlang.learning.rules.text.constants import ConstantEdge
+from cdlang.learning.rules.text.edges import DROPPED, Edge, Offsets
+from cdlang.learning.rules.text.graph import JOIN, AnswerGraph
 from cdlang.models.rules.expressions import Literal
-from cdlang.models.rules.operators.text import concatenate
 
-JOIN = step(concatenate).cost
-UNREACHABLE = 1 << 30
-SEARCHES_TO_A_BUDGET = 5
+GREED = 3
+SEARCHES_TO_A_BUDGET = 7
 """No one search takes more than its share, so that other seeds get their turn."""
 WORK_FOR_RIVALS = 100
 PATHS_TO_A_STATE = 4
@@ -46,93 +39,83 @@ class Path(NamedTuple):
     ends_in_constant: bool = False
 
 
-class AnswerGraph:
-    """The edges of a seed's answer, and the least that is left to pay from each offset."""
+def cheapest_paths(
+    graph: AnswerGraph, among: Container[int], drop: int, bound: int, budget: Budget
+) -> list[Path]:
+    """The cheapest path through the answers of some examples, and then its near rivals.
 
-    def __init__(self, seed: Seed, budget: Budget) -> None:
-        self.seed = seed
-        cells = [Source(seed, [cell]) for cell in (*seed.rows.cells, *known_answers(seed))]
-        sources = cells + [x for cell in seed.rows.cells for x in edited_sources(seed, cell)]
-        self.edges: dict[int, list[Edge]] = defaultdict(list)
-        for edge in self._spanning_edges(cells):
-            self.edges[edge.start].append(edge)
-        reached = {0}
-        for start in range(len(seed.answer)):
-            if start in reached:
-                edges = self.edges[start]
-                edges += (
-                    *copies(seed, sources, start),
-                    *constants(seed, start),
-                    *table_edges(seed, start),
-                )
-                reached.update(edge.end for edge in edges)
-                budget.spend(len(edges) // 4)
-        self.left = {len(seed.answer): 0}
-        for start in sorted(reached - {len(seed.answer)}, reverse=True):
-            edges = self.edges[start]
-            edges.sort(key=self.estimate)
-            self.left[start] = self.estimate(edges[0]) if edges else UNREACHABLE
-
-    def _spanning_edges(self, cells: list[Source]) -> Iterator[Edge]:
-        yield from NumberEdges(self.seed, cells)
-        yield from DateEdges(self.seed, cells)
-        for cell in cells:
-            yield from layouts(self.seed, cell.terms[0])
-            yield from repetitions(self.seed, cell.terms[0])
-            yield from memory_lookups(self.seed, cell)
-
-    def estimate(self, edge: Edge) -> int:
-        return edge.floor + self.after(edge)
-
-    def after(self, edge: Edge) -> int:
-        return self.seam(edge) + self.left[edge.end]
-
-    def seam(self, edge: Edge) -> int:
-        """What it costs to join another term to this one."""
-        seed = self.seed
-        if edge.end == len(seed.answer):
-            return 0
-        if edge.end in seed.is_boundary:
-            return JOIN
-        return JOIN + (INSIDE_NUMBER if seed.answer[edge.end].isdecimal() else INSIDE_WORD)
+    `drop` is the price of giving up an example. An answer of many pieces has too many paths for
+    the cheapest to be sure, so after some work the search starts again, greedily.
+    """
+    for greed in (1, GREED):
+        speller = Speller(graph, drop, bound, greed)
+        paths = sorted(speller.paths(among, budget), key=lambda path: path.cost)
+        if paths or not speller.frontier:
+            break
+    return paths
 
 
 class Speller:
-    """One search through a graph, for the answers of some of the examples."""
+    """Weighted A*: what is left to pay counts `greed` times."""
 
-    def __init__(self, graph: AnswerGraph, drop: int, bound: int) -> None:
-        """`drop` is the price of giving up an example, and no path may cost more than `bound`."""
-        self.graph, self.rows, self.drop, self.bound = graph, graph.seed.rows, drop, bound
+    def __init__(self, graph: AnswerGraph, drop: int, bound: int, greed: int) -> None:
+        self.graph, self.rows = graph, graph.seed.rows
+        self.drop, self.bound, self.greed = drop, bound, greed
         # An entry is a path to go on from, one of its edges to open, or one of that edge's terms.
-        self.frontier: list[tuple[int, int, Path, int, Sequence[Term] | None, int]] = []
+        self.frontier: list[tuple[int, int, int, Path, int, Sequence[Term] | None, int]] = []
         self.ties = count()
         self.visits: dict[tuple[Offsets, bool], set[object]] = defaultdict(set)
 
     def paths(self, among: Container[int], budget: Budget) -> Iterator[Path]:
-        """The cheapest path through the answers of these examples, then its near rivals."""
-        graph, rows, seed = self.graph, self.rows, self.graph.seed.row
+        graph, rows, seed = self.graph, self.rows, self.graph.seed
         offsets = tuple(0 if row in among else DROPPED for row in range(len(rows.answers)))
-        self._push(graph.left[0], Path(0, offsets, (), ("",) * (len(rows.questions) - len(offsets))), -1)
-        work = min(budget.left, budget.allowed // SEARCHES_TO_A_BUDGET) + 20 * len(graph.seed.answer)
+        self._push(0, 0, Path(0, offsets, (), ("",) * (len(rows.questions) - len(offsets))))
+        work = min(budget.left, budget.allowed // SEARCHES_TO_A_BUDGET)
         while self.frontier and (work := work - 1) > 0:
-            estimate, _, path, edge, terms, term = heappop(self.frontier)
-            if estimate > self.bound:
-                return
+            _, _, least, path, edge, terms, term = heappop(self.frontier)
             if not work % 32:
                 budget.spend(32)
+            if least > self.bound:
+                continue
             if edge >= 0:
                 self._try(path, edge, terms, term)
             elif not self._is_new(path):
                 continue
-            elif edges := graph.edges[path.offsets[seed]]:
-                self._push(path.cost + graph.estimate(edges[0]), path, 0)
-            elif path.offsets[seed] == len(graph.seed.answer):
-                self.bound, work = min(self.bound, path.cost + GOOD_RIVAL), min(work, WORK_FOR_RIVALS)
+            elif path.offsets[seed.row] == len(seed.answer):
+                self.bound, work = (
+                    min(self.bound, path.cost + GOOD_RIVAL),
+                    min(work, WORK_FOR_RIVALS),
+                )
                 yield path
+            else:
+                self._line_up(path, graph.edges(path.offsets[seed.row]), 0)
 
-    def _push(self, estimate: int, path: Path, edge: int, terms: Sequence[Term] | None = None, term: int = 0) -> None:
-        if estimate <= self.bound:
-            heappush(self.frontier, (estimate, -next(self.ties), path, edge, terms, term))
+    def _push(
+        self,
+        cost: int,
+        offset: int,
+        path: Path,
+        edge: int = -1,
+        terms: Sequence[Term] | None = None,
+        term: int = 0,
+    ) -> None:
+        left = self.graph.left(offset)
+        if cost + left <= self.bound:
+            entry = (
+                cost + self.greed * left,
+                -next(self.ties),
+                cost + left,
+                path,
+                edge,
+                terms,
+                term,
+            )
+            heappush(self.frontier, entry)
+
+    def _line_up(self, path: Path, edges: list[Edge], at: int) -> None:
+        if at < len(edges):
+            edge = edges[at]
+            self._push(path.cost + edge.floor + self.graph.seam(edge), edge.end, path, at)
 
     def _is_new(self, path: Path) -> bool:
         seen = self.visits[path.offsets, path.ends_in_constant]
@@ -143,17 +126,16 @@ class Speller:
 
     def _try(self, path: Path, at: int, terms: Sequence[Term] | None, index: int) -> None:
         """Opens an edge, or follows one of its terms, and lines up whichever comes next."""
-        graph = self.graph
-        edges = graph.edges[path.offsets[graph.seed.row]]
+        edges = self.graph.edges(path.offsets[self.graph.seed.row])
         edge = edges[at]
         if terms is None:
-            if at + 1 < len(edges):
-                self._push(path.cost + graph.estimate(edges[at + 1]), path, at + 1)
+            self._line_up(path, edges, at + 1)
             terms, index = edge.terms(path.offsets), -1
         elif longer := self._followed(path, edge, terms[index]):
-            self._push(longer.cost + graph.left[edge.end], longer, -1)
+            self._push(longer.cost, edge.end, longer)
         if index + 1 < len(terms):
-            self._push(path.cost + terms[index + 1].cost + graph.after(edge), path, at, terms, index + 1)
+            cost = path.cost + terms[index + 1].cost + self.graph.seam(edge)
+            self._push(cost, edge.end, path, at, terms, index + 1)
 
     def _followed(self, path: Path, edge: Edge, term: Term) -> Path | None:
         graph, seed = self.graph, self.graph.seed
@@ -161,7 +143,7 @@ class Speller:
         offsets = _advanced(path.offsets, term.on_examples, self.rows.answers, is_last)
         dropped = offsets.count(DROPPED) - path.offsets.count(DROPPED)
         cost = path.cost + term.cost + JOIN * (not is_last) + self.drop * dropped
-        if offsets[seed.row] != edge.end or cost + graph.left[edge.end] > self.bound:
+        if offsets[seed.row] != edge.end or cost + graph.left(edge.end) > self.bound:
             return None
         if len(self.visits[offsets, is_constant]) == PATHS_TO_A_STATE:
             return None
@@ -173,13 +155,19 @@ class Speller:
         if guesses in self.visits[offsets, is_constant]:
             return None
         doubt = graph.seam(edge) - JOIN * (not is_last)
-        if path.terms and edge.start not in seed.is_boundary and is_constant != path.ends_in_constant:
+        if (
+            path.terms
+            and edge.start not in seed.is_boundary
+            and is_constant != path.ends_in_constant
+        ):
             copied = (path.terms[-1] if is_constant else term).on_examples[seed.row]
             doubt += LETTER_IN_CONSTANT if len(copied) < 3 else INSIDE_NUMBER
         if probed and not is_constant:
             kept = [row for row, offset in enumerate(offsets) if offset != DROPPED]
             doubt += doubt_from_probes(self.rows, term, kept, path.guesses)
-        return Path(cost + doubt, offsets, (*path.terms, term), guesses, path.doubt + doubt, is_constant)
+        return Path(
+            cost + doubt, offsets, (*path.terms, term), guesses, path.doubt + doubt, is_constant
+        )
 
 
 def is_literal(term: Term) -> bool:

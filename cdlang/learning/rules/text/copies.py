@@ -51,6 +51,8 @@ class Source:
             wanted = self.seed.answer[start:end]
             if self.edited and fold(wanted) in self.seed.rows.folded[self.seed.row]:
                 continue
+            if wanted != wanted.strip() and wanted.strip().isalnum() and wanted != self.text:
+                continue  # a word and a constant space say the same more plainly
             for place in self._places(self.seed.folded[start:end]):
                 yield from self._edges_of(start, end, (place, place + end - start))
 

@@ -1,245 +1,117 @@
-"""Edges that read a date or a time, round it, and write it. Styles are read off the answer."""
+"""Edges that read a date or a time, perhaps round it, and write it."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
-from functools import cache, partial
-from typing import NamedTuple
+from functools import cached_property, partial
 
-from cdlang.learning.rules.reading_dates import grow, meanings, readings
-from cdlang.learning.rules.terms import Step, Term, applied, step
+from cdlang.learning.rules.reading_dates import Reading, grow, meanings, readings
+from cdlang.learning.rules.terms import Term, outcome, step
 from cdlang.learning.rules.text.copies import Source
+from cdlang.learning.rules.text.date_writings import Writing, Writings
 from cdlang.learning.rules.text.edges import Edge, Seed
-from cdlang.learning.rules.text.items import each_joined
-from cdlang.models.rules.operators import dates
-from cdlang.models.rules.operators import text as operators
-from cdlang.models.rules.operators.date_styles import FIELD, FIELDS, write_date
+from cdlang.learning.rules.text.items import EACH_JOINED, each_joined
+from cdlang.learning.rules.text.periods import Clocks, Steps, changes_of_day
+from cdlang.models.rules.operators.date_styles import write_date
+from cdlang.models.rules.operators.dates import date
 
-PERIODS = {
-    "1 minute": "30 seconds",
-    "5 minutes": "1 minute",
-    "10 minutes": "5 minutes",
-    "15 minutes": "5 minutes",
-    "20 minutes": "10 minutes",
-    "30 minutes": "15 minutes",
-    "1 hour": "30 minutes",
-    "2 hours": "1 hour",
-    "3 hours": "1 hour",
-    **{f"{count} hours": f"{count // 2} hours" for count in (4, 6, 8, 12)},
-}
-"""What people round a time to, each with where else than at midnight a range of it may start."""
-ROUNDINGS = (dates.round_date_down, dates.round_date, dates.round_date_up)
-WHOLE_DATE = {"year", "month", "day"}
 IMPLIED = [
-    (WHOLE_DATE, {"weekday", "day of the year", "week of the year", "week of the month"}),
+    (
+        {"year", "month", "day"},
+        {"weekday", "day of the year", "week of the year", "week of the month"},
+    ),
     ({"month"}, {"quarter"}),
     ({"hour"}, {"half", "minute", "second"}),
 ]
 """What can be written, once the first is known."""
-FOLLOWS = {"minute": "[Hh]", "second": "m", "microsecond": "s"}
-FIXED_WIDTH = {"yyyy", "yy", "MM", "dd", "HH", "hh", "mm", "ss", "fff"}
-BETWEEN_FIELDS = re.compile(r"[^\w']{0,3}")
-WORD_BETWEEN_FIELDS = re.compile(r"[^\w']{0,3}([^\W\d_]{1,4})[^\w']{0,3}")
 MOST_READINGS = 12
 LONGEST_ANSWER = 120
+LONGEST_SEPARATOR = 8
 
 
-class Writing(NamedTuple):
-    """A stretch of the answer that a style writes."""
-
-    start: int
-    end: int
-    style: str
-    case: tuple[Step, ...]
-
-    @property
-    def steps(self) -> tuple[Step, ...]:
-        return (step(dates.format_date, self.style), *self.case)
+def date_edges(seed: Seed, cell: Source) -> Iterator[Edge]:
+    for reading in (
+        readings(cell.text)[:MOST_READINGS] if len(seed.answer) <= LONGEST_ANSWER else ()
+    ):
+        if not _is_far_fetched(reading.style, seed):
+            yield from ReadDate(seed, cell, reading).edges()
 
 
-class DateEdges:
-    def __init__(self, seed: Seed, cells: list[Source]) -> None:
-        self.seed, self.cells = seed, cells
-        self._writings: dict[tuple[datetime, frozenset[str]], list[Writing]] = {}
+def _is_far_fetched(style: str, seed: Seed) -> bool:
+    """A bare number is a month or a time only if the answer looks like one."""
+    if style == "M":
+        return not re.search("[a-z]", seed.folded)
+    is_bare_time = style[0] in "Hm" and ":" not in style
+    return is_bare_time and not re.search(r"\d:\d|\d ?[ap]m", seed.folded)
 
-    def __iter__(self) -> Iterator[Edge]:
-        if len(self.seed.answer) > LONGEST_ANSWER:
-            return
-        for cell in self.cells:
-            for start, end, style in readings(cell.text)[:MOST_READINGS]:
-                moment = dates.date(cell.text[start:end], style)
-                read = partial(self._read, cell, (start, end), style, moment)
-                yield from self._edges(
-                    moment, style, read, cell.cost + step(dates.date, style).cost
-                )
 
-    def _read(
-        self, cell: Source, piece: tuple[int, int], style: str, moment: datetime
-    ) -> list[Term]:
-        texts = cell.terms
-        if applied(step(dates.date, style), [cell.text]) != [moment]:
-            texts = cell.likeliest(piece)
-        labelled = len(self.seed.rows.answers)
+class ReadDate:
+    """One way to read a date or a time in the seed's question."""
+
+    def __init__(self, seed: Seed, cell: Source, reading: Reading) -> None:
+        self.seed, self.cell, self.reading = seed, cell, reading
+        self.moment = date(cell.text[reading.start : reading.end], reading.style)
+        self.floor = cell.cost + step(date, reading.style).cost
+        read = meanings(reading.style)
+        self.known = read.union(*(more for needed, more in IMPLIED if needed <= read))
+        self._writings: dict[datetime, list[Writing]] = {}
+
+    def edges(self) -> Iterator[Edge]:
+        yield from self._of_changes([()], "")
+        if "weekday" in self.known and len(self.seed.rows.answers) > 1:
+            yield from self._of_changes(list(changes_of_day()), "d")
+        if "minute" in self.known:
+            clocks = Clocks(self.seed.answer, self.moment, "hour" in self.known)
+            unit = "[Hh]" if "hour" in self.known else "m"
+            yield from self._of_changes(list(clocks.changes()), unit)
+            yield from (edge for steps in clocks.ranges() for edge in self._of_range(steps, unit))
+
+    def _of_changes(self, changes: list[Steps], unit: str) -> Iterator[Edge]:
+        """A change only makes sense in a style that shows its unit."""
+        by_moment: dict[datetime, list[Steps]] = defaultdict(list)
+        for change in changes:
+            if moment := outcome(change, self.moment):
+                by_moment[moment].append(change)
+        for moment, same in by_moment.items():
+            least = min(sum(each.cost for each in change) for change in same)
+            for writing in self._written(moment, unit):
+                floor = self.floor + least + sum(each.cost for each in writing.steps)
+                yield Edge(writing.start, writing.end, floor, partial(self._changed, same, writing))
+
+    def _changed(self, changes: list[Steps], writing: Writing) -> list[Term]:
+        return [term.followed_by(*x, *writing.steps) for term in self._terms for x in changes]
+
+    def _of_range(self, steps: Steps, unit: str) -> Iterator[Edge]:
+        seed, ends = self.seed, outcome(steps, self.moment)
+        for writing in self._written(ends[0], unit) if ends else ():
+            high = write_date(ends[1], writing.style).lower()
+            at = seed.folded.find(
+                high, writing.end + 1, writing.end + len(high) + LONGEST_SEPARATOR
+            )
+            if at in seed.is_boundary:
+                floor = self.floor + EACH_JOINED + sum(x.cost for x in (*steps, *writing.steps))
+                make = partial(self._ranged, steps, writing, seed.answer[writing.end : at])
+                yield Edge(writing.start, at + len(high), floor, make)
+
+    def _ranged(self, steps: Steps, writing: Writing, between: str) -> list[Term]:
+        ranges = (term.followed_by(*steps) for term in self._terms)
+        return [each_joined(ends, writing.steps, between, "end") for ends in ranges]
+
+    def _written(self, moment: datetime, unit: str) -> list[Writing]:
+        if moment not in self._writings:
+            self._writings[moment] = list(Writings(self.seed, moment, self.known))
+        return [each for each in self._writings[moment] if re.search(unit, each.style)]
+
+    @cached_property
+    def _terms(self) -> list[Term]:
+        """With a further style for each kind of row that this one does not read."""
+        cell, rows, (start, end, style) = self.cell, self.seed.rows, self.reading
+        is_first = outcome((step(date, style),), cell.text) == self.moment
         return [
-            text.then(dates.date, *styles)
-            for text in texts
+            text.then(date, *styles)
+            for text in (cell.terms if is_first else cell.likeliest((start, end)))
             for styles in grow(
-                style, [value or "" for value in text.values[: self.seed.rows.real]], labelled
+                style, [x or "" for x in text.values[: rows.real]], len(rows.answers)
             )
         ]
-
-    def _edges(
-        self, moment: datetime, style: str, read: Callable[[], list[Term]], floor: int
-    ) -> Iterator[Edge]:
-        known = meanings(style)
-        if len(known) == 1 and "MMM" not in style and not re.search("[A-Za-z]", self.seed.answer):
-            return
-        if (
-            "hour" in known
-            and ":" not in style
-            and not re.search(r"\d:\d|\d ?[ap]m", self.seed.folded)
-        ):
-            return
-        known = known.union(*(more for needed, more in IMPLIED if needed <= known))
-        terms = cache(read)
-
-        def edge(start: int, end: int, ways: list[tuple[Step, ...]]) -> Edge:
-            least = min(sum(each.cost for each in way) for way in ways)
-            return Edge(
-                start,
-                end,
-                floor + least,
-                lambda: [x.followed_by(*w) for x in terms() for w in ways],
-            )
-
-        for changed, changes in self._changes(moment, known).items():
-            for writing in self._written(changed, known):
-                fitting = [x for x in changes if not x or _shows(x[0], writing.style)]
-                if fitting:
-                    yield edge(writing.start, writing.end, [(*x, *writing.steps) for x in fitting])
-        for steps, writing, between, end in self._ranges(moment, known) if "hour" in known else ():
-            cost = floor + 20 + sum(each.cost for each in (*steps, *writing.steps))
-            yield Edge(writing.start, end, cost, partial(_ranged, terms, steps, writing, between))
-
-    def _changes(
-        self, moment: datetime, known: frozenset[str]
-    ) -> dict[datetime, list[tuple[Step, ...]]]:
-        """The roundings and shifts of a moment, by what they give."""
-        changes: dict[datetime, list[tuple[Step, ...]]] = defaultdict(list, {moment: [()]})
-        steps = [step(x, period) for x in ROUNDINGS for period in PERIODS if "hour" in known]
-        if "weekday" in known and len(self.seed.rows.answers) > 1:
-            steps += [step(dates.plus, x) for x in ("1 day", "-1 day", "1 week", "30 days")]
-            steps.append(step(dates.round_date_down, "1 week"))
-        for each in steps:
-            if changed := applied(each, [moment])[0]:
-                changes[changed].append((each,))
-        return changes
-
-    def _ranges(
-        self, moment: datetime, known: frozenset[str]
-    ) -> Iterator[tuple[tuple[Step, ...], Writing, str, int]]:
-        for period, origin in PERIODS.items():
-            for ranging in (step(dates.date_range, period), step(dates.date_range, period, origin)):
-                if not (ends := applied(ranging, [moment])[0]):
-                    continue
-                for writing in self._written(ends[0], known):
-                    if not re.search("[Hh]", writing.style):
-                        continue
-                    for less in ("", "1 minute", "1 second"):
-                        short = [step(dates.date_range_short_by, less)] if less else []
-                        high = dates.date_range_short_by(ends, less)[1] if less else ends[1]
-                        text = write_date(high, writing.style).lower()
-                        at = self.seed.folded.find(
-                            text, writing.end + 1, writing.end + len(text) + 8
-                        )
-                        if at >= 0 and at in self.seed.is_boundary:
-                            yield (
-                                (ranging, *short),
-                                writing,
-                                self.seed.answer[writing.end : at],
-                                at + len(text),
-                            )
-
-    def _written(self, moment: datetime, known: frozenset[str]) -> list[Writing]:
-        if (moment, known) not in self._writings:
-            self._writings[moment, known] = list(self._find_writings(moment, known))
-        return self._writings[moment, known]
-
-    def _find_writings(self, moment: datetime, known: frozenset[str]) -> Iterator[Writing]:
-        seed = self.seed
-        texts = (
-            (field, meaning, write(moment).lower())
-            for field, (meaning, _, write) in FIELDS.items()
-            if meaning in known
-        )
-        fields = [each for each in texts if each[2] in seed.folded]
-
-        def extend(
-            start: int, at: int, style: str, used: frozenset[str], joined: bool
-        ) -> Iterator[Writing]:
-            for field, meaning, text in fields:
-                if (
-                    meaning in used
-                    or not seed.folded.startswith(text, at)
-                    or (joined and field not in FIXED_WIDTH)
-                ):
-                    continue
-                if (
-                    used
-                    and meaning in FOLLOWS
-                    and not re.search(FOLLOWS[meaning] + r"('h')?\W*$", style)
-                ):
-                    continue
-                if meaning == "hour" and used & FOLLOWS.keys():
-                    continue
-                end, longer = at + len(text), style + field
-                if end not in seed.is_boundary:
-                    if field in FIXED_WIDTH or field == "H":
-                        yield from extend(start, end, longer, used | {meaning}, True)
-                    continue
-                yield from _cased(moment, start, end, longer, seed.answer[start:end])
-                for gap in (
-                    BETWEEN_FIELDS.match(seed.answer, end),
-                    WORD_BETWEEN_FIELDS.match(seed.answer, end),
-                ):
-                    if (
-                        gap
-                        and gap.end() in seed.is_boundary
-                        and not (gap.lastindex and any(gap[1].lower() == x[2] for x in fields))
-                    ):
-                        literal = (
-                            gap[0].replace(gap[1], f"'{gap[1]}'")
-                            if gap.lastindex and FIELD.search(gap[1])
-                            else gap[0]
-                        )
-                        yield from extend(
-                            start, gap.end(), longer + literal, used | {meaning}, False
-                        )
-
-        for start in seed.boundaries[:-1] if fields else ():
-            if seed.answer[start].isalnum():
-                yield from extend(start, start, "", frozenset(), False)
-
-
-def _cased(moment: datetime, start: int, end: int, style: str, wanted: str) -> Iterator[Writing]:
-    text = write_date(moment, style)
-    if text == wanted:
-        yield Writing(start, end, style, ())
-    elif "MMM" in style or "ddd" in style:
-        for case in (operators.upper, operators.lower):
-            if case(text) == wanted:
-                yield Writing(start, end, style, (step(case),))
-
-
-def _shows(change: Step, style: str) -> bool:
-    """Whether the style writes what the change is about."""
-    return bool(re.search("[Hh]" if change.arguments[0] in PERIODS else "d", style))
-
-
-def _ranged(
-    terms: Callable[[], list[Term]], steps: tuple[Step, ...], writing: Writing, between: str
-) -> list[Term]:
-    return [
-        each_joined(term.followed_by(*steps), writing.steps, between, "end") for term in terms()
-    ]

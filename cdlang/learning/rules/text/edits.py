@@ -56,8 +56,9 @@ def _replacements(text: str, mark: str, answer: str, folded: str) -> Iterator[st
     """What stands in the answer between the neighbours of the mark."""
     spans = occurrences(text, mark)
     for start, end in dict.fromkeys(spans[:2] + spans[-1:]):
-        left = fold("".join(tokens(text[max(0, start - 20) : start])[-1:]))
-        right = fold("".join(tokens(text[end : end + 20])[:1]))
+        before, after = tokens(text[max(0, start - 20) : start]), tokens(text[end : end + 20])
+        reach = 1 + text[start:end].isalnum()  # beside a word there is only a space to go by
+        left, right = fold("".join(before[-reach:])), fold("".join(after[:reach]))
         if (at := folded.find(left)) < 0 or not (left or right):
             continue
         at += len(left)

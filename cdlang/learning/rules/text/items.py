@@ -20,6 +20,8 @@ REVERSED = (step(lists.reverse_items),)
 """It takes three items to show. Two that change places are only two pieces."""
 SELECTIONS = ((), (step(lists.drop_last, 1),), (step(lists.drop, 1),), REVERSED)
 LONGEST_SEPARATOR = 8
+EACH_JOINED = 18
+"""About what `map` and `join` cost."""
 
 
 def item_lists(cell: Term, row: int) -> Iterator[tuple[Step, tuple[str, ...]]]:

@@ -26,10 +26,9 @@ KINDS: tuple[str, ...] = (
     "capitals",
 )
 KINDS += ("capitalised", "hump", "lowercase", "space", "other")
+RUNS = ("{word}", "{alphanumerics}", "{digits}", "{letters}", "{number}")
 KEPT_CUTS = 7
 """Of the ways to make one cut of a chain. Dearer ones are coincidences."""
-NEAR_TOKENS = 4
-"""How far from a piece a word can stand, and still be taken for its label."""
 LONGEST_PATTERN = 9
 
 
@@ -100,6 +99,17 @@ class Landmarks:
             if at_start:
                 yield from (at(pieces.before, mark, n) for n in self._numbers(mark, index, window))
         yield from self._parts(window, piece)
+        if window != self.whole and (at_start or at_end):
+            yield from self._clipped(window, piece)
+
+    def _clipped(self, window: Span, piece: Span) -> Iterator[Step]:
+        """The window's edge may cut a run, as `after("=")` makes a word of the 7 in `id=7`."""
+        for mark in RUNS:
+            first, last = self._within(mark, window)
+            for index, n in ((first, 1), (last - 1, -1)) if first < last else ():
+                start, end = self.spans[mark][index]
+                if (start, end) != piece == (max(start, window[0]), min(end, window[1])):
+                    yield step(pieces.word, n) if mark == "{word}" else at(pieces.find, mark, n)
 
     def _parts(self, window: Span, piece: Span) -> Iterator[Step]:
         beside = (*self.ending.get(piece[0], ()), *self.starting.get(piece[1], ()))
@@ -144,7 +154,7 @@ class Landmarks:
         lefts = [start, *self._edges[max(0, first - near) : first]]
         rights = [end, *self._edges[last : last + near]]
         windows = [(left, len(self.text)) for left in lefts] + [(0, right) for right in rights]
-        for mark in ("{word}", "{alphanumerics}", "{digits}", "{letters}", "{number}"):
+        for mark in RUNS:
             index = bisect_right(self.spans[mark], (start, len(self.text)))
             windows += self.spans[mark][max(0, index - 1) : index]
         for mark in self.signs:

@@ -9,11 +9,12 @@ from cdlang.learning.budget import Budget
 from cdlang.learning.costs import CONSTANT_ANSWER, DROPPED_ROW, GOOD_RIVAL
 from cdlang.learning.rules.evidence import doubt_from_probes
 from cdlang.learning.rules.terms import Proposal, Rows, Term
-from cdlang.learning.rules.text.concatenation import UNREACHABLE, AnswerGraph, Path, Speller
+from cdlang.learning.rules.text.concatenation import Path, cheapest_paths
 from cdlang.learning.rules.text.constants import is_data
 from cdlang.learning.rules.text.edges import DROPPED, Seed
 from cdlang.learning.rules.text.edits import rewritings
-from cdlang.learning.rules.text.items import ITEM, item_lists
+from cdlang.learning.rules.text.graph import UNREACHABLE, AnswerGraph
+from cdlang.learning.rules.text.items import EACH_JOINED, ITEM, item_lists
 from cdlang.models.rules.declaration import Function
 from cdlang.models.rules.expressions import Call, Expression, Lambda, ListOf, Literal, call
 from cdlang.models.rules.operators.loops import map_items
@@ -23,12 +24,12 @@ from cdlang.models.rules.operators.text import concatenate, lower, upper
 MOST_SEEDS = 5
 CONVINCING = 48
 """A rule of all the examples that costs no more leaves the other ways of searching untried."""
+PLAIN = 18
+"""One that costs no more is a single cut, and no other seed can do better."""
 LONGEST_SUM = 40
 """Terms joined by `+`. More are written as a list, since a sum nests once for each."""
 MOST_ITEMS = 40
 DEAREST_ITEM = 150
-EACH = 15
-"""About what `map` and `join` cost."""
 
 
 def propose(rows: Rows, bound: int, budget: Budget, nested: bool = False) -> Iterator[Proposal]:
@@ -41,7 +42,10 @@ def propose(rows: Rows, bound: int, budget: Budget, nested: bool = False) -> Ite
         for path in _paths_from(Seed(rows, seed), spelled, budget, may_drop=not nested):
             yield Proposal(_sum(path.terms), path.doubt)
     if spelled.best > CONVINCING and not nested:
-        everyone, unspelled = range(len(rows.answers)), [""] * (len(rows.questions) - len(rows.answers))
+        everyone, unspelled = (
+            range(len(rows.answers)),
+            [""] * (len(rows.questions) - len(rows.answers)),
+        )
         for cell in rows.cells:
             for term in (*rewritings(rows, cell), *_each_item(rows, cell, spelled.best, budget)):
                 yield Proposal(term.expression, doubt_from_probes(rows, term, everyone, unspelled))
@@ -55,15 +59,23 @@ class Spelled:
         self.unspelled = set(range(len(rows.answers)))
 
     def seeds(self, most: int) -> Iterator[int]:
-        """The longest answer shows the most. Unless its rule is convincing, the shortest follows."""
+        """The longest answer shows the most. Then come rows that no rule spells yet.
+
+        A rule of all the rows may still be a coincidence, if it is dear, or if some question has
+        signs that the seed's lacks: the operator that deals with them did nothing on the seed.
+        """
         rows = self.rows
         order = sorted(self.unspelled, key=lambda x: (-len(rows.answers[x]), -len(rows.folded[x])))
-        left = [row for row in order if rows.answers[row]]
+        left, seen = [row for row in order if rows.answers[row]], set[str]()
+        signs = {row: set(re.findall(r"\W", rows.folded[row])) for row in left}
         for turn in range(min(most, len(left))):
-            seed = next((row for row in left if row in self.unspelled), left[-1])
-            if seed not in self.unspelled and (self.best <= CONVINCING or turn > 1):
-                return
+            seed = next((row for row in left if row in self.unspelled), None)
+            if seed is None:
+                seed = max(reversed(left), key=lambda row: len(signs[row] - seen))
+                if turn > 1 or self.best <= (PLAIN if signs[seed] - seen else CONVINCING):
+                    return
             left.remove(seed)
+            seen |= signs[seed]
             yield seed
 
     def note(self, path: Path) -> None:
@@ -74,12 +86,12 @@ class Spelled:
 
 def _paths_from(seed: Seed, spelled: Spelled, budget: Budget, may_drop: bool) -> Iterator[Path]:
     """First a rule of all the examples. Failing a cheap one: of most, and of the seed's own kind."""
-    graph, everyone = AnswerGraph(seed, budget), range(len(seed.rows.answers))
+    graph, everyone = AnswerGraph(seed, budget.clock), range(len(seed.rows.answers))
     searches: list[tuple[Container[int], int]] = [(everyone, UNREACHABLE)]
     if may_drop and len(everyone) > 1:
         searches += [(everyone, DROPPED_ROW), ({seed.row, *spelled.unspelled}, DROPPED_ROW // 5)]
     for among, drop in searches:
-        paths = list(Speller(graph, drop, spelled.best + GOOD_RIVAL).paths(among, budget))
+        paths = cheapest_paths(graph, among, drop, spelled.best + GOOD_RIVAL, budget)
         yield from paths
         if paths:
             spelled.note(paths[0])
@@ -117,7 +129,14 @@ def _each_item(rows: Rows, cell: Term, bound: int, budget: Budget) -> Iterator[T
                 continue
             tried.add(tuple(wanted.items()))
             within = Rows((ITEM,), [(x,) for x in wanted], list(wanted.values()), rows.tables)
-            for body, _ in list(propose(within, min(bound, DEAREST_ITEM) - lists.cost - EACH, Budget(budget.clock, budget.allowed / 8), nested=True))[:6]:
+            for body, _ in list(
+                propose(
+                    within,
+                    min(bound, DEAREST_ITEM) - lists.cost - EACH_JOINED,
+                    Budget(budget.clock, budget.allowed / 8),
+                    nested=True,
+                )
+            )[:6]:
                 yield lists.then(map_items, Lambda((ITEM,), body)).then(join_texts, separator)
 
 

@@ -8,34 +8,36 @@ from functools import lru_cache
 from cdlang.models.rules.operators.numbers import ordinal
 from cdlang.models.rules.values import Undefined
 
-MONTHS: tuple[str, ...] = ("January", "February", "March", "April", "May", "June", "July", "August")
-MONTHS += ("September", "October", "November", "December")
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July", "August", "September"),
+    *("October", "November", "December"),
+)
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
 MONTH_NAME = "(" + "|".join(f"{x[:3]}(?:{x[3:]})?" for x in MONTHS) + r"|Sept)\.?"
 DAY_NAME = "(" + "|".join(f"{x[:3]}(?:{x[3:]})?" for x in DAYS) + r"|Tues|Thurs?)\.?"
 UP_TO_TWO, TWO, DAY = r"(\d\d?)", r"(\d\d)", r"(\d\d?)(?:st|nd|rd|th)?"
+TWO_DIGITS = tuple(f"{number:02}" for number in range(100))
 HALF_OF_DAY = r" ?([ap])\.?m\b\.?"
 
 FIELDS: dict[str, tuple[str, str, Callable[[datetime], str]]] = {
-    "yyyy": ("year", r"(\d{4})", lambda x: f"{x.year:04}"),
-    "yy": ("year", TWO, lambda x: f"{x.year % 100:02}"),
+    "yyyy": ("year", r"(\d{4})", lambda x: str(x.year).zfill(4)),
+    "yy": ("year", TWO, lambda x: TWO_DIGITS[x.year % 100]),
     "MMMM": ("month", MONTH_NAME, lambda x: MONTHS[x.month - 1]),
     "MMM": ("month", MONTH_NAME, lambda x: MONTHS[x.month - 1][:3]),
-    "MM": ("month", TWO, lambda x: f"{x.month:02}"),
+    "MM": ("month", TWO, lambda x: TWO_DIGITS[x.month]),
     "M": ("month", UP_TO_TWO, lambda x: str(x.month)),
     "dddd": ("weekday", DAY_NAME, lambda x: DAYS[x.weekday()]),
     "ddd": ("weekday", DAY_NAME, lambda x: DAYS[x.weekday()][:3]),
-    "dd": ("day", TWO, lambda x: f"{x.day:02}"),
+    "dd": ("day", TWO, lambda x: TWO_DIGITS[x.day]),
     "do": ("day", DAY, lambda x: ordinal(x.day)),
     "d": ("day", DAY, lambda x: str(x.day)),
-    "HH": ("hour", TWO, lambda x: f"{x.hour:02}"),
+    "HH": ("hour", TWO, lambda x: TWO_DIGITS[x.hour]),
     "H": ("hour", UP_TO_TWO, lambda x: str(x.hour)),
-    "hh": ("hour", TWO, lambda x: f"{x.hour % 12 or 12:02}"),
+    "hh": ("hour", TWO, lambda x: TWO_DIGITS[x.hour % 12 or 12]),
     "h": ("hour", UP_TO_TWO, lambda x: str(x.hour % 12 or 12)),
-    "mm": ("minute", TWO, lambda x: f"{x.minute:02}"),
+    "mm": ("minute", TWO, lambda x: TWO_DIGITS[x.minute]),
     "m": ("minute", UP_TO_TWO, lambda x: str(x.minute)),
-    "ss": ("second", TWO, lambda x: f"{x.second:02}"),
+    "ss": ("second", TWO, lambda x: TWO_DIGITS[x.second]),
     "s": ("second", UP_TO_TWO, lambda x: str(x.second)),
     "fff": ("microsecond", r"(\d{1,6})\d*", lambda x: f"{x.microsecond // 1000:03}"),
     "AM": ("half", HALF_OF_DAY, lambda x: "AM" if x.hour < 12 else "PM"),
@@ -47,6 +49,7 @@ FIELDS: dict[str, tuple[str, str, Callable[[datetime], str]]] = {
 }
 """What each field means, how it is read (if it can be), and how it is written."""
 FIELD = re.compile("('[^']+'|" + "|".join(FIELDS) + ")")
+PARTS = ("year", "month", "day", "hour", "minute", "second", "microsecond", "half", "weekday")
 CENTURY_PIVOT = 69
 """As in POSIX, a year of two digits lies from 1969 to 2068."""
 
@@ -62,8 +65,15 @@ def parts_of_style(style: str) -> tuple[tuple[str, bool], ...]:
 
 
 def write_date(moment: datetime, style: str) -> str:
+    template, writers = style_writer(style)
+    return template % tuple([write(moment) for write in writers])
+
+
+@lru_cache(maxsize=4096)
+def style_writer(style: str) -> tuple[str, tuple[Callable[[datetime], str], ...]]:
     parts = parts_of_style(style)
-    return "".join([FIELDS[part][2](moment) if is_field else part for part, is_field in parts])
+    template = "".join("%s" if is_field else part.replace("%", "%%") for part, is_field in parts)
+    return template, tuple(FIELDS[part][2] for part, is_field in parts if is_field)
 
 
 @lru_cache(maxsize=1024)
@@ -84,28 +94,34 @@ def style_reader(style: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
 
 def date_of(match: re.Match[str], fields: tuple[str, ...]) -> datetime:
     """What a style leaves out is taken from the first moment of the year 2000."""
-    read = {
-        FIELDS[field][0]: text.lower() for field, text in zip(fields, match.groups(), strict=True)
-    }
-    half, weekday = read.pop("half", None), read.pop("weekday", None)
-    if "microsecond" in read:
-        read["microsecond"] = read["microsecond"].ljust(6, "0")
+    parts = [2000, 1, 1, 0, 0, 0, 0, -1, -1]
+    for (place, convert), text in zip(converters(fields), match.groups(), strict=False):
+        parts[place] = convert(text)
+    year, month, day, hour, minute, second, microsecond, half, weekday = parts
+    if half >= 0:
+        hour = hour % 12 + half if 1 <= hour <= 12 else -1
     try:
-        values = {"year": 2000, "month": 1, "day": 1}
-        values |= {name: MONTH_NUMBERS.get(text[:3]) or int(text) for name, text in read.items()}
-        if "yy" in fields:
-            values["year"] += 1900 if values["year"] >= CENTURY_PIVOT else 2000
-        if half:
-            if not 1 <= values.get("hour", 0) <= 12:
-                raise ValueError
-            values["hour"] = values["hour"] % 12 + 12 * (half == "p")
-        moment = datetime(**values)  # type: ignore[arg-type]
+        moment = datetime(year, month, day, hour, minute, second, microsecond)
     except ValueError:
         raise Undefined(f'there is no such date or time as "{match[0]}"') from None
-    if (
-        weekday
-        and {"year", "day"} <= read.keys()
-        and weekday[:3] != f"{DAYS[moment.weekday()]:.3}".lower()
-    ):
+    if weekday >= 0 and weekday != moment.weekday() and any("yy" in field for field in fields):
         raise Undefined(f'the day of the week in "{match[0]}" is wrong')
     return moment
+
+
+@lru_cache(maxsize=1024)
+def converters(fields: tuple[str, ...]) -> tuple[tuple[int, Callable[[str], int]], ...]:
+    """For each field, its place among `PARTS` and how its text becomes a number."""
+    special: dict[str, Callable[[str], int]] = {
+        "yy": lambda text: int(text) + (1900 if int(text) >= CENTURY_PIVOT else 2000),
+        "fff": lambda text: int(text.ljust(6, "0")),
+        **dict.fromkeys(("MMM", "MMMM"), lambda text: position(text, MONTHS) + 1),
+        **dict.fromkeys(("ddd", "dddd"), lambda text: position(text, DAYS)),
+        **dict.fromkeys(("AM", "am"), lambda text: 12 * (text in "Pp")),
+    }
+    return tuple((PARTS.index(FIELDS[field][0]), special.get(field, int)) for field in fields)
+
+
+@lru_cache(maxsize=256)
+def position(name: str, names: tuple[str, ...]) -> int:
+    return next((at for at, x in enumerate(names) if x[:3].lower() == name[:3].lower()), -2)

@@ -4,8 +4,8 @@ import re
 from datetime import datetime, timedelta
 from functools import lru_cache
 
-from cdlang.models.rules.operators.date_styles import date_of, style_reader, write_date
 from cdlang.models.rules.declaration import operator
+from cdlang.models.rules.operators.date_styles import date_of, style_reader, write_date
 from cdlang.models.rules.values import Undefined
 
 

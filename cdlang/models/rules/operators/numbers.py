@@ -5,7 +5,14 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from functools import lru_cache
 
 from cdlang.models.rules.declaration import operator
-from cdlang.models.rules.operators.arithmetic import EXACT, add, in_decimals, multiply, subtract
+from cdlang.models.rules.operators.arithmetic import (
+    EXACT,
+    absolute,
+    add,
+    in_decimals,
+    multiply,
+    subtract,
+)
 from cdlang.models.rules.values import Number, Undefined
 
 MOST_DIGITS = 200
@@ -58,7 +65,7 @@ def number(text: str, point: str = ".") -> Number:
         raise Undefined("there are several numbers" if found else "there is no number")
     value, bare = value_of(found[0]), text.strip()
     if bare[0] == "(" and bare[-1] == ")" and re.search(f"[{CURRENCY}]", bare):
-        return -abs(value)  # as accountants write it
+        return subtract(0, absolute(value))  # as accountants write it
     if value > 0 and DOUBTFUL_SIGN.fullmatch(bare):
         raise Undefined("it is unclear whether the number is negative")
     return value
@@ -106,6 +113,14 @@ def round_number_down(value: Number, step: Number = 1) -> Number:
 def round_number_up(value: Number, step: Number = 1) -> Number:
     """The least multiple of the step that is not below it."""
     return to_step(value, step, ROUND_CEILING)
+
+
+@operator(cost=16)
+def significant(value: Number, figures: int) -> Number:
+    """Rounded to so many figures from its first: 4,725 to two figures is 4,700."""
+    if not 0 < figures <= MOST_DIGITS:
+        raise Undefined(f"the figures are from 1 to {MOST_DIGITS}")
+    return round_number(value, last_place(figures - 1 - Decimal(value).adjusted()))
 
 
 @operator("range", cost=4)
@@ -163,7 +178,7 @@ def abbreviate(value: Number, pattern: str) -> str:
     """Written in thousands (K), millions (M), billions (B) or trillions (T), by a pattern."""
     for power, letter in enumerate(("", "K", "M", "B", "T")):
         written = format_number(EXACT.scaleb(value, -3 * power), pattern)
-        if abs(number(written, parts_of_pattern(pattern)[3] or ".")) < 1000 or letter == "T":
+        if absolute(number(written, parts_of_pattern(pattern)[3] or ".")) < 1000 or letter == "T":
             break
     return written + letter
 
