@@ -98,6 +98,12 @@ def test_rules_read_plainly(rows, text):
     assert texts(rows) == [text]
 
 
+def test_a_choice_between_two_lists_needs_no_lambda():
+    (text,) = texts(own_functions.rows("sorted if even")[0])
+    assert text.count("=>") == 1
+    assert " if xs.length()" in text
+
+
 def test_a_lambda_hides_no_cell():
     rows = {("1 2 3", "2"): "2 4 6", ("5 1", "3"): "15 3", ("7 0 2 2", "10"): "70 0 20 20"}
     (rule,) = rules(rows, ("xs", "x"), effort=1)

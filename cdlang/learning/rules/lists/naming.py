@@ -51,22 +51,32 @@ def _tidied(expression: Expression) -> Expression:
             operator.function is loops.map_with_position
         ):
             for part in body.walk():
-                if isinstance(part, Call) and part == call(lists.item, part.arguments[0], POSITION):
+                if _is_beside(part):
                     paired = _paired(items, part, body)
                     if paired is not None:
                         return paired
     return expression
 
 
-def _paired(items: Expression, beside: Call, body: Expression) -> Expression | None:
+def _is_beside(part: Expression) -> bool:
+    """Whether it is `ys.item(i)`, for a list that is the same at each item."""
+    if not isinstance(part, Call) or part != call(lists.item, part.arguments[0], POSITION):
+        return False
+    return {ITEM, POSITION}.isdisjoint(part.arguments[0].walk())
+
+
+def _paired(items: Expression, beside: Expression, body: Expression) -> Expression | None:
     def named(own: Variable, other: Variable) -> Lambda:
         return Lambda((A.name, B.name), _replaced(body, {ITEM: own, beside: other}))
 
-    others, whole = beside.arguments[0], (items.children or (items,))[0]
+    others, whole = beside.children[0], (items.children or (items,))[0]
     if POSITION in named(A, B).walk() or any(
         isinstance(x, Lambda) for x in named(A, B).body.walk()
     ):
         return None
+    if ITEM not in body.walk():
+        each = Lambda((ITEM.name,), _replaced(body, {beside: ITEM}))
+        return others if body == beside else call(loops.map_items, others, each)
     earlier, later = call(lists.drop_last, whole, 1), call(lists.drop, whole, 1)
     if {items, others} == {earlier, later}:
         return call(loops.neighbours, whole, named(A, B) if items == earlier else named(B, A))
