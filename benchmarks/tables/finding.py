@@ -40,7 +40,9 @@ def on_prose(path: Path, set_aside: bool = True, verbose: bool = False) -> None:
                 counts.update(found)
                 if verbose and found and not found["review"]:
                     print("missed", task["id"])
-        shares = (f"{counts[way] / counts['tasks']:.0%}" for way in ("review", "next", "random"))
+        shares = (
+            f"{counts[way] / counts['tasks']:.0%}" for way in ("review", "json", "next", "random")
+        )
         print(f"| {part} | {counts['tasks']} | {counts['review']} = {' | '.join(shares)} |")
 
 
@@ -61,7 +63,8 @@ def _finds(rows: list[list[str]]) -> dict[str, float]:
     draws = [chance.sample(range(1, len(rows)), LOOKED_AT) for _ in range(200)]
     return {
         "tasks": 1,
-        "review": any(group.rows[0] in bad for group in reviewed.groups[:LOOKED_AT]),
+        "review": not bad.isdisjoint([*chain(*reviewed.first_rows())][:LOOKED_AT]),
+        "json": any(group.rows[0] in bad for group in reviewed.groups[:LOOKED_AT]),
         "next": not bad.isdisjoint(range(1, 1 + LOOKED_AT)),
         "random": sum(not bad.isdisjoint(draw) for draw in draws) / len(draws),
     }

@@ -36,21 +36,22 @@ def _reviewed(result: Reviewed) -> RenderableType:
 
     rows, groups = result.rows, result.review.groups
     parts = [plain(f"{result.name} on {rows.file.path}, {review_summary(result.review)}", "bold")]
-    for group in groups[:MOST_GROUPS]:
-        row = group.rows[0]
-        answer = result.review.answers[row]
-        parts += [
-            Text("  ") + group_heading(group, result.model),
-            Text.assemble(
-                (f"    line {rows.lines[row]}: ", "dim"),
-                f"{quoted_cells(rows.cells[row], LONGEST_CELL)} -> ",
-                answer_text(answer and shortened(answer, LONGEST_CELL)),
-            ),
-        ]
+    for group, shown in zip(groups[:MOST_GROUPS], result.review.first_rows(), strict=False):
+        parts.append(Text("  ") + group_heading(group, result.model))
+        parts += [_row(row, result) for row in shown]
     if rest := groups[MOST_GROUPS:]:
         left = counted(sum(len(group.rows) for group in rest), "row")
         parts.append(Text(f"  and {left} in {counted(len(rest), 'more group')}", "dim"))
     return lines(parts)
+
+
+def _row(row: int, result: Reviewed) -> Text:
+    answer = result.review.answers[row]
+    return Text.assemble(
+        (f"    line {result.rows.lines[row]}: ", "dim"),
+        f"{quoted_cells(result.rows.cells[row], LONGEST_CELL)} -> ",
+        answer_text(answer and shortened(answer, LONGEST_CELL), "no answer"),
+    )
 
 
 @render.register

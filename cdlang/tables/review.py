@@ -1,5 +1,6 @@
 """Finding the rows that may be wrong: they are grouped, and the most doubtful group comes first."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -46,6 +47,8 @@ RIVALS_ROWS = 1_000
 """How many rows the rival models are asked about."""
 STEP = 1_000
 """The rows between two looks at whether to stop."""
+LEAST_SHOWN = 3
+CAPITALISED_WORD = re.compile(r"A(?:['\u2019-]?[Aa])*a")
 
 Answered = tuple[str | None, Origin]
 
@@ -65,6 +68,15 @@ class Group:
 class Review:
     answers: list[str | None]
     groups: list[Group]
+
+    def first_rows(self) -> list[list[int]]:
+        """The first row of each group. Where groups are few, their next rows make up three."""
+        shown = [group.rows[:1] for group in self.groups]
+        for depth in range(1, LEAST_SHOWN):
+            for rows, group in zip(shown[:LEAST_SHOWN], self.groups, strict=False):
+                if sum(map(len, shown[:LEAST_SHOWN])) < LEAST_SHOWN:
+                    rows += group.rows[depth : depth + 1]
+        return shown
 
     def rows_with(self, doubt: Doubt) -> int:
         return sum(len(group.rows) for group in self.groups if group.doubts & doubt)
@@ -177,12 +189,12 @@ class _Judge:
         self.kinds = kinds
         firsts = [rows[0] for rows in kinds.values()]
         self.shapes = question_shapes(model, [questions[row] for row in firsts])
-        self.answer_shapes = text_shapes([answers[row] or "" for row in firsts])
+        self.answer_shapes = _outlines([answers[row] or "" for row in firsts])
         self.corrected = question_shapes(model, [questions[after.row]] if after else [])
         asked, given = [x.question for x in examples], [x.answer for x in examples]
         self.seen = {*question_shapes(model, asked), *model.shapes}
         self.seen_exactly = set(question_shapes(model, asked, exact=True))
-        self.given, self.given_exactly = set(text_shapes(given)), set(text_shapes(given, True))
+        self.given, self.given_exactly = set(_outlines(given)), set(text_shapes(given, True))
         self.answer_counts = Counter[str]()
         for shape, (kind, rows) in zip(self.answer_shapes, kinds.items(), strict=True):
             self.answer_counts[shape] += len(rows) * (kind.origin is not None)
@@ -224,6 +236,11 @@ class _Judge:
             kind.answer_shape not in self.given_exactly,
             kind.question_shape not in self.seen_exactly,
         )
+
+
+def _outlines(answers: list[str]) -> list[str]:
+    """Their shapes, in which O'Neill, McAllister and Baker-Reyes are words like any other."""
+    return [CAPITALISED_WORD.sub("Aa", shape) for shape in text_shapes(answers)]
 
 
 def _urgency(group: Group) -> tuple[int, bool, int]:
