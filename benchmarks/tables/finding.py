@@ -4,6 +4,7 @@ import json
 import random
 import tempfile
 from collections import Counter
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,9 +30,7 @@ def on_prose(path: Path, set_aside: bool = True, verbose: bool = False) -> None:
     """Every third task is set aside: the ranking was not tuned on those."""
     tasks = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
     parts = {"tuned on": (0, 1), "set aside": (2,)} if set_aside else {"tuned on": (0, 1)}
-    print(
-        "| tasks | with a row not right | by `review` | the file's next three | three at random |"
-    )
+    print("| tasks | with a row not right | `review` | its JSON | the next three | at random |")
     for part, thirds in parts.items():
         counts = Counter[str]()
         for index, task in enumerate(tasks):

@@ -50,6 +50,7 @@ def apply(model: Model, column: str, source: Path, target: Path) -> None:
 
 
 def applying(folder: Path) -> None:
+    """Names, phones and dates repeat, which `apply` makes use of. Amounts seldom do."""
     source, target, made = folder / "large.csv", folder / "copy.csv", list(customers())
     copy = cpu_seconds(lambda: plain_copy(source, target))
     print(f"a plain copy by csv: {ROWS / copy:,.0f} rows a second")

@@ -46,6 +46,16 @@ def test_in_a_large_file_the_rivals_dispute_a_whole_shape():
     assert [doubt for _, doubt in found] == [Doubt.DISPUTED | Doubt.UNSEEN, Doubt(0)]
 
 
+def test_a_report_of_one_group_shows_three_rows():
+    reviewed = review(model("rule m = input"), [(letter,) for letter in "abcde"])
+    assert reviewed.first_rows() == [[0, 1, 2]]
+
+
+def test_a_surname_with_a_mark_in_it_is_no_odd_answer():
+    found = doubts("rule m = input.word(2)", ["Ida Moss", "Al Ray", "Jo O'Neill"], "Moss")
+    assert found[0] == ("Jo O'Neill", Doubt.UNSEEN)
+
+
 def test_a_change_to_rows_of_another_shape_comes_before_all_else():
     after = Correction(0, ["x", "x", "x", None])
     found = doubts("rule m = input.word(2)", ["a b", "c d", "E f", "g"], "b", after=after)
