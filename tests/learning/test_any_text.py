@@ -4,8 +4,12 @@ from random import Random
 
 import pytest
 
+from benchmarks.learning.trial import accuracy, as_text
+from cdlang.learning.learner import learn
+from cdlang.learning.settings import Settings
 from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.models.words import split_text
+from cdlang.support.progress import Monitor
 from tests.learning.rows import dataset, fits, learned
 
 PIECES = [*'aab1  ,.-@\t\n"\\\0', "ab", "12", "Zoë", "e\u0301", "語", "राहुल", "🙂", "end", "S"]
@@ -37,3 +41,10 @@ def test_any_text_gets_a_model(criterion):
     for seed in range(100):
         data = any_dataset(Random(seed))
         assert fits(learned(data, criterion=criterion, effort=0.02).model, data.train), data
+
+
+def test_any_text_gets_a_model_when_rules_are_allowed():
+    for seed in range(100):
+        data = as_text(any_dataset(Random(seed)))
+        model = learn(data, Settings(effort=0.02), Monitor()).model
+        assert accuracy(model, data.train) == 1, data
