@@ -14,6 +14,7 @@ from cdlang.models.rules.operators.summaries import NUMBER_LIST
 SEPARATORS = ",;|\n "
 RARE_SEPARATORS = "/+&>-"
 """These also stand inside items, so half the questions have to hold one."""
+MOST_DATE_STYLES = 3
 DATE_LIKE = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d|\d[-/.]\d\d?[-/.]\d")
 
 
@@ -75,9 +76,13 @@ def _lists_of_text(cell: Expression, texts: Sequence[str]) -> Iterator[Expressio
 
 def _dates(cell: Expression, texts: Sequence[str]) -> Iterator[Expression]:
     """The first date of the cell and, if there is another, the second."""
-    ways = column_styles(texts, len(texts))[:3]
-    for styles in (each for each in ways if meanings(each[0]) == meanings(ways[0][0])):
+    ways = column_styles(texts, len(texts))
+    spans = {way: sorted(x[:2] for x in readings(texts[0]) if x.style in way) for way in ways}
+    # In "1 May 2024 - 3 May 2024", the style that reads the most is not "yyyy - d MMM".
+    covered = {way: len({at for span in spans[way] for at in range(*span)}) for way in ways}
+    best = [way for way in ways if covered[way] == max(covered.values())][:MOST_DATE_STYLES]
+    for styles in (way for way in best if meanings(way[0]) == meanings(best[0][0])):
         yield call(dates.date, cell, *styles)
-        spans = sorted(x[:2] for x in readings(texts[0]) if x.style in styles)
-        if len(spans) > 1 and (between := texts[0][spans[0][1] : spans[-1][0]]):
+        first, *later = spans[styles]
+        if later and (between := texts[0][first[1] : later[-1][0]]):
             yield call(dates.date, call(pieces.after, cell, between), *styles)
