@@ -84,6 +84,8 @@ CHANCE_CONDITION = 90
 """A constant answer has only its condition for evidence. This is times the odds of one by luck."""
 GOOD_RIVAL = 10
 """How much dearer than the best a model may be, and still cast doubt on it."""
+AS_GOOD = 4
+"""The same, for doubt about a row whose shape the examples have."""
 SETTLED_CASE = 3
 """The rows that each case needs before their conditions are trusted on new shapes."""
 
@@ -168,7 +170,7 @@ class Costs:
         `rows_answered` has a count for each case, and `overrides` counts the facts that hide a
         wrong answer. Facts that are `looked_up` cost less, and `known` CDs nothing.
         """
-        used = {cd for case in cases for cd in (case.positive, *case.negatives)}
+        used = {cd for case in cases for cd in case.programs if isinstance(cd, CD)}
         new = [cd for cd in used if cd not in known]
         lone_cases = sum(
             rows < 2 and case.positive not in known

@@ -11,6 +11,9 @@ from cdlang.models.words import cells_of
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.progress import Monitor
 
+ROWS_PER_SLIP = 15
+"""Where CDs explain more rows than this for each that they do not, no rule will do better."""
+
 
 def learn(
     dataset: Dataset,
@@ -30,7 +33,7 @@ def learn(
         return _learned_cds(search_cds(), settings, clock)
 
     cds = search_cds() if is_word_puzzle(dataset, known) else None
-    if cds and not cds.unexplained and not dataset.unlabelled:
+    if cds and ROWS_PER_SLIP * len(cds.unexplained) < len(dataset.train) and not dataset.unlabelled:
         return _learned_cds(cds, settings, clock)
 
     from cdlang.learning.rules.search import RuleSearch  # the paper's datasets never pay for it

@@ -42,7 +42,8 @@ class Conditions:
         """The one that holds on the most wanted rows, and a cheaper one that holds on fewer."""
         if (wanted, unwanted) not in self._separating:
             tried = (*self._by_tests(wanted, unwanted), *self._by_shapes(wanted, unwanted))
-            found, most = [], 0
+            found: list[Condition] = []
+            most = 0
             for condition in sorted(tried, key=lambda each: each.cost):
                 if (covered := (condition.holds & wanted).bit_count()) > most:
                     found, most = [*found[-1:], condition], covered
@@ -135,9 +136,9 @@ def _tests(rows: Rows, cell: Term) -> Iterator[Term]:
     for text in (cell, *(cell.then(pieces.find, "{number}", n) for n in (1, -1))):
         yield from _comparisons(text.then(numbers.number), exact=False)
     for other in rows.cells[rows.cells.index(cell) + 1 :][:3]:
-        for test in (logic.equal, logic.less):
-            pair = [x.then(numbers.number) if test is logic.less else x for x in (cell, other)]
-            yield rows.evaluated(call(test, *(x.expression for x in pair)))
+        yield rows.evaluated(call(logic.equal, cell.expression, other.expression))
+        pair = (each.then(numbers.number).expression for each in (cell, other))
+        yield rows.evaluated(call(logic.less, *pair))
 
 
 def _comparisons(quantity: Term, exact: bool) -> Iterator[Term]:
@@ -150,7 +151,7 @@ def _comparisons(quantity: Term, exact: bool) -> Iterator[Term]:
 
 def _roundest(low: Number, high: Number) -> Number:
     """The roundest number above `low`, and at most `high`."""
-    for power in range(len(str(int(abs(high)))), -1, -1):
+    for power in range(len(str(abs(int(high)))), -1, -1):
         for size in (10**power, 10**power // 2):
             if size and low < (edge := numbers.round_number_down(high, size)):
                 return int(edge)

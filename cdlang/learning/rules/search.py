@@ -15,6 +15,7 @@ from cdlang.learning.rules.rivals import Comparison
 from cdlang.learning.rules.task import Task, members
 from cdlang.learning.rules.terms import Proposal
 from cdlang.learning.rules.text import proposals as text
+from cdlang.learning.rules.withholding import Withholding
 from cdlang.learning.settings import Settings
 from cdlang.learning.triage import are_number_lists
 from cdlang.models.dataset import Dataset
@@ -72,12 +73,13 @@ class RuleSearch:
         return "exhausted"
 
     def learned(self, ending: Ending) -> Learned:
-        task, (best, *others) = self.task, self.judge.covers()
+        task, best = self.task, self.best
         rivals: list[Rival] = []
         if best.cases:
-            comparison = Comparison(best, others, task)
+            comparison = Comparison(self.judge.covers(), task)
             rivals = [Rival(model_of(x, task), question) for x, question in comparison.rivals()]
-            best = best if are_number_lists(task.dataset) else comparison.closed()
+            if task.unlabelled and not are_number_lists(task.dataset):
+                best = Withholding(comparison).cover()
         model = model_of(best, task)
         return Learned(
             model,

@@ -106,7 +106,7 @@ class Source:
 
     def _edges_of(self, start: int, end: int, piece: Span) -> Iterator[Edge]:
         text, wanted = self.text[piece[0] : piece[1]], self.seed.answer[start:end]
-        ways = [()] if text == wanted else recasings(text, wanted)
+        ways: list[tuple[Step, ...]] = [()] if text == wanted else recasings(text, wanted)
         if not ways:
             return
         least = self.cost + chain_cost(ways[0])

@@ -6,7 +6,7 @@ from functools import reduce
 
 from cdlang.learning.rules.terms import Step, step
 from cdlang.models.rules.operators import arithmetic, numbers
-from cdlang.models.rules.operators.arithmetic import remainder
+from cdlang.models.rules.operators.arithmetic import absolute, remainder
 from cdlang.models.rules.values import Number
 
 Steps = tuple[Step, ...]
@@ -22,15 +22,15 @@ LONGEST_FACTOR = 8
 def plain_changes(value: Number, wanted: Number, unit: Decimal) -> Iterator[Steps]:
     """Those that one example can show. `unit` is the last place that was written."""
     for scaled, scaling in _scalings(value, wanted):
-        gap = abs(scaled - wanted)
+        gap = absolute(scaled - wanted)
         # One figure that agrees after scaling and rounding is a coincidence.
-        if gap * 2 <= unit and not (scaling and gap and abs(wanted) < 10 * unit):
+        if gap * 2 <= unit and not (scaling and gap and absolute(wanted) < 10 * unit):
             yield scaling
-        if not scaling or gap * 20 < abs(wanted):
+        if not scaling or gap * 20 < absolute(wanted):
             sizes = [x for x in _round_sizes(unit, wanted or scaled) if gap < x]
             yield from ((*scaling, each) for each in _roundings(scaled, wanted, sizes))
-    if value < 0 and abs(value + wanted) * 2 <= unit:
-        yield (step(arithmetic.absolute),)
+    if value < 0 and absolute(value + wanted) * 2 <= unit:
+        yield (step(absolute),)
 
 
 def fitted_changes(
@@ -46,17 +46,17 @@ def fitted_changes(
             ).normalize().as_tuple().digits != (1,):
                 yield (step(operator, factor),)
     if common := reduce(_greatest_divisor, seen, wanted):
-        yield from ((each,) for each in _roundings(value, wanted, [tidy(abs(common))]))
+        yield from ((each,) for each in _roundings(value, wanted, [tidy(absolute(common))]))
     for size in _round_sizes(unit, wanted or value):
         above = remainder(wanted, size)
-        if abs(value - wanted) <= size and all(remainder(x, size) == above for x in seen):
+        if absolute(value - wanted) <= size and all(remainder(x, size) == above for x in seen):
             for off in (above, above - size) if above else (size, -size):
                 yield from ((each, _shift(off)) for each in _roundings(value, wanted - off, [size]))
     for figures in (1, 2, 3, 4):
         if value != wanted == numbers.significant(value, figures):
             yield (step(numbers.significant, figures),)
     for size in UNITS if value == int(value) else ():
-        splits = (arithmetic.floor_divide, arithmetic.remainder)
+        splits = (arithmetic.floor_divide, remainder)
         yield from (
             (step(split, size),)
             for split in splits

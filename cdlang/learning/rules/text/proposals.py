@@ -85,7 +85,7 @@ class Spelled:
 
 
 def _paths_from(seed: Seed, spelled: Spelled, budget: Budget, may_drop: bool) -> Iterator[Path]:
-    """First a rule of all the examples. Failing a cheap one: of most, and of the seed's own kind."""
+    """First a rule of all the examples. Failing a cheap one: of most, and of the seed's kind."""
     graph, everyone = AnswerGraph(seed, budget.clock), range(len(seed.rows.answers))
     searches: list[tuple[Container[int], int]] = [(everyone, UNREACHABLE)]
     if may_drop and len(everyone) > 1:
@@ -109,7 +109,7 @@ def _common_answers(rows: Rows) -> Iterator[Proposal]:
 def _each_item(rows: Rows, cell: Term, bound: int, budget: Budget) -> Iterator[Term]:
     """Where every answer has a part for each item, the pairs are examples for a search within."""
     seed = max(range(len(rows.answers)), key=lambda row: len(rows.answers[row]))
-    answer, tried = rows.answers[seed], set()
+    answer, tried = rows.answers[seed], set[object]()
     separators = dict.fromkeys([*re.findall(r"[\W_] ", answer), *re.findall(r"[\W_]", answer), ""])
     for way, _ in item_lists(cell, seed):
         lists = cell.followed_by(way)
