@@ -167,5 +167,6 @@ class Refinement:
             "size reached": f"{self.size_reached} nodes",
             "best": f"{best.model.size} nodes",
         }
-        total = max(done, round(strategy.MOST_WORK * self.task.settings.effort))
+        settings = self.task.settings
+        total = max(done, round(strategy.MOST_WORK[settings.criterion] * settings.effort))
         return Progress("learn", done, total, "steps", details, best.model)

@@ -20,8 +20,10 @@ from cdlang.models.model import Case
 from cdlang.models.words import Words
 
 # The work that `effort = 1` allows: before subproblems are tried, for a model that is convincing,
-# for one that is not, and for a search on the rows that resist.
-FIRST_WORK, USUAL_WORK, MOST_WORK, RESIDUE_WORK = 3e6, 10e6, 20e6, 6e6
+# and for a search on the rows that resist.
+FIRST_WORK, USUAL_WORK, RESIDUE_WORK = 3e6, 10e6, 6e6
+MOST_WORK = {"bits": 20e6, "nodes": 40e6}
+"""For a model that is in doubt. Counting nodes prunes less, and so needs more to get as far."""
 
 MOST_RESIDUE_EFFORT = 16
 """That search has a bank of its own, which has to stay small beside the first."""
@@ -65,7 +67,7 @@ def _work_on(search: Search, effort: float) -> None:
     _address_doubts(search, effort)
     if _doubtful_rows(search):
         before = search.best
-        search.grow(MOST_WORK * effort)
+        search.grow(MOST_WORK[search.task.settings.criterion] * effort)
         if search.best is not before:
             _address_doubts(search, effort)
 
