@@ -83,6 +83,7 @@ def test_answers_are_written_as_the_examples_are(form):
     [
         ({"3 1 2": "6"}, "input.number_list().sum().text()"),
         ({"3 1 2": "6 2 4"}, 'input.number_list().map(x => x * 2).join(" ")'),
+        ({"abcdef": "ace", "123456789": "13579"}, 'input.characters().every(2).join("")'),
         ({"pear fig lime": "fig lime pear"}, 'input.words().sort().join(" ")'),
         (
             {"5 9 2": "5 9 2 0 5 9 2", "7": "7 0 7", "4 1 8 3": "4 1 8 3 0 4 1 8 3"},
@@ -95,7 +96,7 @@ def test_answers_are_written_as_the_examples_are(form):
     ],
 )
 def test_rules_read_plainly(rows, text):
-    assert texts(rows) == [text]
+    assert texts(rows, effort=1) == [text]
 
 
 def test_a_choice_between_two_lists_needs_no_lambda():

@@ -162,7 +162,7 @@ def _lists_of_text(
     signs = Counter(sign for x in inner for sign in re.findall(r"\s*+[,;|/+&>-]\s*+|\s+", x))
     layouts = []
     separators = [*(sign for sign, _ in signs.most_common(3)), None]
-    if any(_has_same_characters(each, answers) for each in inputs):
+    if any(_has_characters_as_items(each, answers) for each in inputs):
         separators.append("")
     for separator in separators:
         values = tuple([_cut(answer, separator) for answer in inner])
@@ -177,9 +177,10 @@ def _lists_of_text(
     yield from (layout for _, layout in sorted(layouts, key=lambda pair: -pair[0]))
 
 
-def _has_same_characters(cell: Input, answers: Sequence[str]) -> bool:
-    """Characters are items only to be sorted, reversed and so on. Pieces of text are not lists."""
-    return cell.kind == TEXT and list(map(set, cell.values)) == list(map(set, answers))
+def _has_characters_as_items(cell: Input, answers: Sequence[str]) -> bool:
+    """Whether its characters are reordered or picked out. A piece of a text is not a list."""
+    pairs = list(zip(cell.values, answers, strict=True)) if cell.kind == TEXT else []
+    return all(set(x) <= set(text) for text, x in pairs) and any(x not in text for text, x in pairs)
 
 
 def _with_text(function: Function, argument: str, value: Expression) -> Expression:

@@ -8,6 +8,8 @@ from cdlang.models.rules.expressions import ListOf, Literal
 
 FIRST_BANK = 270
 GROWTH = 3
+LARGEST_BANK = 200_000
+"""Programs tried on short lists, at any effort. It keeps the search well under a gigabyte."""
 BANK_PER_BREADTH = 12
 """At about this ratio, enumeration and deduction take the same time."""
 REACH = 12
@@ -35,7 +37,7 @@ class Search:
 
     def run(self) -> None:
         bank, size, stood, record = self.solver.bank, FIRST_BANK, 0, None
-        while True:
+        while size <= max(FIRST_BANK * GROWTH, LARGEST_BANK // bank.weight):
             bank.grow(size, self.best.bound)
             self._deduce(size // BANK_PER_BREADTH)
             doubts = [_doubt(self.best.program)] if self.best.program else []

@@ -27,6 +27,7 @@ from cdlang.models.rules.signs import opposite
 DEAREST_ATOM = 30
 USUAL_POINTS = 64
 """With more points than this there are fewer formulas, so that the work stays the same."""
+MOST_FORMULAS = 70_000
 MOST_MARKS = 8
 USUAL_SUBJECTS: dict[Function, int] = {
     lists.list_length: -9,
@@ -51,7 +52,7 @@ class Points:
         atoms = [atom for atom in numbers if None not in atom[1]]
         count = len(atoms[0][1])
         bank.work.spend(100 + (len(numbers) + len(tests)) * (5 + count // 4))
-        self._afforded = size * USUAL_POINTS // max(USUAL_POINTS, count)
+        self._afforded = min(size, MOST_FORMULAS) * USUAL_POINTS // max(USUAL_POINTS, count)
         self.formulas = Formulas(atoms, self._afforded, fractions, bank.work)
 
     @cached_property
