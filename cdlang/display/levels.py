@@ -11,7 +11,7 @@ MOST_EXPECTED = 8
 OUTSIDE = {
     "too long": "only its length is wrong: it is longer than this network allows",
     "too short": "only its length is wrong: it is shorter than this network allows",
-    "alphabet": "only its alphabet is wrong",
+    "alphabet": "nothing before that is wrong, and the network cannot read the rest",
 }
 
 
