@@ -95,7 +95,7 @@ def test_json_holds_subproblems_side_by_side_and_1000_deep():
 def test_learn_reports_its_model_and_the_row_with_a_slip():
     rows = "".join(f'"{"w " * (n % 4)}x{n} id v{n} y" -> "v{n}"\n' for n in range(19))
     script = f'dataset d {{\n{rows}"a id b c" -> "slip"\n}}\n'
-    script += 'learn m from d with rules = false\nsave m to "m.cd"'
+    script += 'learn m from d\nsave m to "m.cd"'
     report = invoke("run", "-c", script).stdout
     assert (
         Path("m.cd").read_text().partition("model m")[0] in report and "R" * 19 + "W  m_1" in report

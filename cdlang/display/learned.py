@@ -10,9 +10,9 @@ from cdlang.display.unexplained import MOST_FACTS, unexplained_rows
 from cdlang.language.model_statements import CAPACITIES
 from cdlang.language.printer import model_source
 from cdlang.learning.result import Learned, Proof
+from cdlang.learning.settings import Capacities
 from cdlang.models.bulk import TextAnswerer, text_answerer
 from cdlang.models.cd.interpreter import Interpreter
-from cdlang.models.cd.notation import case_text
 from cdlang.models.vectors import characteristic_vectors
 from cdlang.models.words import Cells
 from cdlang.runtime.model_results import ModelLearned, ModelTaught
@@ -81,7 +81,7 @@ def _vectors(lesson: Lesson) -> list[Text]:
     vectors = characteristic_vectors(Interpreter(model), rows[:VECTOR_ROWS])
     for case, vector in zip(model.cases, vectors, strict=True):
         marks = ((mark, MARK_STYLES[mark]) for mark in vector)
-        parts.append(Text.assemble("  ", *marks, "  ", case_text(case)))
+        parts.append(Text.assemble("  ", *marks, "  ", case.source))
     return parts
 
 
@@ -114,7 +114,7 @@ def _is_answered(answer: TextAnswerer, question: Cells) -> bool:
 def _ending(learned: Learned) -> list[Text]:
     """Proofs are about CDs. Of rules there is only something to say if the search was cut short."""
     if learned.proof:
-        return _proof(learned.proof)
+        return _proof(learned.proof, learned.settings.capacities)
     if learned.model.cds:
         reach = f"{ENDINGS[learned.ending]} (CDs up to {learned.size_reached} nodes)"
         return [Text.assemble("not proved minimal: ", (reach, "dim"))]
@@ -122,14 +122,14 @@ def _ending(learned: Learned) -> list[Text]:
     return [Text(f"{ENDINGS[learned.ending]}; this is its best so far", "yellow")] * is_cut_short
 
 
-def _proof(proof: Proof) -> list[Text]:
+def _proof(proof: Proof, capacities: Capacities) -> list[Text]:
     claim = "proved minimal: `learn` can write no model of CDs with fewer nodes"
     if proof.left_out:
         claim += f", unless it uses {listed(proof.left_out)}"
     lowered = [
-        f"{option.key} = {str(getattr(proof.within, option.key)).lower()}"
+        f"{option.key} = {str(getattr(capacities, option.key)).lower()}"
         for option in CAPACITIES
-        if getattr(proof.within, option.key) != option.default
+        if getattr(capacities, option.key) != option.default
     ]
     return [Text(claim, "green"), *[Text(f"  within {', '.join(lowered)}", "dim")] * bool(lowered)]
 

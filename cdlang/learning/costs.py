@@ -44,7 +44,7 @@ OCCURRENCES = {1: 1, -1: 2, 2: 6, -2: 7}
 KINDS_OF_MARK = {"digits": 5, "letters": 6, "number": 6, "space": 6, "word": 7, "capital": 7}
 KINDS_OF_MARK |= {"digit": 8, "letter": 9, "alphanumerics": 8, "name": 9, "capitals": 9, "hump": 11}
 RARE_KIND = 12
-RARE_FIELDS = {"yy": 2, "HH": 1, "hh": 1, "m": 3, "s": 3, "do": 1, "fff": 2}
+RARE_FIELDS = {"yy": 2, "HH": 1, "hh": 1, "m": 6, "s": 6, "do": 1, "fff": 2}
 RARE_FIELDS |= {"q": 10, "W": 12, "ww": 12, "DDD": 10}
 """More for these fields of a date's style."""
 USUAL_ORDERS = {"ymd": 0, "mdy": 0, "dmy": 1, "md": 1, "dm": 2, "my": 1, "ym": 1}
@@ -60,7 +60,7 @@ RARE_PERIOD = 9
 
 INSIDE_WORD, INSIDE_NUMBER = 2, 14
 """Two terms meet inside a word or a number of the answer."""
-LETTER_IN_CONSTANT = 40
+LETTER_IN_CONSTANT = 60
 """A letter or two are copied, and the rest of their word is constant."""
 CONSTANT_ANSWER = 12
 UNLIKE, UNLIKE_IN_LENGTH = 16, 6
@@ -76,8 +76,9 @@ FURTHER_CASE = 22
 """Times the number of cases before it: each is a free choice, with which chance can be fitted."""
 EXCEPTION, TABLE_OF_FACTS = 75, 150
 """More for each of a few facts. Many are a table, which costs this once."""
-SLIP = 50
-"""A fact that hides a wrong answer, on a row that looks like a mistake."""
+PLAIN_SLIP, SLIP, SLIP_IN_LISTS = 12, 35, 50
+"""A fact that hides a wrong answer: a stray space, a typo or a note; any other mistake in text;
+and one in lists of numbers, where a wrong rule is often right on most rows."""
 DROPPED_ROW = 40
 """What the search expects to pay elsewhere for a row that a rule gives up."""
 CHANCE_CONDITION = 90

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from cdlang.learning.costs import CHANCE_CONDITION, FURTHER_CASE, SLIP
+from cdlang.learning.costs import CHANCE_CONDITION, FURTHER_CASE
 from cdlang.models.model import Model
 from cdlang.models.rules.expressions import Expression, If, Literal
 
@@ -35,7 +35,12 @@ class Candidate:
     wrong: int
     slips: int = 0
     """Those of the Wrong rows that look like mistakes in the examples."""
+    per_slip: int = 0
     condition: Expression | None = None
+
+    @property
+    def cost_with_slips(self) -> int:
+        return self.cost + self.per_slip * self.slips.bit_count()
 
     @property
     def body(self) -> Expression:
@@ -87,7 +92,7 @@ def cheapest_covers(candidates: Sequence[Candidate], examples: Examples) -> list
         usable = [x for x in usable if not cases or isinstance(x.program, Expression)]
         options = sorted(_options(usable, left, examples), key=_cost_per_row)
         for case in options[: BRANCHES[len(cases)]]:
-            cost = spent + case.cost + SLIP * case.slips.bit_count()
+            cost = spent + case.cost_with_slips
             rest, slipped = left & ~case.right & ~case.slips, slips | case.slips
             found.append(Cover(cost + examples.cost_of_facts(rest), (*cases, case), rest | slipped))
             bound = min(bound, found[-1].cost)
@@ -100,7 +105,7 @@ def cheapest_covers(candidates: Sequence[Candidate], examples: Examples) -> list
 
 
 def _cost_per_row(case: Candidate) -> float:
-    return (case.cost + SLIP * case.slips.bit_count()) / case.right.bit_count()
+    return case.cost_with_slips / case.right.bit_count()
 
 
 def _options(candidates: Sequence[Candidate], left: int, examples: Examples) -> Iterator[Candidate]:

@@ -4,7 +4,7 @@ from cdlang.learning.budget import Clock
 from cdlang.learning.cds.proposer import CDProposal, propose_cds
 from cdlang.learning.result import Learned, Rival
 from cdlang.learning.settings import LONGEST_TEXT, Settings
-from cdlang.learning.triage import has_one_word_answers, is_word_puzzle, may_need_cds
+from cdlang.learning.triage import MANY_ROWS, has_one_word_answers, is_word_puzzle
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
 from cdlang.models.words import cells_of
@@ -33,25 +33,20 @@ def learn(
         return _learned_cds(search_cds(), settings, clock)
 
     cds = search_cds() if is_word_puzzle(dataset, known) else None
-    if cds and ROWS_PER_SLIP * len(cds.unexplained) < len(dataset.train) and not dataset.unlabelled:
-        return _learned_cds(cds, settings, clock)
-
-    from cdlang.learning.rules.search import RuleSearch  # the paper's datasets never pay for it
-
-    search = RuleSearch(dataset, settings, clock, {known_name: known} if known else {})
-    if cds:
-        search.judge.add_cds(cds)
-    ending = search.run()
-    if (
-        not cds
-        and ending == "exhausted"
-        and search.is_unconvincing
-        and may_need_cds(dataset, known)
-    ):
+    if cds and _is_beyond_doubt(cds, dataset):
         search.judge.add_cds(cds := search_cds(search.best.cost))
     if cds and search.chose_cds:
         return _learned_cds(cds, settings, clock)
     return search.learned(cds.ending if cds and ending == "exhausted" else ending)
+
+
+def _is_beyond_doubt(cds: CDProposal, dataset: Dataset) -> bool:
+    """Several cases that pick a word of each of a few rows may only have learned them by heart."""
+    rows = dataset.train
+    is_picking = all(row.answer in row.question[0].split() for row in rows[:MANY_ROWS])
+    if dataset.unlabelled or (len(cds.model.cases) > 1 and len(rows) < MANY_ROWS and is_picking):
+        return False
+    return ROWS_PER_SLIP * len(cds.unexplained) < len(rows)
 
 
 def _learned_cds(proposal: CDProposal, settings: Settings, clock: Clock) -> Learned:

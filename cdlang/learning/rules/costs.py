@@ -129,9 +129,9 @@ def style_cost(style: str) -> int:
         sum(2 + weights.RARE_FIELDS.get(field, 0) for field in fields)
         + sum(text_cost(part) // 2 for part, is_field in parts if not is_field)
         + (weights.USUAL_ORDERS.get(order, weights.RARE_ORDER) if len(order) > 1 else 0)
-        + 2 * (len(padded) > 1)
+        + 3 * (len(padded) > 1)
         + weights.ODD_CLOCK * (("half" in meanings) != ("h" in fields or "hh" in fields))
-        - (order == "ymd" and padded == {2})
+        - 2 * (order == "ymd" and padded == {2})
     )
 
 

@@ -16,12 +16,12 @@ from cdlang.learning.costs import (
 from cdlang.learning.cover import Candidate, Condition, Cover, cheapest_covers
 from cdlang.learning.rules.conditions import Conditions
 from cdlang.learning.rules.costs import expression_cost, text_cost
-from cdlang.learning.rules.slips import RIGHT_ROWS_PER_CONSTANT_SLIP, slips_among
+from cdlang.learning.rules.slips import RIGHT_ROWS_PER_CONSTANT_SLIP, cost_per_slip, slips_among
 from cdlang.learning.rules.task import Task, as_set, members
 from cdlang.learning.rules.terms import Proposal, Rows, fold
 from cdlang.learning.rules.text.constants import is_data
 from cdlang.models.model import Model
-from cdlang.models.rules.expressions import Call, Expression, Literal
+from cdlang.models.rules.expressions import Call, Expression, If, Literal
 from cdlang.models.rules.operators.text import concatenate
 
 if TYPE_CHECKING:
@@ -55,30 +55,31 @@ class Judge:
         self._tried.add(expression)
         values = task.values_on_examples(expression)
         right = as_set(a == b for a, b in zip(values, task.answers, strict=True))
-        if right and not self._writes_data(expression, right):
+        if right and not (self._writes_data(expression, right) or self._hides_a_fact(expression)):
             wrong = as_set(value is not None for value in values) & ~right
             cost = expression_cost(expression) + proposal.doubt
-            self._enter(
-                Candidate(expression, cost, right, wrong, slips_among(task, right, wrong, values))
-            )
+            slips = slips_among(task, right, wrong, values)
+            per_slip = cost_per_slip(task, slips, values)
+            self._enter(Candidate(expression, cost, right, wrong, slips, per_slip))
 
     def add_cds(self, proposal: "CDProposal") -> None:
-        """They come with their base cases and tables, and cost what they save less than facts do.
+        """They come with their base cases and tables, and leave the other rows to the cover.
 
-        Their search charges more for a fact of one word, so it is the saving that carries over.
+        Their search charges more for a fact of one word than the cover does. So where they have
+        facts, it is what they save against facts alone that carries over.
         """
-        words = self.task.dataset.in_words()
+        words, model = self.task.dataset.in_words(), proposal.model
         left = {row.as_text(words.split).question for row in proposal.unexplained}
         right = as_set(example.question not in left for example in self.task.examples)
+        is_majority_vote = all(not cd.body for cd in model.cds)
+        if is_majority_vote and RIGHT_ROWS_PER_CONSTANT_SLIP * len(left) > right.bit_count():
+            return
+        as_facts = self.cost_of_facts(self.all_rows) - self.cost_of_facts(self.all_rows & ~right)
         saving = (
             bits(words.train, words.memories, words.split).of_facts(words.train) - proposal.cost
         )
-        facts = self.cost_of_facts(self.all_rows) - self.cost_of_facts(self.all_rows & ~right)
-        is_majority_vote = all(not cd.body for cd in proposal.model.cds)
-        if proposal.model.cases and not (
-            is_majority_vote and RIGHT_ROWS_PER_CONSTANT_SLIP * len(left) > right.bit_count()
-        ):
-            self._enter(Candidate(proposal.model, facts - max(saving, 1), right, 0))
+        cost = as_facts - max(saving, 1) if model.facts else min(proposal.cost, as_facts - 1)
+        self._enter(Candidate(model, cost, right, 0))
 
     def draw_conditions_from(self, sample: Sequence[int], rows: Rows) -> None:
         self._conditions.draw_from(sample, rows)
@@ -114,6 +115,14 @@ class Judge:
         rows = members(right) if constants else ()
         questions = [fold("\n".join(self.task.questions[row])) for row in rows]
         return any(is_data(text, questions) for text in constants)
+
+    def _hides_a_fact(self, expression: Expression) -> bool:
+        """Whether it has a branch that gives a constant text to one row alone."""
+        branches = (y for x in expression.walk() if isinstance(x, If) for y in x.children[1:])
+        texts = (x.value for x in branches if isinstance(x, Literal) and isinstance(x.value, str))
+        return not self.task.has_number_lists and any(
+            self.task.answers.count(x) == 1 for x in texts
+        )
 
 
 def _constants(expression: Expression) -> Iterator[str]:

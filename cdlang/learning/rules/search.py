@@ -17,7 +17,6 @@ from cdlang.learning.rules.terms import Proposal
 from cdlang.learning.rules.text import proposals as text
 from cdlang.learning.rules.withholding import Withholding
 from cdlang.learning.settings import Settings
-from cdlang.learning.triage import are_number_lists
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
 from cdlang.support.progress import Progress
@@ -60,7 +59,7 @@ class RuleSearch:
     def run(self) -> Ending:
         try:
             with self.clock.reporting(self._progress):
-                if are_number_lists(self.task.dataset):
+                if self.task.has_number_lists:
                     self._search_lists()
                     if self.is_unconvincing:
                         self._search_text()
@@ -78,7 +77,7 @@ class RuleSearch:
         if best.cases:
             comparison = Comparison(self.judge.covers(), task)
             rivals = [Rival(model_of(x, task), question) for x, question in comparison.rivals()]
-            if task.unlabelled and not are_number_lists(task.dataset):
+            if task.unlabelled and not task.has_number_lists:
                 best = Withholding(comparison).cover()
         model = model_of(best, task)
         return Learned(

@@ -1,9 +1,11 @@
 """Which of the rows that a rule gets Wrong look like mistakes in the examples."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
+from cdlang.learning.costs import PLAIN_SLIP, SLIP, SLIP_IN_LISTS
 from cdlang.learning.rules.task import Task, members
 from cdlang.models.rules.shapes import shape
 
@@ -35,13 +37,24 @@ def slips_among(task: Task, right: int, wrong: int, values: Sequence[str | None]
     return slips
 
 
+def cost_per_slip(task: Task, slips: int, values: Sequence[str | None]) -> int:
+    if slips and task.has_number_lists:
+        return SLIP_IN_LISTS
+    pairs = [(values[row] or "", task.answers[row]) for row in members(slips)]
+    is_plain = all(_is_spacing_or_note(*pair) or _is_typo(*pair) or not pair[1] for pair in pairs)
+    return PLAIN_SLIP if is_plain else SLIP
+
+
 def _is_spacing_or_note(found: str, wanted: str) -> bool:
     return found.split() == wanted.split() or len(wanted.split()) > len(found.split()) + 2
 
 
 def _is_typo(found: str, wanted: str) -> bool:
+    """One letter differs. Another digit is more likely another rule, such as a rounding."""
+    if re.findall(r"\d", found) != re.findall(r"\d", wanted):
+        return False
     longer = max(len(found), len(wanted))
-    if not 4 <= longer <= LONGEST_COMPARED or shape(found) != shape(wanted):
+    if not 4 <= longer <= LONGEST_COMPARED or shape(found).lower() != shape(wanted).lower():
         return False
     alike = SequenceMatcher(None, found, wanted).get_matching_blocks()
     return longer - sum(block.size for block in alike) <= 1

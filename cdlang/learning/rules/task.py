@@ -12,9 +12,10 @@ from zlib import crc32
 from cdlang.learning.probes import vary
 from cdlang.learning.rules.terms import Rows, values_of
 from cdlang.learning.rules.text.lookups import memory_tables
+from cdlang.learning.triage import are_number_lists
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
-from cdlang.models.rules.expressions import INPUT, Expression
+from cdlang.models.rules.expressions import INPUT, RESERVED, Expression
 from cdlang.models.rules.shapes import shape
 from cdlang.models.words import Cells, split_text
 
@@ -22,7 +23,8 @@ PROBES = 12
 VARIATIONS = 5
 SCANNED = 600
 """Unlabelled rows, spread over the file, among which the probes are chosen."""
-RESERVED = {"if", "else", "and", "or", "not", "true", "false", "with", "item", "end"}
+TAKEN = {*RESERVED, "item", "end"}
+"""The language's own words, and the names that learned rules give to items."""
 
 
 class Task:
@@ -33,6 +35,7 @@ class Task:
         self.questions = [tuple(map(str, example.question)) for example in self.examples]
         self.answers = [str(example.answer) for example in self.examples]
         self.parameters = parameter_names(dataset.columns, len(self.questions[0]))
+        self.has_number_lists = are_number_lists(dataset)
 
     @cached_property
     def columns(self) -> list[int]:
@@ -107,7 +110,7 @@ def parameter_names(columns: Sequence[str], count: int) -> tuple[str, ...]:
     names: list[str] = []
     for number, column in zip_longest(range(1, count + 1), columns[:count], fillvalue=""):
         name = "_".join(re.findall(r"\w+", str(column).lower()))
-        is_fit = name.isidentifier() and not keyword.iskeyword(name) and name not in RESERVED
+        is_fit = name.isidentifier() and not keyword.iskeyword(name) and name not in TAKEN
         name = name if is_fit else f"cell{number}"
         names.append(name + "_" * sum(each.rstrip("_") == name.rstrip("_") for each in names))
     return tuple(names)

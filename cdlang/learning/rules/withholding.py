@@ -38,11 +38,9 @@ class Withholding:
         """The answers to the rows whose shape no example has."""
 
     def cover(self) -> Cover:
-        """The best, kept away from doubtful shapes, or else joined by the rivals that are as good."""
-        cover, doubted = (
-            self.best.cover,
-            {*self._blanks(), *self._oddities(), *self._between_cases()},
-        )
+        """The best, kept away from doubtful shapes, or else joined by rivals that are as good."""
+        cover = self.best.cover
+        doubted = {*self._blanks(), *self._oddities(), *self._losses(), *self._between_cases()}
         for column in self.columns if doubted else ():
             if condition := self._shapes_without(doubted, column):
                 cases = (self._narrowed(case, condition, doubted) for case in cover.cases)
@@ -50,19 +48,20 @@ class Withholding:
         return cover._replace(cases=(*cover.cases, *self._equals()))
 
     def _blanks(self) -> Iterator[int]:
-        """Rows that have an answer though they say nothing."""
+        """Rows that have an answer though they say nothing, or the other way round."""
         for row, answer in self.novel.items():
-            if answer and not "".join(self._shape(self.questions[row])).strip():
+            is_blank = not "".join(self._shape(self.questions[row])).strip()
+            if bool(answer) == is_blank and (answer or "" not in self.task.answers):
                 yield row
 
     def _oddities(self) -> Iterator[int]:
-        """Rows whose answer breaks the pattern of the examples', or is odd where a rival's is not."""
+        """Rows whose answer breaks the examples' pattern, or is odd where a rival's is not."""
         if _readings(self.best.rule):
             return
         answers, column = self.task.answers, self.columns[0]
         likeness = Likeness(answers, [question[column] for question in self.task.questions])
         pattern, *others = set(map(_outline, answers))
-        has_pattern = len(answers) >= SETTLED_CASE and not others and "9" in pattern
+        has_pattern = not others and pattern.count("9") + len(answers) > 2 and "9" in pattern
         for row, answer in self.novel.items():
             cell = self.questions[row][column]
             usual = (
@@ -72,6 +71,19 @@ class Withholding:
             is_outdone = likeness.oddness(answer, cell) == UNLIKE and any(usual)
             if is_outdone or (has_pattern and _outline(answer) != pattern):
                 yield row
+
+    def _losses(self) -> Iterator[int]:
+        """Rows that lose a word, such as a middle name, which no example does and a rival keeps."""
+        if all(map(self._keeps_words, self.task.questions, self.task.answers)):
+            for row, answer in self.novel.items():
+                question, rivals = self.questions[row], self.comparison.near
+                kept = (self._keeps_words(question, rival.answers[row] or "") for rival in rivals)
+                if not self._keeps_words(question, answer) and any(kept):
+                    yield row
+
+    def _keeps_words(self, question: Cells, answer: str) -> bool:
+        words = (word for at in self.columns for word in find_all(question[at], "{alphanumerics}"))
+        return all(word.lower() in answer.lower() for word in words)
 
     def _between_cases(self) -> Iterator[int]:
         """Rows whose answer hangs on a condition that few examples chose."""

@@ -160,8 +160,9 @@ class Speller:
             and edge.start not in seed.is_boundary
             and is_constant != path.ends_in_constant
         ):
-            copied = (path.terms[-1] if is_constant else term).on_examples[seed.row]
-            doubt += LETTER_IN_CONSTANT if len(copied) < 3 else INSIDE_NUMBER
+            before, after = seed.token_around(edge.start)
+            copied = edge.start - before if is_constant else after - edge.start
+            doubt += LETTER_IN_CONSTANT if copied < 3 and after - before > 3 else INSIDE_NUMBER
         if probed and not is_constant:
             kept = [row for row, offset in enumerate(offsets) if offset != DROPPED]
             doubt += doubt_from_probes(self.rows, term, kept, path.guesses)

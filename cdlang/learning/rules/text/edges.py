@@ -70,6 +70,10 @@ class Seed:
         first = bisect_right(self.boundaries, offset)
         return self.boundaries[first : first + most]
 
+    def token_around(self, offset: int) -> tuple[int, int]:
+        after = bisect_right(self.boundaries, offset)
+        return self.boundaries[after - 1], self.boundaries[after]
+
     def places_of(self, folded: str, most: int = 3) -> Iterator[int]:
         """Where a text stands in the answer, in any letter case."""
         start = -1

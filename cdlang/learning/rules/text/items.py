@@ -19,6 +19,8 @@ BODIES: tuple[tuple[Step, ...], ...] = (
 REVERSED = (step(lists.reverse_items),)
 """It takes three items to show. Two that change places are only two pieces."""
 SELECTIONS = ((), (step(lists.drop_last, 1),), (step(lists.drop, 1),), REVERSED)
+SEPARATOR = re.compile(r"[\W_]*|\W+[^\W\d]+\W+|x")
+"""Signs, or a word such as ` and `."""
 LONGEST_SEPARATOR = 8
 EACH_JOINED = 18
 """About what `map` and `join` cost."""
@@ -77,7 +79,7 @@ def _joined(
         gap = start + len(first)
         at = seed.folded.find(second, gap, gap + LONGEST_SEPARATOR + len(second))
         separator = seed.answer[gap:at]
-        if at < 0 or start not in seed.is_boundary or re.search(r"\d", separator):
+        if at < 0 or start not in seed.is_boundary or not SEPARATOR.fullmatch(separator):
             continue
         joined = separator.join(texts)
         end = start + len(joined)

@@ -6,7 +6,7 @@ from itertools import islice, permutations
 
 from cdlang.learning.rules.terms import Rows, Term, cheapest, fold
 from cdlang.learning.rules.text.copies import Source
-from cdlang.learning.rules.text.edges import DROPPED, Edge, Offsets, Seed, token_spans
+from cdlang.learning.rules.text.edges import DROPPED, Edge, Offsets, Seed, token_spans, tokens
 from cdlang.models.rules.expressions import Ask
 from cdlang.models.rules.operators import pieces
 from cdlang.models.rules.operators import text as operators
@@ -51,7 +51,7 @@ class TableEdge(Edge):
     def terms(self, offsets: Offsets = ()) -> Sequence[Term]:
         rows, stop = self.seed.rows, self.seed.answer[self.end : self.end + 1]
         nexts = {
-            row: answer[offset:].partition(stop)[0] if stop else answer[offset:]
+            row: _up_to(answer[offset:], stop)
             for row, (answer, offset) in enumerate(zip(rows.answers, offsets, strict=True))
             if offset != DROPPED
         }
@@ -69,6 +69,13 @@ class TableEdge(Edge):
         return cheapest(found)
 
 
+def _up_to(text: str, stop: str) -> str:
+    """As far as the sign that comes next in the seed. Without one, a token or all that is left."""
+    if stop.isalnum():
+        return "".join(tokens(text)[:1])
+    return text.partition(stop)[0] if stop else text
+
+
 def _keys(rows: Rows, row: int) -> Iterator[Term]:
     for cell in rows.cells:
         yield cell
@@ -83,10 +90,9 @@ def _keys(rows: Rows, row: int) -> Iterator[Term]:
 def table_edges(seed: Seed, start: int) -> Iterator[Edge]:
     answer = seed.answer
     if len(seed.rows.answers) > LEAST_REPEATS + 1 and answer[start].isalnum():
-        ends = [
-            end for end in seed.boundaries_after(start, 5) if not answer[end : end + 1].isalnum()
-        ]
-        yield from (TableEdge(seed, start, end) for end in dict.fromkeys([*ends, len(answer)]))
+        first, *later = seed.boundaries_after(start, 5)
+        ends = [first, *(end for end in later if not answer[end : end + 1].isalnum()), len(answer)]
+        yield from (TableEdge(seed, start, end) for end in dict.fromkeys(ends))
 
 
 def known_answers(seed: Seed) -> Iterator[Term]:

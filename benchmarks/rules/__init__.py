@@ -1,0 +1,1 @@
+"""Benchmarks of rules for text, numbers and dates."""
