@@ -4,7 +4,7 @@ from cdlang.learning.budget import Clock
 from cdlang.learning.cds.proposer import CDProposal, propose_cds
 from cdlang.learning.result import Learned, Rival
 from cdlang.learning.settings import LONGEST_TEXT, Settings
-from cdlang.learning.triage import MANY_ROWS, has_one_word_answers, is_word_puzzle
+from cdlang.learning.triage import MANY_ROWS, has_one_word_answers, is_word_puzzle, may_need_cds
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
 from cdlang.models.words import cells_of
@@ -34,6 +34,20 @@ def learn(
 
     cds = search_cds() if is_word_puzzle(dataset, known) else None
     if cds and _is_beyond_doubt(cds, dataset):
+        return _learned_cds(cds, settings, clock)
+
+    from cdlang.learning.rules.search import RuleSearch  # the paper's datasets never pay for it
+
+    search = RuleSearch(dataset, settings, clock, {known_name: known} if known else {})
+    if cds:
+        search.judge.add_cds(cds)
+    ending = search.run()
+    if (
+        not cds
+        and ending == "exhausted"
+        and search.is_unconvincing
+        and may_need_cds(dataset, known)
+    ):
         search.judge.add_cds(cds := search_cds(search.best.cost))
     if cds and search.chose_cds:
         return _learned_cds(cds, settings, clock)
