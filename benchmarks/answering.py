@@ -10,7 +10,7 @@ from time import perf_counter
 
 from cdlang.language.source import Source
 from cdlang.models.bulk import answerer, text_answerer
-from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.interpreter import Interpreter
 from cdlang.runtime.session import Session
 from cdlang.support.errors import LimitError
 

@@ -112,8 +112,8 @@ def _loaded(path: Path) -> Model:
 
 
 def _learned(pairs: Sequence[tuple[str, str]], rows: list[Cells], columns: Cells) -> Model:
+    from cdlang.learning.naming import learn_named
     from cdlang.learning.settings import Settings
-    from cdlang.runtime.lessons import learn_again
 
     examples = []
     for number, (question, answer) in enumerate(pairs, 1):
@@ -122,7 +122,7 @@ def _learned(pairs: Sequence[tuple[str, str]], rows: list[Cells], columns: Cells
             raise CdlangError(f"{quoted(question)} needs {len(columns)} cells, parted by tabs")
         examples.append(Example(cells, answer, Place("-e", number)))
     dataset = Dataset(tuple(examples), unlabelled=tuple(rows), columns=columns)
-    return learn_again("answer", dataset, Settings(), Monitor(), None).model
+    return learn_named("answer", dataset, Settings(), Monitor(), None).model
 
 
 @command

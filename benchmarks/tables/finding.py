@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from benchmarks.customers import customers, write_export
 from cdlang.api.examples import cells_in
+from cdlang.learning.naming import learn_named
 from cdlang.learning.settings import Settings
 from cdlang.models.dataset import Dataset, Example
-from cdlang.runtime.lessons import learn_again
 from cdlang.runtime.new_columns import column_from
 from cdlang.support.progress import Monitor
 from cdlang.tables.columns import Wanted
@@ -51,7 +51,7 @@ def _finds(rows: list[list[str]]) -> dict[str, float]:
         [x for _, x in rows],
     )
     dataset = Dataset((Example(questions[0], wanted[0]),), unlabelled=tuple(questions[1:]))
-    learned = learn_again("m", dataset, Settings(), Monitor(), None)
+    learned = learn_named("m", dataset, Settings(), Monitor(), None)
     rivals = [rival.model for rival in learned.rivals]
     reviewed = review(learned.model, questions, dataset.train, rivals)
     pairs = enumerate(zip(reviewed.answers, wanted, strict=True))

@@ -148,7 +148,7 @@ def learn(
     dataset = dataset_of(examples, answers, unlabelled)
     dataset = replace(dataset, memories=tuple(texts(memory, "memory")), split=split)
 
-    from cdlang.runtime.lessons import learn_model
+    from cdlang.runtime.learning import learn_model
 
     with watching(progress) as host:
         known, known_name = (using.program, using.name) if using else (None, "")

@@ -29,8 +29,8 @@ class Run:
     scope: Scope
 
     def model(self, name: str) -> Model:
-        model, lesson = self.scope.model(name), self.scope[name].lesson
-        return Model(model, name, lesson.learned if lesson else None)
+        model, provenance = self.scope.model(name), self.scope[name].provenance
+        return Model(model, name, provenance.learned if provenance else None)
 
     def network(self, name: str) -> "Network":
         from cdlang.api.networks import Network

@@ -1,6 +1,5 @@
 """The report of `learn` and `teach`."""
 
-from rich.console import RenderableType
 from rich.text import Text
 
 from cdlang.display.models import model_summary
@@ -12,11 +11,11 @@ from cdlang.language.printer import model_source
 from cdlang.learning.result import Learned, Proof
 from cdlang.learning.settings import Capacities
 from cdlang.models.bulk import TextAnswerer, text_answerer
-from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.vectors import characteristic_vectors
 from cdlang.models.words import Cells
-from cdlang.runtime.model_results import ModelLearned, ModelTaught
-from cdlang.runtime.scope import Lesson
+from cdlang.runtime.model_results import ModelLearned
+from cdlang.runtime.scope import Provenance
 from cdlang.support.errors import LimitError
 from cdlang.support.text import counted, listed, quoted_cells, shortened
 
@@ -36,44 +35,31 @@ ENDINGS = {
 
 
 @render.register
-def _taught(result: ModelTaught) -> RenderableType:
-    asked = f"asked {counted(result.asked, 'question')}"
-    if result.settled:
-        asked += ", and no rival model is left that answers differently"
-    parts = [Text(asked, "bold")]
-    if result.added:
-        name = result.lesson.dataset_name
-        added = f"{counted(result.added, 'row')} joined `{name}`"
-        parts.append(plain(f'{added}; keep them with `save {name} to "{name}.cd"`', "dim"))
-    return lines([_learned(result), "", *parts])
-
-
-@render.register
 def _learned(result: ModelLearned) -> Text:
-    name, lesson = result.name, result.lesson
-    learned, model = lesson.learned, lesson.learned.model
-    rows = counted(len(lesson.dataset.train), "row")
+    name, provenance = result.name, result.provenance
+    learned, model = provenance.learned, provenance.learned.model
+    rows = counted(len(provenance.dataset.train), "row")
     headline = f"learned {name} from {rows} in {learned.seconds:.2f} s: {model_summary(model)}"
     sections = [
         [plain(headline, "bold")],
-        [_source(name, lesson)],
-        _vectors(lesson),
-        unexplained_rows(learned, lesson.dataset),
-        [*_unlabelled(name, lesson), *_ending(learned), *_rival(name, lesson)],
+        [_source(name, provenance)],
+        _vectors(provenance),
+        unexplained_rows(learned, provenance.dataset),
+        [*_unlabelled(name, provenance), *_ending(learned), *_rival(name, provenance)],
     ]
     return Text("\n\n").join(lines(section) for section in sections if section)
 
 
-def _source(name: str, lesson: Lesson) -> Text:
-    model = lesson.learned.model
+def _source(name: str, provenance: Provenance) -> Text:
+    model = provenance.learned.model
     *source, brace = model_source(model, name).split("\n")
     if (hidden := len(model.facts) - MOST_FACTS) > 0:
         source[-hidden:] = [f'    # and {hidden:,} more: `show {name} with format = "cd"`']
     return source_text("\n".join([*source, brace]))
 
 
-def _vectors(lesson: Lesson) -> list[Text]:
-    model, rows = lesson.learned.model, lesson.dataset.train
+def _vectors(provenance: Provenance) -> list[Text]:
+    model, rows = provenance.learned.model, provenance.dataset.train
     if not model.cases or (len(model.cases) == 1 and (model.has_rules or not model.facts)):
         return []
     which = "each row" if len(rows) <= VECTOR_ROWS else f"the first {VECTOR_ROWS} rows"
@@ -85,11 +71,14 @@ def _vectors(lesson: Lesson) -> list[Text]:
     return parts
 
 
-def _unlabelled(name: str, lesson: Lesson) -> list[Text]:
-    questions = lesson.dataset.unlabelled
+def _unlabelled(name: str, provenance: Provenance) -> list[Text]:
+    questions = provenance.dataset.unlabelled
     if not questions:
         return []
-    sample, answer = questions[:: 1 + len(questions) // ASKED], text_answerer(lesson.learned.model)
+    sample, answer = (
+        questions[:: 1 + len(questions) // ASKED],
+        text_answerer(provenance.learned.model),
+    )
     unanswered = [question for question in sample if not _is_answered(answer, question)]
     rows = counted(len(sample), "unlabelled row")
     rows += f" (a sample of {len(questions):,})" if len(sample) < len(questions) else ""
@@ -134,10 +123,10 @@ def _proof(proof: Proof, capacities: Capacities) -> list[Text]:
     return [Text(claim, "green"), *[Text(f"  within {', '.join(lowered)}", "dim")] * bool(lowered)]
 
 
-def _rival(name: str, lesson: Lesson) -> list[Text]:
+def _rival(name: str, provenance: Provenance) -> list[Text]:
     """Any rule of text has rivals on made-up questions, so only real ones are worth a word."""
-    learned = lesson.learned
-    if not learned.rivals or (learned.model.has_rules and not lesson.dataset.unlabelled):
+    learned = provenance.learned
+    if not learned.rivals or (learned.model.has_rules and not provenance.dataset.unlabelled):
         return []
     question = shortened(quoted_cells(learned.rivals[0].question), 60)
     return [

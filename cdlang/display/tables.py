@@ -58,7 +58,7 @@ def _row(row: int, result: Reviewed) -> Text:
 def _corrected(result: Corrected) -> RenderableType:
     parts = [f"wrote {path}" for path in result.written]
     if result.corrections:
-        name = result.lesson.dataset_name if result.lesson else result.name
+        name = result.provenance.dataset_name if result.provenance else result.name
         parts.append(_joined(counted(len(result.corrections), "correction"), name))
         parts += [f"    {row_source(example)}" for example in result.corrections]
     return plain("\n".join(parts) or f"{result.name} is as it was", "dim")
@@ -73,11 +73,11 @@ def _taught(result: ModelTaught) -> RenderableType:
     if result.unseen:
         rows = f"{counted(result.unseen, 'row')} still resemble{'s' * (result.unseen == 1)}"
         parts.append(Text(f"{rows} no example, and may be wrong; `review` shows them", "yellow"))
-    elif result.unseen == 0 and result.lesson.learned.model.shapes:
+    elif result.unseen == 0 and result.provenance.learned.model.shapes:
         parts.append(Text("every row resembles an example"))
     if result.added:
         parts.append(
-            plain(_joined(counted(result.added, "row"), result.lesson.dataset_name), "dim")
+            plain(_joined(counted(result.added, "row"), result.provenance.dataset_name), "dim")
         )
     report = render(result.learned)
     assert isinstance(report, Text)

@@ -1,15 +1,15 @@
 """Values as .cd source that parses back to the same values."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, count
 
 from cdlang.language.written_cd import WrittenCD
 from cdlang.models.cd import program
 from cdlang.models.cd.notation import condition_text, node_text
 from cdlang.models.cd.program import CD
 from cdlang.models.dataset import Dataset, Example
-from cdlang.models.model import Case, Fact, Model, Program
+from cdlang.models.model import Fact, Model
+from cdlang.models.renaming import unused_name, with_distinct_names
 from cdlang.models.rules.expressions import INPUT, RESERVED, Ask, Expression, Rule
 from cdlang.models.rules.notation import expression_text
 from cdlang.models.words import Cells, ListedWords, Split, text_of
@@ -116,7 +116,9 @@ class _ModelPrinter:
             self._case_rule(rule)
             return replace(expression, name=rule.name)
         if expression.model not in self.asked:
-            name = self.asked[expression.model] = _unused(expression.name, self.taken | RESERVED)
+            name = self.asked[expression.model] = unused_name(
+                expression.name, self.taken | RESERVED
+            )
             self.taken.add(name)
             self._model(expression.model, name)
         return replace(expression, name=self.asked[expression.model])
@@ -155,28 +157,6 @@ def cd_lines(cd: CD, split: Split = "words") -> list[Line]:
     lines += _body_lines(cd.body, INDENT)
     answer = program.Answer(cd.answer)
     return [*lines, (INDENT + node_text(answer), answer), ("}", None)]
-
-
-def renamed(model: Model, names: Mapping[Program, str]) -> Model:
-    """`model` with new names for some of its CDs and rules."""
-    new = {each: replace(each, name=names.get(each, each.name)) for each in model.programs}
-    cases = (Case(new[x.positive], tuple(new[each] for each in x.negatives)) for x in model.cases)
-    return replace(model, cases=tuple(cases))
-
-
-def with_distinct_names(model: Model, in_use: Set[str] = frozenset()) -> Model:
-    taken, seen = {*in_use, *(each.name for each in model.programs)}, set(in_use)
-    names = {}
-    for each in model.programs:
-        if each.name in seen:
-            names[each] = _unused(each.name, taken)
-            taken.add(names[each])
-        seen.add(each.name)
-    return renamed(model, names) if names else model
-
-
-def _unused(name: str, taken: Set[str]) -> str:
-    return next(x for x in chain([name], (f"{name}_{n}" for n in count(2))) if x not in taken)
 
 
 def _body_lines(body: tuple[program.Statement, ...], indent: str) -> Iterator[Line]:

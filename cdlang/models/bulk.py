@@ -11,12 +11,12 @@ from functools import cache
 from itertools import chain, repeat
 from typing import Any, Literal
 
-from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.cd.program import CD, Loop, Statement, loops
 from cdlang.models.cd.shapes import by_shape
 from cdlang.models.exports.linking import Linker, Names
 from cdlang.models.exports.python import OWN_NAMES, ModelWriter, reads_words
 from cdlang.models.exports.python_cd import BUILTINS_USED
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.limits import LIMITS, Limits
 from cdlang.models.model import Model
 from cdlang.models.rules.evaluation import steps_to_make, steps_to_read

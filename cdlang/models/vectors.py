@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from cdlang.models.cd.instructions import Word
-from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.dataset import Example
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.model import Model
 from cdlang.models.trace import RuleRun
 from cdlang.models.words import Split, Words, join_words, split_text

@@ -14,8 +14,8 @@ from cdlang.language.checker import errors_in
 from cdlang.language.source import Source
 from cdlang.language.statements import STATEMENTS
 from cdlang.language.unfinished import Subject, statements_of, subjects_of, wanted_depth
-from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.cd.notation import words_text
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.limits import Limits
 from cdlang.models.words import Cells, question_of
 from cdlang.repl.adapters import Span

@@ -26,9 +26,9 @@ class Transcript:
         if isinstance(statement, syntax.Teach | syntax.Review) and not has_oracle:
             # A script cannot give the user's answers again, so it has what came of them.
             name = statement.model.text
-            binding, lesson = scope[name], scope[name].lesson
-            if binding is not self._bindings.get(name) and lesson:
-                rows = dataset_source(lesson.dataset, lesson.dataset_name)
+            binding, provenance = scope[name], scope[name].provenance
+            if binding is not self._bindings.get(name) and provenance:
+                rows = dataset_source(provenance.dataset, provenance.dataset_name)
                 self.entries += [rows, binding.statement]
             elif binding is not self._bindings.get(name):
                 self.entries.append(source_of(binding.value, name))

@@ -2,7 +2,7 @@
 
 from cdlang.language import syntax
 from cdlang.models.bulk import text_answerer
-from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.model import Model
 from cdlang.models.trace import Trace
 from cdlang.models.words import question_of

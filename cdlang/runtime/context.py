@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cdlang.language.syntax import Definition, Kind
 from cdlang.runtime.host import Host
-from cdlang.runtime.scope import Binding, Lesson, Scope
+from cdlang.runtime.scope import Binding, Provenance, Scope
 from cdlang.support.errors import CdlangError, Place
 
 
@@ -33,9 +33,9 @@ class Context:
         value: object,
         *,
         unsaved: bool = False,
-        lesson: Lesson | None = None,
+        provenance: Provenance | None = None,
     ) -> None:
-        self.scope[statement.name.text] = Binding(kind, value, statement, unsaved, lesson)
+        self.scope[statement.name.text] = Binding(kind, value, statement, unsaved, provenance)
 
 
 @contextmanager

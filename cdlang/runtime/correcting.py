@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from cdlang.learning.naming import learn_named
 from cdlang.learning.result import Learned
 from cdlang.learning.settings import Settings
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Fact, Model
 from cdlang.models.resemblance import sample_of
 from cdlang.models.words import Cells
-from cdlang.runtime.lessons import learn_again
-from cdlang.runtime.scope import Lesson
+from cdlang.runtime.scope import Provenance
 from cdlang.support.errors import Place
 from cdlang.support.progress import Monitor
 from cdlang.tables.apply import Applied, Job, apply_models
@@ -103,7 +103,7 @@ class Column:
             model = replace(now.model, facts=(*facts, Fact.of(example, split)))
             return Version(model, examples, None, row, now)
         dataset = self._with(examples, self._evidence)
-        learned = learn_again(self.name, dataset, self.settings, monitor, self.known)
+        learned = learn_named(self.name, dataset, self.settings, monitor, self.known)
         return Version(learned.model, examples, learned, row, now)
 
     def work_out(self, version: Version, monitor: Monitor) -> Review:
@@ -129,7 +129,7 @@ class Column:
         gained, lost = sum(old is None for old, _ in pairs), sum(new is None for _, new in pairs)
         return Changes(gained, len(pairs) - gained - lost, lost)
 
-    def lesson(self, before: Lesson) -> Lesson:
+    def provenance(self, before: Provenance) -> Provenance:
         """`before`, with the corrections."""
         assert self.version.learned
         unlabelled = before.dataset.unlabelled or self._evidence

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from cdlang.learning.naming import learn_named
 from cdlang.learning.result import Learned
 from cdlang.learning.settings import Settings
 from cdlang.models.dataset import Dataset, Example
@@ -11,7 +12,6 @@ from cdlang.models.model import Model
 from cdlang.models.resemblance import cells_read, sample_of
 from cdlang.models.rules.expressions import RESERVED
 from cdlang.models.words import Cells
-from cdlang.runtime.lessons import learn_again
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 from cdlang.support.text import quoted
@@ -47,11 +47,11 @@ def learn_column(dataset: Dataset, least_examples: int = 1) -> tuple[Dataset, Le
             "so there is nothing to learn from",
             hint="fill in two or three, or type them in the grid of `cdlang tui`",
         )
-    learned = learn_again(name, dataset, Settings(), Monitor(), None)
+    learned = learn_named(name, dataset, Settings(), Monitor(), None)
     read = cells_read(learned.model)
     is_settled = len(dataset.train) - len(learned.model.facts) >= least_examples
     if is_settled and len(read) < len(dataset.columns) and (narrow := _narrowed(dataset, read)):
-        return narrow, learn_again(name, narrow, Settings(), Monitor(), None)
+        return narrow, learn_named(name, narrow, Settings(), Monitor(), None)
     return dataset, learned
 
 

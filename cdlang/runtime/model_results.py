@@ -10,7 +10,7 @@ from cdlang.models.rules.notation import expression_text, value_text
 from cdlang.models.trace import ProgramRun, RuleRun, Trace
 from cdlang.models.words import join_words
 from cdlang.runtime.results import Result
-from cdlang.runtime.scope import Lesson
+from cdlang.runtime.scope import Provenance
 from cdlang.support.errors import Place
 
 
@@ -111,10 +111,10 @@ class Scored(Result):
 @dataclass(frozen=True)
 class ModelLearned(Result):
     name: str
-    lesson: Lesson
+    provenance: Provenance
 
     def fields(self) -> Mapping[str, object]:
-        learned = self.lesson.learned
+        learned = self.provenance.learned
         return {
             "nodes": learned.model.size,
             "cases": len(learned.model.cases),
@@ -127,14 +127,3 @@ class ModelLearned(Result):
             "rivals": len(learned.rivals),
             "unexplained": [row.place.line for row in learned.unexplained if row.place],
         }
-
-
-@dataclass(frozen=True)
-class ModelTaught(ModelLearned):
-    asked: int
-    added: int
-    settled: bool
-    """Whether the rival models came to agree."""
-
-    def fields(self) -> Mapping[str, object]:
-        return {"asked": self.asked, "settled": self.settled, **super().fields()}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from cdlang.language import syntax
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.correcting import Column, Version
-from cdlang.runtime.scope import Lesson, Scope
+from cdlang.runtime.scope import Provenance, Scope
 from cdlang.runtime.table_results import Corrected, Reviewed
 from cdlang.runtime.tables import table_file
 from cdlang.tables.apply import wanted_by
@@ -15,32 +15,34 @@ from cdlang.tables.rows import read_rows
 
 def review(statement: syntax.Review, context: Context) -> Reviewed | Corrected:
     name, options, scope = statement.model.text, statement.options, context.scope
-    model, lesson = scope.model(statement.model), scope[name].lesson
+    model, provenance = scope.model(statement.model), scope[name].provenance
     with blaming(statement.file.place):
         file = table_file(statement.file.path, options, model.split)
         rows = read_rows(file, wanted_by(model, as_names(options["question"])))
     sources, heading = range(len(rows.names)), rows.unused_name(name)
-    if lesson:
-        first = Version(model, lesson.dataset.train, lesson.learned)
-        column = Column(name, rows, sources, heading, first, lesson.dataset, lesson.known)
+    if provenance:
+        first = Version(model, provenance.dataset.train, provenance.learned)
+        column = Column(name, rows, sources, heading, first, provenance.dataset, provenance.known)
     else:
         column = Column(name, rows, sources, heading, Version(model, ()), None)
     if not (rows.cells and context.host.open_grid(column)):
         return Reviewed(name, rows, model, column.work_out(column.version, context.host))
     if column.version is not column.first:
-        if lesson:
-            keep_lesson(name, column.lesson(lesson), scope)
+        if provenance:
+            keep_relearned(name, column.provenance(provenance), scope)
         else:
             scope[name] = replace(
                 scope[name], kind="model", value=column.version.model, unsaved=True
             )
-    return Corrected(name, column.corrections, scope[name].lesson, tuple(column.written_to))
+    return Corrected(name, column.corrections, scope[name].provenance, tuple(column.written_to))
 
 
-def keep_lesson(name: str, lesson: Lesson, scope: Scope) -> None:
+def keep_relearned(name: str, provenance: Provenance, scope: Scope) -> None:
     """New examples join their dataset, unless its name has since been given to something else."""
-    before = scope[name].lesson
-    scope[name] = replace(scope[name], value=lesson.learned.model, lesson=lesson, unsaved=True)
-    rows = scope.get(lesson.dataset_name)
+    before = scope[name].provenance
+    scope[name] = replace(
+        scope[name], value=provenance.learned.model, provenance=provenance, unsaved=True
+    )
+    rows = scope.get(provenance.dataset_name)
     if rows and before and rows.value is before.dataset:
-        scope[lesson.dataset_name] = replace(rows, value=lesson.dataset, unsaved=True)
+        scope[provenance.dataset_name] = replace(rows, value=provenance.dataset, unsaved=True)

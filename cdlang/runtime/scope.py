@@ -17,8 +17,8 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """How a model was learned, which is what `teach` needs to go on."""
+class Provenance:
+    """How a model was learned, and from what. `teach` and `review` need it to learn again."""
 
     dataset_name: str
     dataset: Dataset
@@ -34,7 +34,7 @@ class Binding:
     """The statement that defined the name."""
     unsaved: bool = False
     """Whether it holds work (learned, taught or trained) that is in no file."""
-    lesson: Lesson | None = None
+    provenance: Provenance | None = None
 
 
 class Scope(dict[str, Binding]):

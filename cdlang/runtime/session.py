@@ -26,7 +26,7 @@ HANDLERS = {
     "asking": ("ask", "expect", "test", "trace", "debug"),
     "tables": ("read_dataset", "apply"),
     "reviewing": ("review",),
-    "lessons": ("learn",),
+    "learning": ("learn",),
     "teaching": ("teach",),
     "validators": ("define_alphabet", "read_alphabet", "define_validator", "check"),
     "networks": ("train", "train_more", "prefix", "repair", "sample", "evaluate"),

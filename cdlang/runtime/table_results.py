@@ -9,7 +9,7 @@ from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Model
 from cdlang.runtime.model_results import ModelLearned
 from cdlang.runtime.results import Result
-from cdlang.runtime.scope import Lesson
+from cdlang.runtime.scope import Provenance
 
 if TYPE_CHECKING:
     from cdlang.tables import apply
@@ -74,14 +74,14 @@ class Corrected(Result):
 
     name: str
     corrections: tuple[Example, ...]
-    lesson: Lesson | None
+    provenance: Provenance | None
     written: tuple[Path, ...]
 
 
 @dataclass(frozen=True)
 class ModelTaught(Result):
     name: str
-    lesson: Lesson
+    provenance: Provenance
     asked: int
     added: int
     settled: bool
@@ -91,7 +91,7 @@ class ModelTaught(Result):
 
     @property
     def learned(self) -> ModelLearned:
-        return ModelLearned(self.name, self.lesson)
+        return ModelLearned(self.name, self.provenance)
 
     def fields(self) -> Mapping[str, object]:
         own = {"asked": self.asked, "settled": self.settled, "unseen": self.unseen}

@@ -8,13 +8,13 @@ from cdlang.language import syntax
 from cdlang.language.checker import not_learned
 from cdlang.learning import teaching
 from cdlang.learning.committee import Query
+from cdlang.learning.naming import with_names
 from cdlang.models.resemblance import unlike_examples
 from cdlang.models.words import Cells
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.host import Host
-from cdlang.runtime.lessons import named
-from cdlang.runtime.reviewing import keep_lesson
-from cdlang.runtime.scope import Lesson
+from cdlang.runtime.reviewing import keep_relearned
+from cdlang.runtime.scope import Provenance
 from cdlang.runtime.table_results import ModelTaught
 from cdlang.runtime.tables import table_file
 from cdlang.support.errors import CdlangError
@@ -34,11 +34,11 @@ Teacher = Callable[[Cells, tuple[str | None, ...]], str | None]
 
 def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
     name, host = statement.model.text, context.host
-    lesson = context.scope[name].lesson
-    if lesson is None:
+    provenance = context.scope[name].provenance
+    if provenance is None:
         raise not_learned(statement.model)
     teacher = _oracle(statement, host) if statement.options["oracle"] else host.ask
-    questions = _questions(statement, lesson)
+    questions = _questions(statement, provenance)
     failures: list[CdlangError] = []
 
     def ask(query: Query) -> str | None:
@@ -50,24 +50,24 @@ def teach(statement: syntax.Teach, context: Context) -> ModelTaught:
         except EOFError:
             raise teaching.Enough from None
 
-    dataset, known, most = lesson.dataset, lesson.known, statement.options["limit"]
-    taught = teaching.teach(dataset, lesson.learned.settings, host, ask, questions, known, most)
+    dataset, known, most = provenance.dataset, provenance.known, statement.options["limit"]
+    taught = teaching.teach(dataset, provenance.learned.settings, host, ask, questions, known, most)
     if added := len(taught.dataset.train) - len(dataset.train):
-        learned = named(taught.learned, name, taught.dataset, known)
-        lesson = replace(lesson, dataset=taught.dataset, learned=learned)
-        keep_lesson(name, lesson, context.scope)
+        learned = with_names(taught.learned, name, taught.dataset, known)
+        provenance = replace(provenance, dataset=taught.dataset, learned=learned)
+        keep_relearned(name, provenance, context.scope)
     if failures:
         raise failures[0]
-    unseen = len(unlike_examples(lesson.learned.model, questions)) if questions else None
-    return ModelTaught(name, lesson, taught.asked, added, taught.settled, unseen)
+    unseen = len(unlike_examples(provenance.learned.model, questions)) if questions else None
+    return ModelTaught(name, provenance, taught.asked, added, taught.settled, unseen)
 
 
-def _questions(statement: syntax.Teach, lesson: Lesson) -> Sequence[Cells]:
+def _questions(statement: syntax.Teach, provenance: Provenance) -> Sequence[Cells]:
     if not statement.file:
-        return lesson.dataset.unlabelled
+        return provenance.dataset.unlabelled
     with blaming(statement.file.place):
-        file = table_file(statement.file.path, statement.options, lesson.dataset.split)
-        wanted = wanted_by(lesson.learned.model, as_names(statement.options["question"]))
+        file = table_file(statement.file.path, statement.options, provenance.dataset.split)
+        wanted = wanted_by(provenance.learned.model, as_names(statement.options["question"]))
         return read_rows(file, wanted, MOST_ROWS).cells
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from cdlang.display.trace import render_trace, why_no_answer
-from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.words import split_text
 from tests.models.samples import model_of, nested
 

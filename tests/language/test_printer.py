@@ -3,12 +3,13 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cdlang.language.printer import dataset_source, model_source, renamed, written_cd_source
+from cdlang.language.printer import dataset_source, model_source, written_cd_source
 from cdlang.language.source import Source
 from cdlang.language.tokens import keywords, spellings
 from cdlang.models.cd.program import CD, Constant, Memory
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Case, Fact, Model
+from cdlang.models.renaming import renamed
 from cdlang.models.words import composed, text_of
 from cdlang.runtime.session import Session
 from tests.strategies import models

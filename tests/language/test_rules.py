@@ -6,7 +6,7 @@ import cdlang
 from cdlang.language.printer import model_source
 from cdlang.language.unfinished import wanted_depth
 from cdlang.models.bulk import origin_finder, text_answerer
-from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.rules.expressions import MAX_DEPTH
 from cdlang.models.words import question_of
 from cdlang.repl.completion import completions

@@ -3,8 +3,8 @@
 from benchmarks.learning.trial import as_text
 from cdlang.learning.learner import learn
 from cdlang.learning.settings import Capacities, Settings
-from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.dataset import WordDataset, WordExample
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.words import join_words, split_text
 from cdlang.support.progress import Monitor
 

@@ -17,7 +17,7 @@ from cdlang.learning.cds.search import Search
 from cdlang.learning.cds.task import Task
 from cdlang.learning.costs import NODE, NODES
 from cdlang.learning.settings import Capacities, Settings
-from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.limits import Limits
 from cdlang.models.model import Case, Model
 from cdlang.models.words import KINDS

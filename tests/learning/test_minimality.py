@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.cd.program import (
     CD,
     Assign,
@@ -22,6 +21,7 @@ from cdlang.models.cd.program import (
     Variable,
 )
 from cdlang.models.dataset import WordDataset, WordExample
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.model import Case, Fact, Model
 from tests.learning.rows import dataset, fits, learned, random_dataset
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 
 from cdlang.models.bulk import answerer
-from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.cd.program import CD, Constant, Memory
 from cdlang.models.exports.diagrams import to_dot, to_mermaid
 from cdlang.models.exports.standalone import to_python
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.limits import Limits
 from cdlang.models.model import Case, Fact, Model
 from cdlang.models.words import join_words

@@ -1,9 +1,9 @@
 import pytest
 
 from cdlang.models.bulk import answerer
-from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.cd.program import CD, Assign, Boundary, IsKind, Loop, Move, Until, Variable
 from cdlang.models.dataset import Example
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.limits import Limits
 from cdlang.models.model import Case, Model
 from cdlang.models.vectors import characteristic_vectors

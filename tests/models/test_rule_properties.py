@@ -12,9 +12,9 @@ from cdlang.display.graph import draw_model
 from cdlang.display.trace import render_trace
 from cdlang.language.printer import model_source
 from cdlang.models.bulk import origin_finder, text_answerer
-from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.exports.diagrams import to_dot, to_mermaid
 from cdlang.models.exports.standalone import to_python
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.limits import Limits
 from cdlang.models.model import Case, Model
 from cdlang.models.rules.expressions import Ask, Call, Literal, Rule

@@ -97,7 +97,7 @@ async def test_stopping_learn_keeps_the_best_so_far():
         assert bench.command_line.text == "names"  # kept, for when the other is over
         await user.press("escape", "x")
         await finished(user)
-        assert bench.scope["m"].lesson.learned.ending == "interrupted"
+        assert bench.scope["m"].provenance.learned.ending == "interrupted"
 
 
 async def test_teaching_in_a_dialog():

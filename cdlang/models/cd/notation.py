@@ -17,7 +17,6 @@ from cdlang.models.cd.program import (
     Until,
     Variable,
 )
-from cdlang.models.model import Case
 from cdlang.models.words import Split, Words, cells_of
 from cdlang.support.text import quoted, quoted_cells
 
@@ -59,10 +58,6 @@ def node_text(node: Node | Answer) -> str:
             return f"{target.name} = solve"
         case Answer(operand):
             return f"answer {operand_text(operand)}"
-
-
-def case_text(case: Case) -> str:
-    return case.source
 
 
 def words_text(words: Words, split: Split) -> str:

@@ -110,7 +110,7 @@ class Evaluator:
         return apply
 
     def ask(self, model: "Model", cells: Cells) -> str | None:
-        from cdlang.models.cd.interpreter import Inquiry, Interpreter
+        from cdlang.models.interpreter import Inquiry, Interpreter
 
         inquiry = Inquiry(Interpreter(model), steps=self.steps_left)
         answer = inquiry.ask(question_of(cells, model.split)).answer

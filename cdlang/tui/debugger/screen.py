@@ -13,7 +13,7 @@ from textual.widgets import Input, Static
 
 from cdlang.display.errors import render_error
 from cdlang.display.reasons import answer_text
-from cdlang.models.cd.interpreter import Interpreter
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.model import Model
 from cdlang.models.trace import ProgramRun
 from cdlang.models.words import Cells, Words, cells_of, question_of

@@ -15,12 +15,13 @@ from cdlang.display.learned import ENDINGS
 from cdlang.display.models import model_summary
 from cdlang.display.text import first_few, source_text
 from cdlang.language import syntax
-from cdlang.language.printer import fact_source, rule_source, with_distinct_names
+from cdlang.language.printer import fact_source, rule_source
 from cdlang.learning.committee import answers_of
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Case, Model
+from cdlang.models.renaming import with_distinct_names
 from cdlang.models.rules.expressions import Rule
-from cdlang.runtime.scope import Lesson, Scope
+from cdlang.runtime.scope import Provenance, Scope
 from cdlang.support.text import counted, quoted, shortened
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.rows import Rows, lines_of
@@ -75,15 +76,15 @@ def _case_source(case: Case) -> str:
     return "\n  ".join([*heading, *map(rule_source, rules)])
 
 
-def _remarks(lesson: Lesson) -> list[Text]:
-    learned = lesson.learned
+def _remarks(provenance: Provenance) -> list[Text]:
+    learned = provenance.learned
     ending = (
         "proved minimal" if learned.minimal else f"not proved minimal: {ENDINGS[learned.ending]}"
     )
     remarks = [] if learned.model.has_rules else [Text(ending, "dim")]
-    if questions := lesson.dataset.unlabelled[:MOST_TRIED]:
+    if questions := provenance.dataset.unlabelled[:MOST_TRIED]:
         answered = len(questions) - answers_of(learned.model, questions).count(None)
-        which = "the first " * (len(questions) < len(lesson.dataset.unlabelled))
+        which = "the first " * (len(questions) < len(provenance.dataset.unlabelled))
         rows = counted(len(questions), "unlabelled row")
         remarks.append(Text(f"answers {answered:,} of {which}{rows}; press g to see them", "dim"))
     if learned.unexplained:
@@ -110,7 +111,7 @@ class Learning(Vertical):
             yield Button("Review", id="review", compact=True, classes="when-idle")
             yield Button("Debug", id="debug", compact=True)
             yield Static(classes="subject")
-        with Container(id="lesson"):
+        with Container(id="learning"):
             yield from (self.model_view, self.matrix)
 
     def pick(self, name: str) -> None:
@@ -120,12 +121,14 @@ class Learning(Vertical):
             learned = (
                 x
                 for x, held in reversed(self.scope.items())
-                if held.lesson and held.lesson.dataset_name == name
+                if held.provenance and held.provenance.dataset_name == name
             )
             self.dataset_name, self.model_name = name, next(learned, "")
         else:
             self.model_name = name
-            self.dataset_name = binding.lesson.dataset_name if binding.lesson else self.dataset_name
+            self.dataset_name = (
+                binding.provenance.dataset_name if binding.provenance else self.dataset_name
+            )
         self.update()
 
     def follow(self, statement: syntax.Learn) -> None:
@@ -138,8 +141,8 @@ class Learning(Vertical):
 
     def update(self) -> None:
         if self.model_name in self.scope.names("model", "cd"):
-            lesson = self.scope[self.model_name].lesson
-            remarks = _remarks(lesson) if lesson else []
+            provenance = self.scope[self.model_name].provenance
+            remarks = _remarks(provenance) if provenance else []
             self._view(self.scope.model(self.model_name), self.model_name, remarks)
         else:
             advice = "Press l to learn a model of these rows." if self._dataset else NO_DATASET

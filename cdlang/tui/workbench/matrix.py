@@ -8,8 +8,8 @@ from textual import work
 
 from cdlang.display.learned import MARK_STYLES
 from cdlang.display.reasons import answer_text
-from cdlang.models.cd.interpreter import Interpreter
 from cdlang.models.dataset import Dataset, Example
+from cdlang.models.interpreter import Interpreter
 from cdlang.models.model import Model
 from cdlang.models.trace import Trace
 from cdlang.models.vectors import marks
