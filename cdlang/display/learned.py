@@ -47,11 +47,12 @@ def _learned(result: ModelLearned) -> Text:
         unexplained_rows(learned, provenance.dataset),
         [*_unlabelled(name, provenance), *_ending(learned), *_rival(name, provenance)],
     ]
-    return Text("\n\n").join(lines(section) for section in sections if section)
+    gap = "\n" if model.only_rule else "\n\n"
+    return Text(gap).join(lines(section) for section in sections if section)
 
 
 def _source(name: str, provenance: Provenance) -> Text:
-    model = provenance.learned.model
+    model = replace(provenance.learned.model, columns=(), answer_column=None)  # `show` has those
     *source, brace = model_source(model, name).split("\n")
     if (hidden := len(model.facts) - MOST_FACTS) > 0:
         source[-hidden:] = [f'    # and {hidden:,} more: `show {name} with format = "cd"`']

@@ -73,8 +73,7 @@ class Speller:
         work = min(budget.left, budget.allowed // SEARCHES_TO_A_BUDGET)
         while self.frontier and (work := work - 1) > 0:
             _, _, least, path, edge, terms, term = heappop(self.frontier)
-            if not work % 32:
-                budget.spend(32)
+            budget.spend(1)
             if least > self.bound:
                 continue
             if edge >= 0:
@@ -162,7 +161,7 @@ class Speller:
         ):
             before, after = seed.token_around(edge.start)
             copied = edge.start - before if is_constant else after - edge.start
-            doubt += LETTER_IN_CONSTANT if copied < 3 and after - before > 3 else INSIDE_NUMBER
+            doubt += LETTER_IN_CONSTANT if copied < 3 and after - before > 2 else INSIDE_NUMBER
         if probed and not is_constant:
             kept = [row for row, offset in enumerate(offsets) if offset != DROPPED]
             doubt += doubt_from_probes(self.rows, term, kept, path.guesses)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Self
 
 from cdlang.learning.rules.terms import Rows, Step, Term, cheapest, fold, step
 from cdlang.models.rules.marks import occurrences
@@ -18,17 +19,23 @@ Offsets = tuple[int, ...]
 class Edge:
     """Most edges are never followed, so their terms are only made on demand."""
 
-    __slots__ = ("_make", "_terms", "end", "floor", "start")
+    __slots__ = ("_make", "_terms", "end", "floor", "is_long_shot", "start")
 
     def __init__(self, start: int, end: int, floor: int, make: Callable[[], Iterable[Term]]):
         self.start, self.end, self._make = start, end, make
         self.floor = floor
         """About the least that one of its terms costs."""
+        self.is_long_shot = False
+        """Whether it most likely has no terms at all, so that estimates should not count on it."""
         self._terms: list[Term] | None = None
 
     @staticmethod
     def of(start: int, end: int, terms: list[Term]) -> "Edge":
         return Edge(start, end, min(term.cost for term in terms), lambda: terms)
+
+    def long_shot(self) -> Self:
+        self.is_long_shot = True
+        return self
 
     def terms(self, offsets: Offsets = ()) -> Sequence[Term]:
         """Cheapest first."""

@@ -69,7 +69,8 @@ class AnswerGraph:
         for start in sorted(reached - {len(self.seed.answer)}, reverse=True):
             edges = self._edges[start]
             edges.sort(key=self.estimate)
-            self._left[start] = self.estimate(edges[0]) if edges else UNREACHABLE
+            likely = [edge for edge in edges if not edge.is_long_shot] or edges
+            self._left[start] = self.estimate(likely[0]) if likely else UNREACHABLE
 
     def _edges_from(self, start: int) -> list[Edge]:
         self.clock.check()

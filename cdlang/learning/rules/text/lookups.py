@@ -92,7 +92,7 @@ def table_edges(seed: Seed, start: int) -> Iterator[Edge]:
     if len(seed.rows.answers) > LEAST_REPEATS + 1 and answer[start].isalnum():
         first, *later = seed.boundaries_after(start, 5)
         ends = [first, *(end for end in later if not answer[end : end + 1].isalnum()), len(answer)]
-        yield from (TableEdge(seed, start, end) for end in dict.fromkeys(ends))
+        yield from (TableEdge(seed, start, end).long_shot() for end in dict.fromkeys(ends))
 
 
 def known_answers(seed: Seed) -> Iterator[Term]:

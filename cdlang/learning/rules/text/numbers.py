@@ -103,7 +103,7 @@ class NumberEdges:
         if len(answers) > 1:
             seen = [x.value for each in answers for x in written_numbers(each)[position:][:1]]
             fitted = fitted_changes(reading.value, written.value, written.unit, seen)
-            yield edge(end, WRITING_FLOOR + FITTED_FLOOR, fitted, self._writers)
+            yield edge(end, WRITING_FLOOR + FITTED_FLOOR, fitted, self._writers).long_shot()
         if after in ("st", "nd", "rd", "th") and reading.value == written.value:
             yield edge(end + 2, 2 * WRITING_FLOOR, [()], [step(numbers.ordinal)])
         if after[:1] in ("K", "M", "B", "T"):

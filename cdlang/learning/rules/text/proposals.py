@@ -85,11 +85,13 @@ class Spelled:
 
 
 def _paths_from(seed: Seed, spelled: Spelled, budget: Budget, may_drop: bool) -> Iterator[Path]:
-    """First a rule of all the examples. Failing a cheap one: of most, and of the seed's kind."""
+    """First a rule of all the examples. Failing a cheap one: of the seed's kind, and of most."""
     graph, everyone = AnswerGraph(seed, budget.clock), range(len(seed.rows.answers))
     searches: list[tuple[Container[int], int]] = [(everyone, UNREACHABLE)]
     if may_drop and len(everyone) > 1:
-        searches += [(everyone, DROPPED_ROW), ({seed.row, *spelled.unspelled}, DROPPED_ROW // 5)]
+        answered = {row for row in everyone if seed.rows.answers[row]}
+        own_kind = {seed.row, *spelled.unspelled & answered}
+        searches += [(own_kind, DROPPED_ROW // 5), (answered, DROPPED_ROW)]
     for among, drop in searches:
         paths = cheapest_paths(graph, among, drop, spelled.best + GOOD_RIVAL, budget)
         yield from paths
