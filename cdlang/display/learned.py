@@ -1,5 +1,7 @@
 """The report of `learn` and `teach`."""
 
+from dataclasses import replace
+
 from rich.text import Text
 
 from cdlang.display.models import model_summary
