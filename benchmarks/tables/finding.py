@@ -26,19 +26,17 @@ SEEDS = range(10)
 """The first gives the export that is shipped."""
 
 
-def on_prose(path: Path, set_aside: bool = True, verbose: bool = False) -> None:
+def on_prose(data: Path) -> None:
     """Every third task is set aside: the ranking was not tuned on those."""
-    tasks = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-    parts = {"tuned on": (0, 1), "set aside": (2,)} if set_aside else {"tuned on": (0, 1)}
+    lines = (data / "prose" / "half.jsonl").read_text("utf-8").splitlines()
+    tasks = [json.loads(line) for line in lines]
+    parts = {"tuned on": (0, 1), "set aside": (2,)}
     print("| tasks | with a row not right | `review` | its JSON | the next three | at random |")
     for part, thirds in parts.items():
         counts = Counter[str]()
         for index, task in enumerate(tasks):
             if index % 3 in thirds and len(task["rows"]) >= LEAST_ROWS:
-                found = _finds(task["rows"])
-                counts.update(found)
-                if verbose and found and not found["review"]:
-                    print("missed", task["id"])
+                counts.update(_finds(task["rows"]))
         shares = (
             f"{counts[way] / counts['tasks']:.0%}" for way in ("review", "json", "next", "random")
         )

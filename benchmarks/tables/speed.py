@@ -52,6 +52,7 @@ def apply(model: Model, column: str, source: Path, target: Path) -> None:
 def applying(folder: Path) -> None:
     """Names, phones and dates repeat, which `apply` makes use of. Amounts seldom do."""
     source, target, made = folder / "large.csv", folder / "copy.csv", list(customers())
+    write_export(source, ROWS)
     copy = cpu_seconds(lambda: plain_copy(source, target))
     print(f"a plain copy by csv: {ROWS / copy:,.0f} rows a second")
     print("| `apply` | rows a second | of the copy's speed | peak memory |")
@@ -100,6 +101,7 @@ def starting(folder: Path) -> None:
 async def correcting(folder: Path) -> None:
     """From Enter until the rows in view are drawn with the new model, and until all are grouped."""
     made = list(customers(ROWS))
+    write_export(folder / "large.csv", ROWS)
     print(f"| a correction, on {ROWS:,} rows | rows in view | all rows |")
     for source in made[0].clean:
         rows = read_rows(TableFile(folder / "large.csv"), Wanted((source,), labelled=False))
