@@ -1,27 +1,19 @@
 """The manual's reference tables come from the code. CDLANG_ACCEPT=1 rewrites them."""
 
 import csv
-import os
-import re
-from pathlib import Path
 
 import pytest
 
 from cdlang.language import checker, parser, source
 from cdlang.language.statements import GROUPS, STATEMENTS
-from cdlang.learning import task
+from cdlang.learning.settings import LONGEST_EXAMPLE, LONGEST_TEXT
 from cdlang.models import limits
+from cdlang.models.rules import expressions
+from cdlang.models.rules.operators import arithmetic, lists
 from cdlang.tables import datasets, text_table
+from cdlang.tables import rows as reviewed
 from cdlang.validity import settings, strings
-
-DOCS = Path(__file__).parents[2] / "docs"
-
-
-def markdown(header, rows):
-    lines = [header, ["---"] * len(header), *rows]
-    return "".join(
-        "| " + " | ".join(x.replace("|", "\\|") for x in line) + " |\n" for line in lines
-    )
+from tests.language.generated import assert_current, markdown
 
 
 def statements():
@@ -60,7 +52,14 @@ def stated_limits():
             f"any size, with rows of {text_table.MAX_ROW_CHARACTERS:,} characters",
         ),
         ("a cell of a CSV or TSV file", f"{csv.field_size_limit():,} characters"),
-        ("an example to learn from", f"{task.LONGEST_EXAMPLE:,} words"),
+        (
+            "an example to learn from",
+            f"{LONGEST_TEXT:,} characters; for CDs, {LONGEST_EXAMPLE:,} words",
+        ),
+        ("the rows of `review` and the grid", f"{reviewed.MOST_ROWS:,}"),
+        ("the nesting of a rule, where each dot or sign counts", f"{expressions.MAX_DEPTH}"),
+        ("the items of a list in a rule", f"{lists.MOST_ITEMS:,}"),
+        ("the figures of a number in a rule's arithmetic", f"{arithmetic.MOST_FIGURES:,}"),
         ("a question or a subproblem", f"{question.words:,} words"),
         (
             "an answer, or a subproblem that grows",
@@ -81,10 +80,4 @@ def stated_limits():
     [("language.md", statements), ("language.md", options), ("limits.md", stated_limits)],
 )
 def test_the_tables_are_current(name, tables):
-    page = DOCS / name
-    text, body = page.read_text(encoding="utf-8"), "\n" + "\n".join(tables()) + "\n"
-    marked = rf"(<!-- {tables.__name__}: generated -->\n).*?(<!-- end -->)"
-    current, found = re.subn(marked, lambda m: m[1] + body + m[2], text, flags=re.S)
-    if os.environ.get("CDLANG_ACCEPT"):
-        page.write_text(text := current, encoding="utf-8")
-    assert (found, text) == (1, current)
+    assert_current(name, tables)
