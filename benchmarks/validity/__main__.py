@@ -2,16 +2,21 @@
 
 import argparse
 import statistics
+from functools import partial
 from pathlib import Path
 
 import torch
 
-from benchmarks.validity import arithmetic, figure1, formats, smiles
+from benchmarks.validity import arithmetic, figure1, formats, later_formats, real, smiles
 
 PARTS = {
     "arithmetic": arithmetic.measure,
     **{name: each.measure for name, each in formats.FORMATS.items()},
     "smiles": smiles.measure,
+    **{
+        f"examples:{name}": partial(real.measure, name)
+        for name in ("sql", "python", "cron", *real.STANDARD, *later_formats.LANGUAGES)
+    },
 }
 
 

@@ -30,6 +30,7 @@ class Cursor:
     parses: NDArray[Any] | None = None
     """Where each stands in the grammar, if there is one."""
     syntax: Floats | None = None
+    seen: Floats | None = None
 
     @classmethod
     def start(cls, model: Model, count: int = 1) -> "Cursor":
@@ -39,13 +40,13 @@ class Cursor:
 
     @classmethod
     def join(cls, cursors: Sequence["Cursor"]) -> "Cursor":
-        columns = zip(*((*c.state, c.at, c.parses, c.syntax) for c in cursors), strict=True)
+        columns = zip(*((*c.state, c.at, c.parses, c.syntax, c.seen) for c in cursors), strict=True)
         joined: Any = [None if parts[0] is None else np.concatenate(parts) for parts in columns]
         return cls(cursors[0].model, (joined[0], joined[1]), *joined[2:])
 
     @property
     def memory(self) -> Memory:
-        return Memory(self.state[0], self.at, self.syntax)
+        return Memory(self.state[0], self.at, self.syntax, self.seen)
 
     @property
     def lefts(self) -> Ints:
@@ -82,9 +83,8 @@ class Cursor:
     def select(self, rows: NDArray[Any] | slice) -> "Cursor":
         """Reorders, repeats or drops rows."""
         state = self.state[0][rows], self.state[1][rows]
-        if self.parses is None or self.syntax is None:
-            return Cursor(self.model, state, self.at[rows])
-        return Cursor(self.model, state, self.at[rows], self.parses[rows], self.syntax[rows])
+        rest: Any = [x if x is None else x[rows] for x in (self.parses, self.syntax, self.seen)]
+        return Cursor(self.model, state, self.at[rows], *rest)
 
     def trail(self, coded: Coded) -> list["Cursor"]:
         """For a single prefix: the cursor after each of these further symbols."""
@@ -95,9 +95,12 @@ class Cursor:
 
     def _after(self, symbols: Ints, parses: list[recognizer.State] | None) -> "Cursor":
         model, stepper = self.model, self.model.stepper
-        if not parses:
+        if not parses or model.recognizer is None:
             return Cursor(model, stepper.step(self.state, stepper.of_symbol[symbols]), self.at + 1)
-        sight = Sight.of([parse.view for parse in parses], model.space.end + 1)
+        sight = Sight.of(
+            model.recognizer, np.array([parse.view for parse in parses]), model.refusal
+        )
         state = stepper.step(self.state, stepper.gates(model.embed(symbols, sight)))
         kept = np.fromiter(parses, object, len(parses))
-        return Cursor(model, state, self.at + 1, kept, sight.syntax[sight.rows])
+        seen = sight.tokens if self.seen is None else np.maximum(self.seen, sight.tokens)
+        return Cursor(model, state, self.at + 1, kept, sight.syntax[sight.rows], seen)

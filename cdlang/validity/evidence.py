@@ -47,12 +47,10 @@ def is_untried(cursors: Sequence[Cursor], text: str) -> bool:
 def _is_new(grammar: Grammar, word: str, unfinished: bool) -> bool | None:
     """False for a misspelt keyword, and None for a word that is known."""
     keywords = [token for token in grammar.tokens.values() if token.family == "keyword"]
-    is_known = any(token.pattern.fullmatch(word) for token in keywords)
-    if (
-        is_known
-        or not word[0].isalpha()
-        or any(word in seen for seen in grammar.spellings.values())
-    ):
+    is_known = any(token.pattern.fullmatch(word) for token in keywords) or any(
+        text == word for derivation in grammar.derivations for _, _, text in derivation
+    )
+    if is_known or not word[0].isalpha():
         return None
     if unfinished:
         return True

@@ -12,6 +12,7 @@ import numpy as np
 
 from cdlang.validity.alphabet import Coded
 from cdlang.validity.space import Floats, Ints, Space
+from cdlang.validity.structure.grammar import Derivation
 from cdlang.validity.structure.recognizer import HINTS, Recognizer
 
 Array = Any
@@ -21,6 +22,8 @@ Weights = dict[str, Array]
 DERIVED, NOT_DERIVED = 5.0, -9.0
 """Added to the logit of a symbol that the grammar allows, and of one that it does not. The
 network starts out as the grammar, and can learn to overrule it either way."""
+FORBIDDEN = -30.0
+"""Stands for NOT_DERIVED where the grammar is so good that the network may only narrow it."""
 
 
 class Memory(NamedTuple):
@@ -30,6 +33,8 @@ class Memory(NamedTuple):
     at: Array
     syntax: Array | None
     """For each next symbol, and the end: DERIVED or NOT_DERIVED. None without a grammar."""
+    seen: Array | None = None
+    """A 1 for each token that the text has had. The LSTM is slow to learn to remember them."""
 
 
 class Sight(NamedTuple):
@@ -40,14 +45,27 @@ class Sight(NamedTuple):
     rows: Array
     """For each prefix, its row of the other two."""
 
+    @property
+    def tokens(self) -> Array:
+        """For each prefix, a 1 for each token that it may end in."""
+        return self.hints[:, : HINTS // 2][self.rows]
+
+    @property
+    def seen(self) -> Array:
+        """The same for all tokens so far, where the rows are [position, string]."""
+        packed = np.packbits(self.hints[:, : HINTS // 2] > 0, axis=1)[self.rows]
+        return np.unpackbits(np.bitwise_or.accumulate(packed), axis=-1).astype(np.float32)
+
     @classmethod
-    def of(cls, views: Sequence[bytes], outputs: int) -> "Sight":
-        distinct: dict[bytes, int] = {}
-        rows = np.array([distinct.setdefault(view, len(distinct)) for view in views], np.int64)
-        packed = np.frombuffer(b"".join(distinct), np.uint8).reshape(len(distinct), -1)
+    def of(cls, recognizer: Recognizer, views: Ints, refusal: float) -> "Sight":
+        distinct, rows = (
+            np.unique(views, return_inverse=True) if views.size > 1 else (views, views * 0)
+        )
+        joined = b"".join(map(recognizer.shown.__getitem__, distinct.ravel().tolist()))
+        packed = np.frombuffer(joined, np.uint8).reshape(distinct.size, -1)
         bits = np.unpackbits(packed, axis=1, bitorder="little").astype(np.float32)
-        syntax = bits[:, HINTS : HINTS + outputs] * (DERIVED - NOT_DERIVED) + NOT_DERIVED
-        return cls(bits[:, :HINTS], syntax, rows)
+        allowed = bits[:, HINTS : HINTS + len(recognizer.characters) + 1]
+        return cls(bits[:, :HINTS], allowed * (DERIVED - refusal) + refusal, rows)
 
 
 class Model(ABC):
@@ -60,6 +78,8 @@ class Model(ABC):
         self.weights = weights
         self.recognizer: Recognizer | None = None
         """It follows the inferred grammar, if there is one, and the LSTM reads where it stands."""
+        self.stock: list[Derivation] = []
+        """Derivations of varied strings that the checker accepted. Samples are variations of them."""
         self._stepper: Stepper | None = None
 
     @property
@@ -78,6 +98,17 @@ class Model(ABC):
     @property
     def draws_from_grammar(self) -> bool:
         return False
+
+    @property
+    def only_narrows(self) -> bool:
+        """Whether it leaves to the grammar all that the grammar refuses."""
+        return bool(
+            self.draws_from_grammar and self.recognizer and self.recognizer.grammar.thorough
+        )
+
+    @property
+    def refusal(self) -> float:
+        return FORBIDDEN if self.only_narrows else NOT_DERIVED
 
     @property
     def stepper(self) -> "Stepper":
@@ -99,11 +130,10 @@ class Model(ABC):
         """Its rows are [position, string]."""
         if self.recognizer is None:
             return None
-        views: list[bytes] = []
-        for seen in map(self.recognizer.views, strings):
-            views += seen + seen[-1:] * (positions - len(seen))
-        sight = Sight.of(views, self.space.end + 1)
-        return sight._replace(rows=sight.rows.reshape(len(strings), positions).T)
+        views = np.zeros((len(strings), positions), np.int64)
+        for row, seen in zip(views, map(self.recognizer.views, strings), strict=True):
+            row[: len(seen)] = seen
+        return Sight.of(self.recognizer, views.T, self.refusal)
 
     def embed(self, previous: Array, sight: Sight | None) -> Array:
         """The LSTM's input: the symbol just read, and the grammar's hints after it."""
@@ -124,7 +154,9 @@ class Model(ABC):
             state = stepper.step(state, gates[at])
             hidden[at] = state[0]
         at_each = np.arange(len(symbols))[:, None]
-        return symbols, Memory(hidden, at_each, sight and sight.syntax[sight.rows])
+        return symbols, Memory(
+            hidden, at_each, sight and sight.syntax[sight.rows], sight and sight.seen
+        )
 
     def discount(self, log_alive: Array) -> Array:
         """What doubt about a prefix takes off the log of its chance."""
@@ -133,6 +165,10 @@ class Model(ABC):
     def log_taken(self, memory: Memory, symbols: Ints) -> Floats:
         """`log_health` of these symbols only."""
         return pick(self.log_health(memory), symbols)
+
+    def log_trust(self, memory: Memory, symbols: Ints) -> Floats:
+        """The same with no allowances made, for judging strings that were drawn at random."""
+        return self.log_taken(memory, symbols)
 
     @abstractmethod
     def log_health(self, memory: Memory) -> Floats:

@@ -14,9 +14,11 @@ from cdlang.validity.model import Model
 from cdlang.validity.network import Network
 from cdlang.validity.reading import Next, Reading
 from cdlang.validity.scoring import log_complete
-from cdlang.validity.settings import DEAD, UNTRIED
+from cdlang.validity.settings import DEAD
 from cdlang.validity.space import Floats, to_numbers
 
+SURELY_DEAD = 0.02
+"""What the grammar allows is called dead only if the LSTM gives it less than this."""
 ENDINGS_TRIED = 8
 
 
@@ -45,11 +47,13 @@ class Reader:
         knows_viable = self.model.knows_viable
         dead_at = untried_at = None
         expected: tuple[str, ...] = ()
+        if self.model.draws_from_grammar:
+            health[(health >= SURELY_DEAD) & (health < DEAD)] = DEAD
         if knows_viable and (health < DEAD).any():
             dead_at = int((health < DEAD).argmax())
             expected = expected_at(cursors[: dead_at + 1], text)
             if dead_at < self.space.longest and is_untried(cursors[: dead_at + 1], text):
-                health[dead_at : self.space.longest] = UNTRIED
+                health[dead_at : self.space.longest] = DEAD
                 untried_at, dead_at = dead_at, self.space.longest if health[-1] < DEAD else None
         chance, complete, ranked = (
             (None, None, ()) if unknown else self._onward(cursors, coded, log_health)

@@ -13,11 +13,12 @@ SYMBOLS_AT_ONCE = 4_000
 FEWEST_AT_ONCE = 16
 
 
-def log_complete(model: Model, strings: Sequence[Coded]) -> Floats:
+def log_complete(model: Model, strings: Sequence[Coded], drawn: bool = False) -> Floats:
     """The log of the probability that each string is valid. Only for models with `viable`."""
     result = np.zeros(len(strings), np.float32)
+    log_steps = model.log_trust if drawn else model.log_taken
     for rows, lengths, symbols, memory in read_in_batches(model, strings):
-        result[rows] = (model.log_taken(memory, symbols) * (memory.at <= lengths)).sum(0)
+        result[rows] = (log_steps(memory, symbols) * (memory.at <= lengths)).sum(0)
     return result
 
 

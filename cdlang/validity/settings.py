@@ -15,8 +15,6 @@ MAX_WIDTH = 1_024
 
 DEAD = 0.2
 """The one threshold: a prefix is dead when `viable` is below it."""
-UNTRIED = 0.3
-"""The `viable` of a text that the network would call dead, but has no evidence against."""
 FRUITLESS_CALLS = 25_000
 """Training gives up when this many calls have found no valid string."""
 CALL_TIMEOUT = 2.0

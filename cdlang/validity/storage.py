@@ -42,6 +42,8 @@ def save_network(network: Network, path: Path, owed: int = 0) -> None:
     arrays["replay.symbols"] = to_numbers(
         "".join(replay.strings), np.min_scalar_type(network.space.end)
     )
+    stock = zlib.compress(json.dumps(network.model.stock).encode(), 1)
+    arrays["stock"] = np.frombuffer(stock, np.uint8)
     arrays["ledger"] = network.ledger.entries()
     header = {
         "format": FORMAT,
@@ -84,6 +86,7 @@ def load_network(path: Path, validator: Validator | None = None) -> Network:
         RuntimeError,
         OSError,
         OverflowError,
+        zlib.error,
     ) as error:
         cause = str(error).partition("\n")[0]
         raise CdlangError(f"the network in {path} is damaged ({cause})") from error
@@ -116,6 +119,8 @@ def _network(header: dict[str, Any], arrays: Arrays, validator: Validator | None
     if record := header.get("grammar"):
         assert isinstance(network.model, FrontierModel)
         network.model.adopt(from_record(record), np.random.default_rng(0))
+        stock = json.loads(zlib.decompress(arrays["stock"].tobytes()))
+        network.model.stock = [tuple(map(tuple, derivation)) for derivation in stock]
     network.no_grammar = str(header.get("no_grammar", network.no_grammar))
     network.model.weights = {name: arrays[f"model.{name}"] for name in network.model.weights}
     Cursor.start(network.model).viable()  # weights of the wrong shape fail here, and not later

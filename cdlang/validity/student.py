@@ -42,6 +42,7 @@ class Student(Generic[M]):
         """As `Model.read` does, with torch's own LSTM. `dropout` scales its inputs."""
         symbols = self.tensor(self.model.space.pack(strings).T)
         sight = self.original.sight(strings, len(symbols))
+        seen = sight and self.tensor(sight.seen)
         sight = sight and Sight(*map(self.tensor, sight))
         embedded = self.model.embed(symbols.roll(1, 0), sight)
         embedded = embedded if dropout is None else embedded * dropout
@@ -49,7 +50,7 @@ class Student(Generic[M]):
         weights = [self.weights[name] for name in LSTM]
         hidden = torch.lstm(embedded, (blank, blank), weights, True, 1, 0.0, True, False, False)[0]
         at = torch.arange(len(symbols), device=self.device).unsqueeze(1)
-        return symbols, Memory(hidden, at, sight and _rows(sight.syntax, sight.rows))
+        return symbols, Memory(hidden, at, sight and _rows(sight.syntax, sight.rows), seen)
 
     def publish(self, share: float) -> None:
         """Moves the network's weights this share of the way to the student's.

@@ -53,7 +53,7 @@ def appraise(model: FrontierModel, strings: Sequence[Coded]) -> Appraisal:
     seen = Appraisal.blank(len(strings))
     for rows, lengths, symbols, memory in read_in_batches(model, strings):
         logits = model.viable_logits(memory)
-        survives = model.log_step(pick(logits, symbols)) * (memory.at <= lengths)
+        survives = log_sigmoid(pick(logits, symbols)) * (memory.at <= lengths)
         log_alive = survives.cumsum(0)
         best = np.exp(log_sigmoid(within_lengths(model, logits, -np.inf).max(-1)))
         stuck = dead_ends(best, np.exp(log_alive)) * (memory.at < lengths)[:-1]

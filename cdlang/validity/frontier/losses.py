@@ -75,6 +75,8 @@ def total_loss(model: FrontierModel, batch: Batch, outlooks: int) -> tuple[Tenso
     loss = loss - DEAD_END_WEIGHT * (stuck * dies[:-1]).sum()
     loss = loss - CULPRIT_WEIGHT * (culprit * dies).sum()
 
+    if not outlooks:
+        return loss / len(errors), errors
     few = slice(outlooks)
     symbols = symbols[:, few].clamp(max=model.space.end - 1)
     lengths, valid, strides = lengths[few], valid[few], strides[few]

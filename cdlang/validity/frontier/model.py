@@ -27,7 +27,10 @@ LONGEST_COUNTED = 128
 part of the language. Past it they are not, so what they learn holds at any length."""
 HORIZON = 48
 """Then endings of this many symbols, or more, count as equally far."""
-SLIGHT_DOUBT = 0.03
+BENEFIT_OF_DOUBT = 1.5
+"""Added to the logits of a network that only narrows its grammar. It was trained on the grammar's
+own strings, which are far less often valid than those that people write."""
+SLIGHT_DOUBT = 0.02
 """With a grammar, a step's doubt of less than this is dropped: it would add up in a long text."""
 
 
@@ -91,12 +94,15 @@ class FrontierModel(Model):
             shape = HINTS, self.weights["embedding.weight"].shape[1]
             self.weights = self.weights | {
                 "hints.weight": rng.standard_normal(shape, np.float32) * np.float32(0.3),
+                **initial_linear("viable_seen", HINTS // 2, len(self.weights["viable_at"].T), rng),
                 "viable_out.bias": self.weights["viable_out.bias"] - np.float32(HOPE),
             }
         self.recognizer = Recognizer(grammar)
 
     def viable_logits(self, memory: Memory) -> Array:
         place = self.rows(self.weights["viable_at"], memory.at)
+        if memory.seen is not None:
+            place = place + self.linear("viable_seen", memory.seen)
         hidden = (self.linear("viable_hidden", memory.hidden) + place).clip(min=0)
         logits = self.linear("viable_out", hidden)
         return logits if memory.syntax is None else logits + memory.syntax
@@ -114,9 +120,13 @@ class FrontierModel(Model):
     def log_taken(self, memory: Memory, symbols: Ints) -> Floats:
         return self.log_step(pick(self.viable_logits(memory), symbols))
 
+    def log_trust(self, memory: Memory, symbols: Ints) -> Floats:
+        return log_sigmoid(pick(self.viable_logits(memory), symbols))
+
     def log_step(self, logits: Floats) -> Floats:
         if self.recognizer is None:
             return log_sigmoid(logits)
+        logits = logits + np.float32(BENEFIT_OF_DOUBT * self.only_narrows)
         rounded: Floats = np.minimum(log_sigmoid(logits) + np.float32(SLIGHT_DOUBT), 0)
         return rounded
 

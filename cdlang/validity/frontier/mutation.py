@@ -14,6 +14,17 @@ from cdlang.validity.space import Space, from_numbers, to_numbers
 TRIES = 8
 FOCUS = 0.5
 """The share of edits that land beside a string's focus, if it has one."""
+BY_PARTS = ("nest", "swap_part", "lend_part", "swap_pieces", "add_pieces", "repeat_pieces")
+FIXED_PARTS = 0.25
+"""Parts differ in length, so where it is fixed they are swapped this much less often."""
+WEIGHTS = {
+    **dict.fromkeys(("replace", "insert", "delete"), 2.0),
+    **dict.fromkeys(("replace_neighbours", "insert_two", "edit_twice", "enclose", "bracket"), 1.0),
+    **dict.fromkeys(("wrap", "move", "cut", "repeat", "splice", "graft", "cross"), 1.0),
+    **dict.fromkeys(BY_PARTS, 1.0),
+    "swap_part": 2.0,
+}
+"""The edits, each a method of `Mutator`, and how often each is used at first."""
 
 
 class Mutator:
@@ -31,17 +42,10 @@ class Mutator:
         self.pairs = pairs_in(kinds)
         self.subject, self.focus = "", NOWHERE
         self.single_edits = (self.replace, self.insert, self.delete)
-        # Parts differ in length, so they can seldom be swapped where it is fixed.
-        by_parts = 0.25 if self.fixed else 1.0
         self.weights: dict[Callable[[Coded], Coded], float] = {
-            **dict.fromkeys(self.single_edits, 2.0),
-            **dict.fromkeys([self.replace_neighbours, self.insert_two, self.edit_twice], 1.0),
-            **dict.fromkeys([self.enclose, self.wrap, self.move, self.cut, self.repeat], 1.0),
-            **dict.fromkeys([self.splice, self.graft, self.cross], 1.0),
-            **dict.fromkeys([self.nest, self.lend_part, self.swap_pieces], by_parts),
-            **dict.fromkeys([self.add_pieces, self.repeat_pieces], by_parts),
-            self.swap_part: 2 * by_parts,
-            self.bracket: 1.0 if self.pairs else 0.0,
+            getattr(self, name): weight * (FIXED_PARTS if self.fixed and name in BY_PARTS else 1)
+            for name, weight in WEIGHTS.items()
+            if weight
         }
         self.edits = tuple(self.weights)
 

@@ -8,7 +8,8 @@ from torch import Tensor
 MOMENTUM = 0.9
 SMOOTHING = 0.99
 REFRESH_EVERY = 25
-LARGEST_SIDE = 400
+LARGEST_SIDE = 200
+"""A matrix with a longer side gets plain Adam: turning it would cost more than it saves."""
 DECAY = 0.25
 OUTPUT_DECAY = 0.05
 """Less for the last layers, whose weights must grow for the network to be sure."""
@@ -34,32 +35,39 @@ class Soap:
         """Clips the gradients to a norm of 1, follows them, and clears them."""
         self.steps += 1
         size = rate * (1 - SMOOTHING**self.steps) ** 0.5 / (1 - MOMENTUM**self.steps)
-        refresh = self.steps % REFRESH_EVERY == 0 or self.steps in (1, 3, 6, 12)
-        norm = torch.cat([_gradient(weight).flatten() for weight in self.weights]).norm().item()
+        norm = (
+            torch.cat(
+                [_gradient(weight).flatten() for weight in self.weights if weight.grad is not None]
+            )
+            .norm()
+            .item()
+        )
         scale = 1 / max(norm, 1.0)
         if math.isfinite(norm):  # one bad batch must not ruin the weights
-            for matrix in self.matrices:
-                matrix.step(_gradient(matrix.weight).mul_(scale), size, refresh)
-            for weight, mean, square in self.others:
+            for matrix in (m for m in self.matrices if m.weight.grad is not None):
+                matrix.step(_gradient(matrix.weight).mul_(scale), size)
+            for weight, mean, square in (o for o in self.others if o[0].grad is not None):
                 weight.sub_(_adam(_gradient(weight).mul_(scale), mean, square), alpha=size)
         for weight, decay in zip(self.weights, self.decays, strict=True):
-            weight.mul_(1 - rate * decay)
+            weight.mul_(1 - rate * decay * (weight.grad is not None))
             weight.grad = None
 
 
 class _Matrix:
     def __init__(self, weight: Tensor, blocks: int) -> None:
         self.weight = weight
+        self.steps = 0
         self.shape = (blocks, len(weight) // blocks, weight.shape[1])
         self.mean, self.square = weight.new_zeros(self.shape), weight.new_zeros(self.shape)
         self.spreads = [weight.new_zeros(blocks, side, side) for side in self.shape[1:]]
         self.left, self.right = self.spreads
 
-    def step(self, gradient: Tensor, size: float, refresh: bool) -> None:
+    def step(self, gradient: Tensor, size: float) -> None:
+        self.steps += 1
         gradient = gradient.reshape(self.shape)
         self.spreads[0].baddbmm_(gradient, gradient.mT, beta=SMOOTHING)
         self.spreads[1].baddbmm_(gradient.mT, gradient, beta=SMOOTHING)
-        if refresh:
+        if self.steps % REFRESH_EVERY == 0 or self.steps in (1, 3, 6, 12):
             mean = self.left @ self.mean @ self.right.mT
             self.left, self.right = map(_eigenbasis, self.spreads)
             self.mean = self.left.mT @ mean @ self.right

@@ -48,8 +48,10 @@ class Prober:
         if len(self.space.lengths) == 1:
             return np.full(len(stems), self.space.longest)
         sizes, rows = lengths_of(stems), np.arange(len(stems))
-        hidden, _, syntax = self.model.read(stems)[1]
-        memory = Memory(hidden[sizes, rows], sizes, None if syntax is None else syntax[sizes, rows])
+        hidden, _, *rest = self.model.read(stems)[1]
+        memory = Memory(
+            hidden[sizes, rows], sizes, *(x if x is None else x[sizes, rows] for x in rest)
+        )
         more = np.arange(min(len(self.space.lengths), LENGTHS_WEIGHED))[:, None]
         goals = sizes.clip(min=self.space.shortest) + more
         reach = self.model.log_reach(memory, (goals - sizes - 1).clip(min=0)).max(-1)

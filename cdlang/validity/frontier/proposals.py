@@ -1,29 +1,30 @@
 """Which strings to ask the validator about next."""
 
-import random
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from cdlang.validity.alphabet import Coded, shared_length
 from cdlang.validity.cursor import Cursor
-from cdlang.validity.deriving import Deriver
+from cdlang.validity.deriving import Deriver, Draft
 from cdlang.validity.drawing import FREE, draw
 from cdlang.validity.frontier.model import FrontierModel
 from cdlang.validity.frontier.mutation import Mutator
 from cdlang.validity.frontier.probes import Prober
 from cdlang.validity.frontier.replay import Replay, choose
 from cdlang.validity.space import Floats, Ints, Space, lengths_of, to_numbers
-from cdlang.validity.structure.generation import Generator
 
 RANDOM_SHARE = 0.04
 DRAWN_SHARE = 0.12
 PROBE_SHARE = 0.2
-DERIVED_SHARE = 0.7
-"""Where a grammar does the drawing, this share comes from it, and the rest are mutants."""
+DERIVED_SHARE = 1.0
+"""Where a grammar does the drawing, it makes this share of drafts; mutants fill up."""
+REFUSED_SHARE = 0.1
+"""Of the mutants that a thorough grammar refuses, those that may be asked about all the same."""
 SHORTEST_WORK, USUAL_WORK = 32, 128
 """With no near limit on length, proposals may still be this long, and seldom need be longer."""
-HOTTEST_GRAMMAR = 1.5
+GRAMMAR_HEATS = (1.0, 1.0, 1.0, 1.3)
 ADAPT = 0.6
 """The share of edits that are chosen by how much they have taught."""
 HOTTEST = 4.0
@@ -50,6 +51,7 @@ class Proposer:
         self.mutator = Mutator(self.space, rng)
         self.prober = Prober(model, self.space, rng)
         self.deriver = Deriver(model, "", self.space.lengths) if model.recognizer else None
+        self._drafts: dict[Coded, Draft] = {}
         self.tries = np.ones(len(self.mutator.edits))
         self.lessons = np.ones(len(self.mutator.edits))
 
@@ -76,7 +78,21 @@ class Proposer:
             proposals += self._drawn(
                 int(count * DRAWN_SHARE) + 1, int(count * PROBE_SHARE) + 1, parents
             )
-        return proposals + self._mutants(rows[len(proposals) :])
+        mutants = self._mutants(rows[len(proposals) :])
+        if (recognizer := self.model.recognizer) and self.model.only_narrows:
+            refused = self.rng.random(len(mutants)) < REFUSED_SHARE
+            mutants = [
+                m
+                for m, anyway in zip(mutants, refused, strict=True)
+                if anyway or recognizer.derives(m.string)
+            ]
+        return proposals + mutants
+
+    def note_valid(self, strings: Sequence[Coded]) -> None:
+        self.mutator.valid.update(strings)
+        if self.deriver:
+            drafts = [self._drafts[string] for string in strings if string in self._drafts]
+            self.deriver.keep(drafts, self.model.stock, self.deriver.generator(self.rng, 1.0))
 
     def credit(self, edits: Ints, errors: Floats) -> None:
         """Edits whose results the network misjudges are used more."""
@@ -101,10 +117,11 @@ class Proposer:
         """The grammar's draws show where it is too generous."""
         if self.deriver is None:
             return []
-        dice = random.Random(int(self.rng.integers(2**63)))
-        generator = Generator(self.deriver.recognizer, dice, HOTTEST_GRAMMAR ** dice.random())
-        drafts = self.deriver.drafts(generator, self.space.random_lengths(count, self.rng).tolist())
-        return [Proposal(string, "") for string in drafts]
+        generator = self.deriver.generator(self.rng, float(self.rng.choice(GRAMMAR_HEATS)))
+        sizes = self.rng.integers(self.space.longest // 2, self.space.longest + 1, count)
+        drafts = self.deriver.drafts(generator, sizes.tolist())
+        self._drafts = {draft.string: draft for draft in drafts}
+        return [Proposal(draft.string, draft.parent) for draft in drafts]
 
     def _drawn(self, count: int, probes: int, parents: list[Coded]) -> list[Proposal]:
         """Free draws, and probes with drawn endings."""

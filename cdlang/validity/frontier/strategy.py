@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,21 +23,30 @@ from cdlang.validity.structure.questions import Ask, OutOfCalls
 from cdlang.validity.structure.records import copied
 from cdlang.validity.teacher import Teacher
 
+
+class Pace(NamedTuple):
+    proposals: float
+    """For each call."""
+    effort: float
+    """Multiplies the passes."""
+
+
+WITHOUT_EXAMPLES = Pace(1.5, 1.0)
+WITH_EXAMPLES = Pace(3.0, 2.0)
+"""A language that needs examples is a hard one."""
+WITH_GRAMMAR = Pace(1.0, 1.4)
+"""Most of a grammar's drafts are worth asking about, and they are dear to read."""
 SMALLEST_ROUND, LARGEST_ROUND = 64, 768
 """Strings asked about at once. Rounds grow, since the network changes ever less between them."""
-OVERSUPPLY = 1.5
-"""Proposals for each call."""
 FIRST_PASSES, LAST_PASSES = 2.5, 1.0
 """Strings studied for each call. Early answers hold the most news."""
-EFFORT_WITH_EXAMPLES = 2.0
-"""Multiplies both: a language that needs examples is a hard one."""
 CATCH_UP_STEPS = 500
 """After a small budget, study goes on up to this many steps, for as long as it still helps."""
 NEW_PAIR = 5.0
 """The promise of a valid string in which two symbols first stand side by side."""
 CALLS_BETWEEN_PAUSES = 200
 PROBES_STUDIED = 0.15
-"""The share of the grammar's valid test strings that the network studies. They are very alike."""
+"""The share of the grammar's short valid test strings that the network studies. They are very alike."""
 
 
 class Frontier(Teacher[FrontierModel]):
@@ -64,24 +74,24 @@ class Frontier(Teacher[FrontierModel]):
             proposals = self._fresh(self.proposer.at_random(SMALLEST_ROUND), SMALLEST_ROUND)
             self._ask(proposals, Appraisal.blank(len(proposals)), np.zeros(len(proposals)))
             return
-        effort = EFFORT_WITH_EXAMPLES if self.model.weights["imitation"] else 1.0
-        oversupply = OVERSUPPLY * (1.0 if self.model.draws_from_grammar else effort)
+        pace = WITH_EXAMPLES if self.model.weights["imitation"] else WITHOUT_EXAMPLES
+        pace = WITH_GRAMMAR if self.model.draws_from_grammar else pace
         size = min(SMALLEST_ROUND + self.network.steps // 3, LARGEST_ROUND)
-        proposals = self._fresh(self.proposer.near_valid(int(size * oversupply)), size)
+        proposals = self._fresh(self.proposer.near_valid(int(size * pace.proposals)), size)
         seen = appraise(self.model, [proposal.string for proposal in proposals])
         interest = seen.interest()
         chosen = np.argsort(self.rng.exponential(size=len(interest)) / interest)[:size]
         self._ask([proposals[row] for row in chosen], seen.select(chosen), 1 / interest[chosen])
         studied = len(self.replay) - np.count_nonzero(self.replay.notes["probe"])
         passes = max(LAST_PASSES, FIRST_PASSES / (1 + studied / 10_000) ** 0.5)
-        self._study(max(4, round(size * passes * effort / BATCH)))
+        self._study(max(4, round(size * passes * pace.effort / BATCH)))
         self.converged = self.convergence.reached(self.network.steps, self.model.draws_from_grammar)
 
     def finish(self) -> None:
         """Studies on while that still helps, and then settles at a falling rate."""
         if not self.network.valid_lengths:
             return
-        while self.network.steps < CATCH_UP_STEPS and self.study.improving:
+        while self.network.steps < CATCH_UP_STEPS and self.study.improving and not self.converged:
             if not self._study(8):
                 return
         rounds = max(self.study.steps // 25, 24) // 8
@@ -145,7 +155,9 @@ class Frontier(Teacher[FrontierModel]):
         notes, recognizer = self.replay.notes, self.model.recognizer
         rows = first + np.flatnonzero(notes["probe"][first:])
         valid = notes["valid"][rows]
-        chosen = ~valid | (self.rng.random(len(rows)) < PROBES_STUDIED)
+        typical = np.median(lengths_of(self.network.examples))
+        is_long = lengths_of(self.replay.pick(rows)) >= 0.75 * typical
+        chosen = ~valid | is_long | (self.rng.random(len(rows)) < PROBES_STUDIED)
         if recognizer:
             chosen[chosen] = list(map(recognizer.derives, self.replay.pick(rows[chosen])))
         notes["probe"][rows[chosen]] = False
@@ -186,19 +198,28 @@ class Frontier(Teacher[FrontierModel]):
         shape, new_pair = np.zeros((2, len(strings)))
         shape[valid], new_pair[valid] = self.census.shapes(found), self._count(found)
         surprise = valid * np.minimum(errors, 12) ** 2 + NEW_PAIR * new_pair
+        idle = self._left_to_grammar(strings)
         self.replay.add(
             strings,
             valid=valid,
             proven=np.array([proposal.proven for proposal in proposals]),
             focus=np.where(right, NOWHERE, seen.weakest),
-            error=errors + seen.lateness,
+            error=(errors + seen.lateness) * ~idle,
             # In a short string, an edit is likelier to land on what is new.
-            promise=surprise / (lengths / self.proposer.space.longest + 0.1),
-            shape=shape,
+            promise=surprise * ~idle / (lengths / self.proposer.space.longest + 0.1),
+            shape=shape * ~idle,
+            probe=idle,
         )
 
+    def _left_to_grammar(self, strings: list[Coded]) -> Bools:
+        """Those that a thorough grammar refuses, from which the network has nothing to learn."""
+        recognizer = self.model.recognizer
+        if recognizer is None or not self.model.only_narrows:
+            return np.zeros(len(strings), bool)
+        return ~np.fromiter(map(recognizer.derives, strings), bool, len(strings))
+
     def _count(self, valid: Sequence[Coded]) -> Floats:
-        self.proposer.mutator.valid.update(valid)
+        self.proposer.note_valid(valid)
         return self.census.count_pairs(valid)
 
     def _study(self, steps: int, cooling: float = 1.0) -> bool:

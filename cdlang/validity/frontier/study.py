@@ -1,5 +1,6 @@
 """Gradient steps on the strings that have been judged."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -24,9 +25,9 @@ AVERAGE = 0.08
 """The network is a running average of the student over about this share of all steps."""
 FORGIVENESS, FORGIVENESS_HALVES = 0.4, 400
 """The share of invalid strings forgiven at first, and the step by which it has halved."""
-OUTLOOK_SHARE = 0.125
-"""Where the grammar does the drawing, only this share of a batch trains the dearest outputs."""
-PROGRESS_STEPS, PROGRESS = 32, 0.02
+OUTLOOK_EVERY, OUTLOOK_SHARE = 3, 0.25
+"""Where the grammar does the drawing, the dearest outputs get only some steps, and some strings."""
+PROGRESS_STEPS, PROGRESS = 33, 0.02
 """Study still helps if the loss has fallen by this share in this many steps."""
 DRILL_STEPS, DRILL_REPEATS, DRILL_RATE = 60, 6, 0.003
 """One string is learned among old ones, and slowly, so that they are not forgotten."""
@@ -103,10 +104,12 @@ class Study:
             ~notes["valid"][rows] & (self.rng.random(len(rows)) < forgiveness),
             np.minimum(strides, horizon + 1).astype(np.int64),
         )
-        share = OUTLOOK_SHARE if self.model.draws_from_grammar else 1.0
+        share = 1.0
+        if self.model.draws_from_grammar:
+            share = OUTLOOK_SHARE * (self.steps % OUTLOOK_EVERY == 0)
         with own_settings():
             batch = Batch(*self.student.read(strings), *map(self.student.tensor, columns))
-            loss, errors = total_loss(self.student.model, batch, max(1, int(share * len(rows))))
+            loss, errors = total_loss(self.student.model, batch, math.ceil(share * len(rows)))
             torch.autograd.backward(loss)
             self.optimizer.step(rate)
             notes["error"][rows] = errors.cpu().numpy()

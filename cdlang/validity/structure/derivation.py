@@ -1,29 +1,45 @@
-"""Counting what the examples put in each slot, so that samples can resemble them."""
+"""Derivations: finding one for a string, and writing out the string of one."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from cdlang.validity.structure.grammar import ROOT, Lexemes, members
+from cdlang.validity.structure.grammar import (
+    ROOT,
+    Derivation,
+    Grammar,
+    Lexemes,
+    members,
+    run_together,
+)
 from cdlang.validity.structure.parser import Parser
 
-SPELLINGS_KEPT = 40
 
-Derivation = list[tuple[int, int, str]]
-"""Each slot that is filled, its filler, and the text if that is a token."""
-
-
-def count_usage(parser: Parser, examples: Sequence[Lexemes]) -> None:
-    usage: Counter[tuple[int, int]] = Counter()
-    spellings: dict[int, list[str]] = defaultdict(list)
-    grammar = parser.grammar
-    for lexemes in examples:
-        for slot, filler, text in derive(parser, lexemes) or ():
-            usage[slot, filler] += 1
-            if text and not grammar.tokens[filler].is_literal:
-                spellings[slot].append(text)
-    grammar.usage = dict(usage)
-    grammar.spellings = {slot: texts[:SPELLINGS_KEPT] for slot, texts in spellings.items()}
+def write(
+    grammar: Grammar, derivation: Derivation, last: str = "", names: Sequence[str] = ()
+) -> str:
+    """The text, spaced as the examples were. It may follow a prefix, which ends in `last`, and
+    leaves these `names` to be echoed."""
+    pieces, unechoed, last = [], list(names), last.strip()
+    spaced = None
+    for number, _, text in derivation:
+        slot = grammar.slots[number]
+        if spaced is None:  # the outermost slot that begins here decides
+            spaced = number != ROOT and slot.home.lexemes[slot.home.start].spaced
+        if not text:
+            continue
+        if slot.echoes:
+            text = unechoed.pop()
+        elif number in grammar.naming:
+            unechoed.append(text)
+        if (
+            grammar.blanks
+            and last
+            and (spaced or (run_together(last, text) and not _is_unit(grammar, last, text)))
+        ):
+            pieces.append(" ")
+        pieces.append(text)
+        last, spaced = text, None
+    return "".join(pieces)
 
 
 def derive(parser: Parser, lexemes: Lexemes) -> Derivation | None:
@@ -35,13 +51,12 @@ def derive(parser: Parser, lexemes: Lexemes) -> Derivation | None:
         fillers = grammar.slots[slot].fillers
         if stop - start == 1:
             text, token, _ = lexemes[start]
-            readings = 0 if grammar.tokens[token].is_literal else grammar.matching(text)
-            tokens = fillers & (readings | 1 << token)
+            tokens = fillers & grammar.readings(text, token)
             chosen = token if tokens >> token & 1 else next(members(tokens), None)
-            return None if chosen is None else [(slot, chosen, text)]
+            return None if chosen is None else ((slot, chosen, text),)
         for phrase in members(fillers & phrases.get((start, stop), 0)):
             if (parts := sharing(grammar.phrases[phrase].slots, start, stop)) is not None:
-                return [(slot, phrase, ""), *parts]
+                return ((slot, phrase, ""), *parts)
         return None
 
     @cache
@@ -55,3 +70,7 @@ def derive(parser: Parser, lexemes: Lexemes) -> Derivation | None:
         return None
 
     return filling(ROOT, 0, len(lexemes)) if lexemes else None
+
+
+def _is_unit(grammar: Grammar, left: str, right: str) -> bool:
+    return grammar.units and left[-1].isdigit() != right[0].isdigit()

@@ -13,7 +13,7 @@ from cdlang.validity.structure.grammar import (
     members,
 )
 from cdlang.validity.structure.parser import Column
-from cdlang.validity.structure.questions import Questioner
+from cdlang.validity.structure.questions import Questioner, fresh_spelling
 from cdlang.validity.structure.tokens import is_word
 
 # An explanation costs one for each part of the new phrase that it needs, and these besides.
@@ -54,12 +54,12 @@ def explain(questioner: Questioner, lexemes: Lexemes, warily: bool) -> bool:
     while True:
         best = _cheapest(questioner, lexemes, phrases)
         groups = [(f, place) for f, place in best.parts if f in grammar.phrases]
-        false = [p for f, p in groups if len(best.parts) > 1 and not _is_part(questioner, f, p)]
+        whole = Place(lexemes, best.parts[0][1].start, best.parts[-1][1].stop)
+        false = [p for f, p in groups if p != whole and not _is_part(questioner, f, p, whole)]
         if not false:
             break
         for place in false:
             del phrases[place.start, place.stop]
-    whole = Place(lexemes, best.parts[0][1].start, best.parts[-1][1].stop)
     slot = grammar.slots[best.slot]
     if warily and not questioner.fit([(slot.home, whole.inside)])[0]:
         return False
@@ -83,7 +83,7 @@ def is_fixed(grammar: Grammar, slot: int) -> bool:
     `1, 2` and `1 + 2` differ in one token, yet they are different phrases, for different places.
     """
     kept = grammar.slots[slot]
-    if slot == ROOT or is_open(grammar, slot):
+    if slot == ROOT or is_open(grammar, slot) or kept.home.inside[0].text == " ":
         return False
     if kept.home.inside[0].text in "".join(grammar.brackets):
         return True
@@ -233,7 +233,7 @@ def _parts(
     return fewest[stop]
 
 
-def _is_part(questioner: Questioner, phrase: int, place: Place) -> bool:
+def _is_part(questioner: Questioner, phrase: int, place: Place, whole: Place) -> bool:
     """Whether a span is that phrase here, or only looks like it, as `x in y` does after `for`.
 
     If it is, then most of what can stand for the phrase elsewhere can stand for it here.
@@ -242,6 +242,21 @@ def _is_part(questioner: Questioner, phrase: int, place: Place) -> bool:
     first, last = place.inside[0].text, place.inside[-1].text
     if first == last and first + last in grammar.brackets:
         return True
+    beside = {
+        x.text
+        for x in (
+            *whole.lexemes[whole.start : place.start],
+            *whole.lexemes[place.stop : whole.stop],
+        )
+    }
+    renamed = tuple(
+        x._replace(text=fresh_spelling(x.text, whole.lexemes, grammar.characters))
+        if x.text in beside and grammar.tokens[x.token].family == "name"
+        else x
+        for x in place.inside
+    )
+    if not questioner.fit([(place, renamed)])[0]:
+        return False  # it holds a name that the new phrase must echo
     return _suits(
         questioner, grammar.slots[grammar.homes[phrase][0]].fillers & ~(1 << phrase), place
     )

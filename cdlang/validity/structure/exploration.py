@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from cdlang.validity.structure.explanation import is_fixed, is_open
-from cdlang.validity.structure.grammar import ROOT, Grammar, Lexeme, Lexemes, Place, spell
+from cdlang.validity.structure.grammar import ROOT, Grammar, Lexeme, Lexemes, Place, levels, spell
 from cdlang.validity.structure.questions import fresh_spelling
 from cdlang.validity.structure.tokens import is_word
 
@@ -41,6 +41,18 @@ class Explorer:
             put, taken = self.rng.choice([(character, 0), (character, 1), ("", 1)])
             edited.append(text[:at] + put + text[at + taken :])
         return edited
+
+    def crossings(self, examples: Sequence[Lexemes], count: int) -> list[str]:
+        """The start of one example and the end of another, which meet at a keyword or a mark."""
+        tokens, brackets = self.grammar.tokens, self.grammar.brackets
+        gaps = [
+            (lexemes, at)
+            for lexemes in examples
+            for at, level in enumerate(levels(lexemes, brackets))
+            if at and level < 0 and (at == len(lexemes) or tokens[lexemes[at].token].is_literal)
+        ]
+        pairs = [self.rng.choices(gaps, k=2) for _ in range(count if gaps else 0)]
+        return [spell(first[:stop] + second[start:]) for (first, stop), (second, start) in pairs]
 
     def _unlike(self, phrases: Sequence[int]) -> list[int]:
         grammar, kinds = self.grammar, dict[object, int]()

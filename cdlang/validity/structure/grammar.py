@@ -25,6 +25,8 @@ class Lexeme(NamedTuple):
 
 
 Lexemes = tuple[Lexeme, ...]
+Derivation = tuple[tuple[int, int, str], ...]
+"""Each slot that is filled, from left to right: its number, its filler, and a token's text."""
 
 
 class Place(NamedTuple):
@@ -68,6 +70,8 @@ class Grammar:
     blanks: str = ""
     """What may stand freely between tokens. If none, a space is a token like any other."""
     brackets: tuple[str, ...] = ()
+    units: bool = False
+    """Whether numbers and keywords may touch, as in `10px`."""
     empty: bool = False
     """Whether the empty string is valid."""
     fillers: list[Token | Phrase] = field(default_factory=list)
@@ -77,14 +81,14 @@ class Grammar:
     """For each filler that an example showed: the slot, and the string."""
     reserved: int = 0
     """The keywords that cannot be names."""
-    usage: dict[tuple[int, int], int] = field(default_factory=dict)
-    """How often the examples have each filler in each slot."""
-    spellings: dict[int, list[str]] = field(default_factory=dict)
-    """The names, numbers and texts that the examples have in each slot."""
+    derivations: list[Derivation] = field(default_factory=list)
+    """Those of the examples, from which samples take their habits."""
     precision: float | None = None
     """The share of its own strings that the checker accepted."""
     recall: float | None = None
     """The share of new valid strings, a few edits from the examples, that it derived."""
+    thorough: bool = False
+    """Whether it derives every example, and nearly all the valid strings near them."""
     open_vocabulary: bool = False
     """Whether there are likely to be keywords that no example has."""
 
@@ -97,12 +101,16 @@ class Grammar:
                 self.holders[filler] |= 1 << number
         self.tokens = {n: f for n, f in enumerate(self.fillers) if isinstance(f, Token)}
         self.phrases = {n: f for n, f in enumerate(self.fillers) if isinstance(f, Phrase)}
+        self.naming = {slot.echoes for slot in self.slots.values() if slot.echoes}
+        """The slots whose text is echoed."""
         self.version = 0
         self._matching: dict[str, int] = {}
+        self._families: dict[tuple[str, ...], int] = {}
 
     def add_token(self, token: Token) -> int:
         number = self._add(token)
         self.tokens[number] = token
+        self._families.clear()
         self._matching.clear()
         return number
 
@@ -126,6 +134,11 @@ class Grammar:
             self.holders[filler] ^= 1 << slot
             self.version += 1
 
+    def echo(self, slot: int, earlier: int) -> None:
+        self.slots[slot].echoes = earlier
+        self.naming.add(earlier)
+        self.version += 1
+
     def reserve(self, keyword: int) -> None:
         self.reserved |= 1 << keyword
         self.version += 1
@@ -138,8 +151,16 @@ class Grammar:
             self._matching[text] = found & ~self.family("name") if found & self.reserved else found
         return self._matching[text]
 
+    def readings(self, text: str, token: int) -> int:
+        """The same for a lexeme. One that was cut as a keyword or a mark is only that."""
+        return 1 << token | (0 if self.tokens[token].is_literal else self.matching(text))
+
     def family(self, *families: str) -> int:
-        return as_set(n for n, token in self.tokens.items() if token.family in families)
+        if families not in self._families:
+            self._families[families] = as_set(
+                n for n, t in self.tokens.items() if t.family in families
+            )
+        return self._families[families]
 
     def is_enclosed(self, slot: int) -> bool:
         """Whether its phrase has parts on both sides of it."""
@@ -147,9 +168,8 @@ class Grammar:
 
     def joins(self, left: str, right: str) -> bool:
         """Whether two characters, side by side, are always in one token."""
-        if not (is_word(left) and is_word(right)):
-            return False
-        return left.isdigit() == right.isdigit() or bool(self.blanks and right.isdigit())
+        in_words = is_word(left) and is_word(right)
+        return in_words and not (self.units and left.isdigit() != right.isdigit())
 
     def splice(self, place: Place, inside: Lexemes) -> Lexemes:
         """The string with something else in that place, spaced so that no tokens run together."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import compress
 
-from cdlang.validity.structure.derivation import count_usage
+from cdlang.validity.structure.derivation import derive, write
 from cdlang.validity.structure.explanation import explain
 from cdlang.validity.structure.exploration import Explorer
 from cdlang.validity.structure.generation import Generator
@@ -20,7 +20,7 @@ from cdlang.validity.structure.substitution import Substitutions
 from cdlang.validity.structure.tokens import word_tokens
 
 # How much of the budget may be gone by the end of each stage. The network gets the rest.
-EXAMPLES_SHARE, EXPLORING_SHARE, CHECKING_SHARE, MEASURING_SHARE = 0.7, 0.6, 0.75, 0.85
+EXAMPLES_SHARE, EXPLORING_SHARE, CHECKING_SHARE, MEASURING_SHARE = 0.7, 0.55, 0.75, 0.85
 SURVEYED = 30
 """Examples from which free space and brackets are found."""
 COUNTED, LONGEST_COUNTED = 100, 300
@@ -39,6 +39,7 @@ EARLY_CHECK = 8
 """After this many examples have taught it something, the grammar must show that it generalises."""
 LEAST_RECALL, LEAST_PRECISION = 0.55, 0.02
 """A worse grammar would hinder the network. A generous one helps, as the network narrows it."""
+GOOD_RECALL = 0.9
 RARE_KEYWORDS = 0.2
 """If this share of the keywords occur in only one example, others occur in none (Good-Turing)."""
 
@@ -78,6 +79,7 @@ class Inference:
             self.table.fill_in()
             self.table.check_assumptions(min(ASSUMPTIONS_CHECKED, self.ask.left // 3))
             self._tidy(examples)
+            self._cross(examples)
         self.ask.share = MEASURING_SHARE
         try:
             return self._measure(examples)
@@ -97,7 +99,7 @@ class Inference:
             self.grammar.version += 1
         reserve_keywords(self.questioner)
         while not self.questioner.parser.parses(lexemes):
-            if not explain(self.questioner, reduce(self.questioner, lexemes), warily):
+            if not explain(self.questioner, reduce(self.questioner, self.lexicon, lexemes), warily):
                 break
             self.table.fill_in()
             reserve_keywords(self.questioner)
@@ -154,6 +156,16 @@ class Inference:
         self._learn_valid(explorer.far_variants(shown, named=False), most, BARREN_VARIANTS)
         self._learn_valid(explorer.far_variants(shown, named=True), most, BARREN_VARIANTS)
 
+    def _cross(self, examples: Sequence[str]) -> None:
+        """Finds the combinations of known phrases that are still missing."""
+        cut = [self._cut[text] for text in examples if text in self._cut]
+        crossings = Explorer(self.grammar, self.rng).crossings(
+            cut, min(EDITS * 2, self.ask.left // 2)
+        )
+        self._learn_valid(
+            sorted(crossings, key=len), len(self.grammar.phrases) + EXPLORED_PHRASES // 6
+        )
+
     def _learn_valid(self, texts: Sequence[str], most: int, patience: int = 10**9) -> None:
         barren = 0
         for start in range(0, len(texts), VARIANTS_AT_ONCE):
@@ -172,18 +184,20 @@ class Inference:
             raise OutOfCalls
         short = [text for text in examples if len(text) <= LONGEST_COUNTED] or examples[:1]
         cut = [self.cut(text) for text in _spread(short, COUNTED)]
-        count_usage(self.questioner.parser, cut)
+        grammar.derivations = [d for x in cut if (d := derive(self.questioner.parser, x))]
         keywords = grammar.family("keyword")
         counts = Counter(n for x in cut for n in {t for _, t, _ in x} if keywords >> n & 1)
         rare = list(counts.values()).count(1)
         grammar.open_vocabulary = rare > RARE_KEYWORDS * len(counts)
-        generator = Generator(self.recognizer, self.rng, 1.0)
+        generator = Generator(grammar, self.rng)
         lengths = self.rng.choices([len(text) for text in short], k=self._affordable)
-        drawn = [generator.draw(length).text for length in lengths]
+        drawn = [write(grammar, generator.draw(length)) for length in lengths]
         drawn = [text for text in drawn if len(text) in self.ask.space.lengths]
         grammar.precision = sum(self.ask(drawn)) / max(1, len(drawn))
         grammar.recall = self._recall(short)
-        if min(grammar.recall, sum(map(self.derives, short)) / len(short)) < LEAST_RECALL:
+        derived = sum(map(self.derives, examples)) / len(examples)
+        grammar.thorough = derived == 1 and grammar.recall >= GOOD_RECALL
+        if min(grammar.recall, derived) < LEAST_RECALL:
             return "the one that was found missed too many valid strings"
         if grammar.precision < LEAST_PRECISION:
             return "the one that was found derived hardly any valid strings"

@@ -8,6 +8,8 @@ from cdlang.validity.structure.grammar import ROOT, Grammar, as_set, members
 from cdlang.validity.structure.tokens import Token
 
 WIDTH = 100
+NO_WIDER = ("DECIMAL", "FRACTION", "SCIENTIFIC", "HEX_NUMBER")
+"""These are tried only beside other numbers, but do not match them."""
 # Kinds that match nothing more than a wider one, though they are not among what it `widens`.
 ALSO_WITHIN = {"HEX": ("DIGIT",), "ALNUM": ("ID",)}
 
@@ -47,11 +49,7 @@ def _essential(grammar: Grammar, fillers: int) -> int:
 
 
 def _within(token: Token) -> tuple[str, ...]:
-    return (
-        ()
-        if token.name in ("DECIMAL", "FRACTION")
-        else token.widens + ALSO_WITHIN.get(token.name, ())
-    )
+    return () if token.name in NO_WIDER else token.widens + ALSO_WITHIN.get(token.name, ())
 
 
 class _Writer:

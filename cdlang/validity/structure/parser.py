@@ -64,13 +64,10 @@ class Parser:
         return column is not None and column.accepts
 
     def follow(self, column: Column | None, lexemes: Lexemes) -> Column | None:
-        """A lexeme that was cut as a keyword is not read as a name."""
         for text, token, _ in lexemes:
             if column is None:
                 break
-            as_cut = self.grammar.tokens[token].is_literal
-            tokens = 1 << token | (0 if as_cut else self.grammar.matching(text))
-            column = self.scan(column, tokens, text)
+            column = self.scan(column, self.grammar.readings(text, token), text)
         return column
 
     def scan(self, column: Column, tokens: int, text: str) -> Column | None:

@@ -1,12 +1,13 @@
 """Taking back what fitted only by accident."""
 
 from collections import defaultdict
+from itertools import compress
 
-from cdlang.validity.structure.grammar import members
+from cdlang.validity.structure.grammar import Grammar, Lexemes, Place, members
 from cdlang.validity.structure.questions import Questioner
 from cdlang.validity.structure.substitution import Cell
 
-HOSTS_TRIED = 3
+HOSTS_TRIED = 4
 LONG_PHRASE = 3
 NAME_SLOTS_TRIED = 3
 
@@ -16,7 +17,7 @@ def prune_edges(questioner: Questioner) -> None:
 
     `1 + 2 AS x` is valid after `SELECT`, but not because `2 AS x` can be added to. So such a
     filler is tried again where it cannot stand by itself. If it fails there, and the grammar
-    can derive the first string in another way, it is dropped.
+    can derive in another way the strings in which it passed, it is dropped.
     """
     grammar = questioner.grammar
     blocks: dict[object, list[Cell]] = defaultdict(list)
@@ -27,30 +28,33 @@ def prune_edges(questioner: Questioner) -> None:
                 if filler in grammar.phrases and grammar.homes[filler][0] != slot:
                     sort = grammar.holders[number], kept.fillers, grammar.holders[filler]
                     blocks[side, sort].append((slot, filler))
-    suspects = [
-        cell
-        for cells in blocks.values()
-        if _fails_elsewhere(questioner, *cells[0])
-        for cell in cells
-    ]
+    suspects: dict[Cell, list[Place]] = {}
+    for cells in blocks.values():
+        hosts = _hosts(grammar, *cells[0])
+        verdicts = questioner.fit([(host, _filled(questioner, *cells[0])) for host in hosts])
+        if not all(verdicts):
+            suspects |= dict.fromkeys(cells, list(compress(hosts, verdicts)))
     for slot, filler in suspects:
         grammar.settle(slot, filler, False)
     # Put back in the order of finding, since one that is put back may make the next needless.
-    for slot, filler in suspects:
-        if not _is_derived(questioner, slot, filler):
-            grammar.settle(slot, filler, True)
+    for cell, hosts in suspects.items():
+        witnesses = (grammar.splice(host, _filled(questioner, *cell)) for host in hosts)
+        if not (_is_derived(questioner, *cell) and all(map(questioner.parser.parses, witnesses))):
+            grammar.settle(*cell, True)
 
 
-def _fails_elsewhere(questioner: Questioner, slot: int, filler: int) -> bool:
-    grammar = questioner.grammar
+def _hosts(grammar: Grammar, slot: int, filler: int) -> list[Place]:
+    """Places of different sorts that take the slot's phrase, but not the filler by itself."""
     hosts = grammar.holders[grammar.slots[slot].phrase] & ~grammar.holders[filler]
-    kinds = {
-        grammar.slots[host].fillers: host for host in members(hosts) if grammar.is_enclosed(host)
-    }
-    kinds = kinds or {grammar.slots[host].fillers: host for host in members(hosts)}
-    inside = questioner.nested(slot, questioner.specimen(filler))
-    places = [grammar.slots[host].home for host in list(kinds.values())[:HOSTS_TRIED]]
-    return not all(questioner.fit([(place, inside) for place in places]))
+    enclosed_first = sorted(members(hosts), key=lambda host: not grammar.is_enclosed(host))
+    sorts: dict[int, Place] = {}
+    for host in enclosed_first:
+        sorts.setdefault(grammar.slots[host].fillers, grammar.slots[host].home)
+    return list(sorts.values())[:HOSTS_TRIED]
+
+
+def _filled(questioner: Questioner, slot: int, filler: int) -> Lexemes:
+    return questioner.nested(slot, questioner.specimen(filler))
 
 
 def prune_phrases(questioner: Questioner) -> None:

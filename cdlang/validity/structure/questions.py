@@ -137,7 +137,9 @@ class Questioner:
     def _keeps_apart(self, lexemes: Lexemes) -> bool:
         tokens, spaced = self.grammar.tokens, self.grammar.blanks
         for left, right in pairwise(lexemes):
-            if tokens[left.token].ends_line and right.text not in "\r\n":
+            if tokens[left.token].takes(right.text[0]) or tokens[right.token].takes(
+                left.text[-1], True
+            ):
                 return False
             if not spaced and is_word(left.text[-1]) and is_word(right.text[0]):
                 families = {tokens[left.token].family, tokens[right.token].family}
@@ -149,6 +151,6 @@ class Questioner:
 def fresh_spelling(name: str, lexemes: Lexemes, characters: str) -> str:
     """A name like this one that the string lacks, since many formats refuse a name twice."""
     taken = {lexeme.text for lexeme in lexemes}
-    letters = "qzwkvyghmnpst" if name[-1].islower() else "QZWKVYGHMNPST"
-    others = [name[:-1] + c for c in letters if c in characters and name[-1].isalpha()]
+    letters = "QZWKVYGHMNPST" if name[0].isupper() else "qzwkvyghmnpst"
+    others = [c + name[1:] for c in letters if c in characters and name[0].isalpha()]
     return next((other for other in (name, *others) if other not in taken), name)

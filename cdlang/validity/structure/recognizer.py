@@ -3,7 +3,10 @@
 There is no separate lexer: every way of cutting the text into tokens is followed at once.
 """
 
+import itertools
 import random
+from array import array
+from functools import lru_cache
 from typing import NamedTuple
 
 from cdlang.validity.structure.grammar import Grammar, as_set, members
@@ -34,14 +37,14 @@ class State:
 
     __slots__ = ("allowed", "last", "successors", "threads", "view")
 
-    def __init__(self, threads: tuple[Thread, ...], last: str, allowed: int, view: bytes) -> None:
+    def __init__(self, threads: tuple[Thread, ...], last: str, allowed: int, view: int) -> None:
         self.threads = threads
         self.last = last
         """A character of the same sort as the last one."""
         self.allowed = allowed
         """A bit for each character that may come next, and then one for the end."""
         self.view = view
-        """What the network is shown: the hints, and then `allowed`, eight bits to a byte."""
+        """The number of what the network is shown of it."""
         self.successors: dict[str, State] = {}
 
     @property
@@ -58,8 +61,9 @@ class Recognizer:
         self.end = 1 << len(self.characters)
         self.steps = Steps(grammar)
         self._blanks = as_set([self.characters.index(c) for c in grammar.blanks])
+        self._ranks = {token: rank for rank, token in enumerate(grammar.tokens)}
         self._names = grammar.family("name")
-        self._texts = grammar.family("text")
+        self._text_steps = self.steps.all(grammar.family("text"))
         self._keywords = self.steps.firsts(grammar.family("keyword"))
         self._apart = {
             last: as_set([n for n, c in enumerate(self.characters) if not grammar.joins(last, c)])
@@ -69,7 +73,11 @@ class Recognizer:
             "0" if c.isdigit() else "a" if is_word(c) else " " if c.isspace() else "+"
             for c in self.characters
         ]
-        self._read: dict[str, list[bytes]] = {}
+        self.shown: dict[int, bytes] = {}
+        """Each view: the hints, and then the characters allowed, eight bits to a byte."""
+        self._views: dict[int, int] = {}
+        self._numbers = itertools.count()
+        self._read: dict[str, array[int]] = {}
         self._forget()
 
     def __reduce__(self) -> tuple[type["Recognizer"], tuple[Grammar]]:
@@ -92,13 +100,13 @@ class Recognizer:
             states.append(state)
         return states
 
-    def views(self, coded: str) -> list[bytes]:
+    def views(self, coded: str) -> "array[int]":
         """What the network is shown of each prefix. Training reads the same strings many times."""
         views = self._read.get(coded)
         if views is None:
             if len(self._read) > STRINGS_KEPT:
                 self._read = {}
-            views = self._read[coded] = [state.view for state in self.trail(coded)]
+            views = self._read[coded] = array("i", [state.view for state in self.trail(coded)])
         return views
 
     def derives(self, coded: str) -> bool:
@@ -142,7 +150,6 @@ class Recognizer:
         self.parser = Parser(self.grammar)
         self._states: dict[tuple[tuple[Thread, ...], str], State] = {}
         self._openings: dict[int, tuple[int, int, int]] = {}
-        self._views: dict[int, bytes] = {}
         self.start = self._state((Thread(self.parser.start, 0, ""),), "")
 
     def _step(self, state: State, code: int) -> State:
@@ -167,8 +174,13 @@ class Recognizer:
         return self._state(live, self._sorts[code])
 
     def _may_part(self, last: str, thread: Thread) -> int:
-        """The characters before which the token under way may end."""
-        return -1 if self.steps.finished(thread.steps) & self._texts else self._apart[last or " "]
+        """The characters before which the token under way may end. Text takes all that it can."""
+        steps = thread.steps & self._opening(thread.column)[2]
+        texts = steps & self._text_steps
+        if not self.steps.finished(texts):
+            return self._apart[last or " "]
+        as_others = self._apart[last] if self.steps.finished(steps & ~texts) else 0
+        return ~self.steps.characters(self.steps.following(texts)) | as_others
 
     def _state(self, threads: tuple[Thread, ...], last: str) -> State:
         if (state := self._states.get((threads, last))) is None:
@@ -177,8 +189,11 @@ class Recognizer:
                 allowed |= self.end * self.grammar.empty
             bits = hints | allowed << HINTS
             if bits not in self._views:
-                size = (HINTS + len(self.characters)) // 8 + 1
-                self._views[bits] = bits.to_bytes(size, "little")
+                number = next(self._numbers)  # safe though two threads read at once
+                self.shown[number] = bits.to_bytes(
+                    (HINTS + len(self.characters)) // 8 + 1, "little"
+                )
+                self._views[bits] = number
             state = self._states[threads, last] = State(threads, last, allowed, self._views[bits])
         return state
 
@@ -195,7 +210,10 @@ class Recognizer:
                 onward = self.steps.characters(firsts) & self._echoing(column, "") | self._blanks
                 allowed |= onward & self._may_part(last, thread) | self.end * column.accepts
             slots |= thread.column.expected & ~thread.column.predicted
-        return allowed, self._folded(tokens) | self._folded(slots) << HINTS // 2
+        return allowed, self._token_hints(tokens) | _folded(slots) << HINTS // 2
+
+    def _token_hints(self, tokens: int) -> int:
+        return _folded(as_set([self._ranks[token] for token in members(tokens)]))
 
     def _echoing(self, column: Column, text: str) -> int:
         """Where only an echo can stand: the characters that go on with it."""
@@ -213,13 +231,15 @@ class Recognizer:
             self._openings[column.expected] = opening
         return self._openings[column.expected]
 
-    def _folded(self, bits: int) -> int:
-        """Numbers stay as the grammar grows, so each keeps its hint. Hint 0 means lost."""
-        size, folded = HINTS // 2 - 1, 0
-        while bits:
-            folded |= bits & (1 << size) - 1
-            bits >>= size
-        return folded << 1
+
+@lru_cache(50_000)
+def _folded(bits: int) -> int:
+    """Numbers stay as the grammar grows, so each keeps its hint. Hint 0 means lost."""
+    size, folded = HINTS // 2 - 1, 0
+    while bits:
+        folded |= bits & (1 << size) - 1
+        bits >>= size
+    return folded << 1
 
 
 class Steps:

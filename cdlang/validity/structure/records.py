@@ -5,7 +5,16 @@ from typing import Any
 from cdlang.validity.structure.grammar import Grammar, Lexeme, Lexemes, Phrase, Place, Slot
 from cdlang.validity.structure.tokens import Run, Token
 
-PLAIN = ("characters", "blanks", "empty", "precision", "recall", "open_vocabulary")
+PLAIN = (
+    "characters",
+    "blanks",
+    "units",
+    "empty",
+    "precision",
+    "recall",
+    "thorough",
+    "open_vocabulary",
+)
 
 
 def to_record(grammar: Grammar) -> dict[str, Any]:
@@ -37,8 +46,7 @@ def to_record(grammar: Grammar) -> dict[str, Any]:
             for n, s in grammar.slots.items()
         ],
         "homes": [[n, slot, place(home)] for n, (slot, home) in grammar.homes.items()],
-        "usage": [[*cell, count] for cell, count in grammar.usage.items()],
-        "spellings": list(grammar.spellings.items()),
+        "derivations": grammar.derivations,
         "strings": list(strings),
     }
 
@@ -67,8 +75,7 @@ def from_record(record: dict[str, Any]) -> Grammar:
         fillers=[Phrase(range(*f)) if len(f) == 2 else _token(f) for f in record["fillers"]],
         slots={number: slot(*rest) for number, *rest in record["slots"]},
         homes={number: (home, place(*where)) for number, home, where in record["homes"]},
-        usage={(number, filler): count for number, filler, count in record["usage"]},
-        spellings={number: list(texts) for number, texts in record["spellings"]},
+        derivations=[tuple(map(tuple, parts)) for parts in record["derivations"]],
     )
 
 

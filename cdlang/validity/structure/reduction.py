@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from cdlang.validity.structure.grammar import Lexeme, Lexemes, Place, levels, members
+from cdlang.validity.structure.grammar import Lexeme, Lexemes, Place, levels, members, spell
+from cdlang.validity.structure.lexicon import Lexicon
 from cdlang.validity.structure.questions import Questioner, fresh_spelling
 
 BATCH = 12
@@ -14,7 +15,7 @@ ATOMS, ATOMS_ANYWHERE = 6, 2
 """Single tokens to put in place of a span: where they are likely to fit, and anywhere."""
 
 
-def reduce(questioner: Questioner, lexemes: Lexemes) -> Lexemes:
+def reduce(questioner: Questioner, lexicon: Lexicon, lexemes: Lexemes) -> Lexemes:
     """A string that is still valid and still not derived, of which no smaller part is."""
     for thorough in (False, True):
         before = None
@@ -22,24 +23,33 @@ def reduce(questioner: Questioner, lexemes: Lexemes) -> Lexemes:
             before = lexemes
             for size in range(len(lexemes), 0, -1):
                 while smaller := _first_lacking(
-                    questioner, _candidates(questioner, lexemes, size, thorough)
+                    questioner, lexicon, _candidates(questioner, lexemes, size, thorough)
                 ):
                     lexemes = smaller
     return lexemes
 
 
-def _first_lacking(questioner: Questioner, candidates: Iterator[Lexemes]) -> Lexemes | None:
+def _first_lacking(
+    questioner: Questioner, lexicon: Lexicon, candidates: Iterator[Lexemes]
+) -> Lexemes | None:
     lacking = (c for c in candidates if c and not questioner.parser.parses(c))
     while batch := list(islice(lacking, BATCH)):
         for candidate, valid in zip(batch, questioner.valid(batch), strict=True):
-            if valid and not questioner.parser.parses(recut := _recut(questioner, candidate)):
+            if valid and not questioner.parser.parses(
+                recut := _recut(questioner, lexicon, candidate)
+            ):
                 return recut
     return None
 
 
-def _recut(questioner: Questioner, lexemes: Lexemes) -> Lexemes:
-    """A keyword may have become a mere name, as `DESC` does in `SELECT 1 DESC`."""
+def _recut(questioner: Questioner, lexicon: Lexicon, lexemes: Lexemes) -> Lexemes:
+    """Marks may have become free text, and a keyword a mere name, as in `SELECT 1 DESC`."""
     grammar = questioner.grammar
+    if any(token.is_bare for token in grammar.tokens.values()):
+        cuts = lexemes, lexicon.cut(spell(lexemes))
+        lexemes = min(
+            cuts, key=lambda cut: (len(cut), sum(grammar.tokens[x.token].is_literal for x in cut))
+        )
     keywords, names = grammar.family("keyword"), grammar.family("name")
     for at, lexeme in enumerate(lexemes):
         if keywords >> lexeme.token & 1 and (kinds := grammar.matching(lexeme.text) & names):
@@ -78,8 +88,8 @@ def _candidates(
         if bold or (left, right) in seen:
             yield grammar.splice(place, ())
         for rank, (atom, sort) in enumerate(zip(atoms, questioner.sorts(atoms), strict=True)):
-            if size == 1 and sort == sorts[start + 1]:
-                break  # only a commoner token is simpler
+            if size == 1 and sorts[start + 1] in (sort, "name"):
+                break  # a name is simple enough, and other tokens give way only to commoner ones
             if ((left, sort) in seen and (sort, right) in seen) or (bold and rank < ATOMS_ANYWHERE):
                 yield grammar.splice(place, (atom,))
     if size == 2:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from cdlang.validity.structure.explanation import is_fixed
-from cdlang.validity.structure.grammar import Lexemes, Place, as_set, members, spell
+from cdlang.validity.structure.grammar import ROOT, Lexemes, Place, as_set, members, spell
 from cdlang.validity.structure.questions import Questioner, fresh_spelling
 
 CELLS_TRIED = 3
@@ -60,15 +60,16 @@ class Substitutions:
         """
         grammar = self.grammar
         general = ~grammar.family("keyword", "mark")
+        can_depend = grammar.family("keyword") | as_set(list(grammar.phrases))
         for filler, (home, _) in grammar.homes.items():
-            if self.dependent.get(filler) is False:
+            if self.dependent.get(filler) is False or not can_depend >> filler & 1:
                 continue
             core = grammar.slots[home].fillers & general
             needed = max(3.0, ALIKE * core.bit_count())
             alike = as_set(
                 [n for n, s in grammar.slots.items() if (s.fillers & core).bit_count() >= needed]
             )
-            refusing = alike & ~grammar.holders[filler]
+            refusing = alike & ~grammar.holders[filler] & ~(1 << ROOT)
             if filler not in self.dependent:
                 self._test_dependence(filler, refusing)
             if self.dependent.get(filler):
@@ -95,8 +96,8 @@ class Substitutions:
                 twins = (
                     n for n, s in new.items() if s.linked and s.home.inside[0].text == name.text
                 )
-                slot.echoes = next((n for n in twins if n < number), None)
-                grammar.version += 1
+                if earlier := [n for n in twins if n < number and n not in grammar.naming]:
+                    grammar.echo(number, earlier[-1])
 
     def _open_blocks(self) -> list[list[Cell]]:
         """The cells that are worth a question, grouped by what is known of slot and filler."""
@@ -142,9 +143,9 @@ class Substitutions:
                 self.grammar.settle(*cell, fits)
 
     def _is_covered(self, slot: int, filler: int) -> bool:
-        """Free text takes nearly any phrase, which says nothing."""
+        """Free text takes nearly anything, which says nothing."""
         texts = self.grammar.slots[slot].fillers & self.grammar.family("text")
-        if not texts or filler in self.grammar.tokens:
+        if not texts or self.grammar.family("text") >> filler & 1:
             return False
         text = spell(self.questioner.specimen(filler))
         return any(self.grammar.tokens[n].pattern.fullmatch(text) for n in members(texts))

@@ -23,6 +23,9 @@ class Run(NamedTuple):
         return cls(((characters,),), repeated)
 
 
+Step = str | list[str] | Run
+
+
 @dataclass(frozen=True)
 class Token:
     name: str
@@ -48,6 +51,17 @@ class Token:
     def ends_line(self) -> bool:
         """Whether it takes all that follows it on its line, as a comment does."""
         return self.family == "text" and self.name.startswith("LINE")
+
+    @cached_property
+    def is_bare(self) -> bool:
+        """Whether it is free text with no mark of its own around it."""
+        return self.family == "text" and self.name.startswith("TEXT")
+
+    def takes(self, character: str, before: bool = False) -> bool:
+        """Whether it is text that would take in a neighbouring character, after it or before."""
+        if self.family != "text" or not self.runs[-1].repeated or (before and self.ends_line):
+            return False
+        return character in self.runs[-1].options[0][0] and (not before or is_word(character))
 
     @property
     def first_characters(self) -> str:
@@ -75,8 +89,10 @@ def word_tokens(characters: str) -> list[Token]:
     word = letter + digit + "_"
     a, b, c, d = list(_rare(lower, 2) + _rare(upper, 2))
     one, two = list(nonzero + "12")[:2]
+    mantissa = Run(((digit,), (".", digit)), repeated=True)
+    exponent = Run((("eE",), ("eE", "+-")))
     # Each row: name, family, specimen, what it widens, then its steps. A list is repeated.
-    table: list[tuple[str, Family, str, str, list[str | list[str]]]] = [
+    table: list[tuple[str, Family, str, str, list[Step]]] = [
         ("LETTER", "name", a, "", [lower]),
         ("DIGIT", "number", one, "", [nonzero]),
         ("ZERO", "number", "0", "", ["0"]),
@@ -85,6 +101,14 @@ def word_tokens(characters: str) -> list[Token]:
         ("PADDED", "number", "0" + one, "", ["0", digit, [digit]]),
         ("DECIMAL", "number", f"{one}.{two}", "DIGIT", [nonzero, [digit], ".", digit, [digit]]),
         ("FRACTION", "number", f"0.{two}", "DECIMAL", ["0", ".", digit, [digit]]),
+        (
+            "SCIENTIFIC",
+            "number",
+            f"{one}e{two}",
+            "DIGIT",
+            [digit, mantissa, exponent, digit, [digit]],
+        ),
+        ("HEX_NUMBER", "number", "0x1f", "DIGIT ZERO", ["0", "xX", hexadecimal, [hexadecimal]]),
         ("LOWER", "name", a + b + a, "LETTER", [lower, [lower]]),
         ("UPPER", "name", c + d + c, "CAPITAL", [upper, [upper]]),
         ("LETTERS", "name", c + a + d, "LOWER UPPER", [letter, [letter]]),
@@ -100,11 +124,18 @@ def word_tokens(characters: str) -> list[Token]:
     ]
     tokens: dict[str, Token] = {}
     for name, family, specimen, widens, steps in table:
-        runs = [Run.of(_among(characters, "".join(s)), isinstance(s, list)) for s in steps]
+        runs = [_run_of(step, characters) for step in steps]
         if set(specimen) <= set(characters) and all(run.options[0][0] for run in runs):
             narrower = tuple(other for other in widens.split() if other in tokens)
             tokens[name] = Token(name, family, tuple(runs), specimen, narrower)
     return list(tokens.values())
+
+
+def _run_of(step: Step, characters: str) -> Run:
+    if not isinstance(step, Run):
+        return Run.of(_among(characters, "".join(step)), repeated=isinstance(step, list))
+    options = [tuple(_among(characters, each) for each in option) for option in step.options]
+    return step._replace(options=(options[0], *filter(all, options[1:])))
 
 
 def _among(characters: str, wanted: str) -> str:

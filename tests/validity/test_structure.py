@@ -1,0 +1,129 @@
+"""Inferring grammars, held against checkers whose languages are known."""
+
+import json
+import random
+import re
+import tomllib
+from xml.etree import ElementTree
+
+import lark
+import pytest
+
+from cdlang.support.progress import Monitor
+from cdlang.validity.alphabet import Alphabet
+from cdlang.validity.checking.checker import InProcess
+from cdlang.validity.functions import Parses
+from cdlang.validity.ledger import Ledger
+from cdlang.validity.oracle import Oracle
+from cdlang.validity.space import ANY_LENGTH, Space
+from cdlang.validity.structure.derivation import write
+from cdlang.validity.structure.generation import Generator
+from cdlang.validity.structure.inference import OUT_OF_CALLS, Inference, new_grammar
+from cdlang.validity.structure.lark_export import to_lark
+from cdlang.validity.structure.questions import Ask
+from cdlang.validity.structure.records import from_record, to_record
+
+JSON = ["{}", '{"a": 1, "b c": [true, null]}', "[1.5, -2]", '"x\\n"', '{"k": {"j": false}}']
+XML = ["<a/>", "<p>hi <b>you</b>!</p>", '<q k="v" j="w">x</q>', "<ul><li>1</li><li/></ul>"]
+TOML = ["a = 1", '[t]\nb = "x"\nc = [1, 2]', "# note\nd = true", "e.f = { g = 2.5 }"]
+
+
+def infer(parse, examples, budget=12_000):
+    alphabet = Alphabet.printable(examples)
+    oracle = Oracle(InProcess(Parses(parse)), alphabet, Ledger(), Monitor(), budget=budget)
+    ask = Ask(oracle, Space(alphabet, ANY_LENGTH), lambda *_: None)
+    inference = Inference(new_grammar("".join(alphabet.symbols)), ask, seed=0)
+    return inference, inference.run(examples)
+
+
+def matching(pattern):
+    return lambda text: re.fullmatch(pattern, text).group()
+
+
+@pytest.fixture(scope="module")
+def of_json():
+    inference, trouble = infer(json.loads, JSON)
+    assert not trouble
+    return inference
+
+
+@pytest.mark.parametrize(
+    ("parse", "examples", "valid", "invalid"),
+    [
+        (
+            json.loads,
+            JSON,
+            ["[]", '[ {"x" :[[0]]} ,"\\u00e9\\"" ]', '{"a": 1, "b": 2, "c": 3e5}'],
+            ["[1,]", "{1: 2}", '["a]', "[01]", "[tru]", '{"a": 1, 2}', "[1}"],
+        ),
+        (
+            ElementTree.fromstring,
+            XML,
+            ["<body><i>a, b</i> c</body>", '<x y="1" z="2" w="3"><long>t</long></x>'],
+            ["<a>x</b>", "<ab>x</a>", "<a><b>x</a></b>", "<a k=v>x</a>"],
+        ),
+        (
+            tomllib.loads,
+            TOML,
+            ['x = [[1], "y"]', "[a.b]\nk = true", "n   =   7"],
+            ["a = ", "[t\nb = 1", "a = 1 2", "a = yes"],
+        ),
+        (
+            matching(r"(?i:get|put) /[a-z]+( \d+(ms|s))?"),
+            ["GET /a", "PUT /home 20ms", "GET /x 5s"],
+            ["put /other 7s", "Get /b"],
+            ["GOT /a", "GET a", "GET /a 5", "GET  /a"],
+        ),
+    ],
+)
+def test_it_generalises_from_a_few_examples(parse, examples, valid, invalid):
+    inference, trouble = infer(parse, examples)
+    assert not trouble
+    assert [text for text in examples + valid if not inference.derives(text)] == []
+    assert [text for text in invalid if inference.derives(text)] == []
+
+
+def test_depth_and_length_cost_no_more_than_their_size(of_json):
+    assert of_json.derives("[" * 2_000 + "]" * 2_000)
+    assert not of_json.derives("[" * 2_000 + "]" * 1_999)
+    text = "[" + "1," * 4_000 + "1]"
+    states = of_json.recognizer.trail(of_json.ask.space.alphabet.encode(text))
+    assert of_json.derives(text)
+    assert max(len(thread.column.items) for state in states for thread in state.threads) < 10
+
+
+def test_drawn_and_varied_strings_are_derived_and_nearly_all_valid(of_json):
+    generator = Generator(of_json.grammar, random.Random(0))
+    derivations = [generator.draw(40) for _ in range(150)]
+    texts = [write(of_json.grammar, d) for d in (*derivations, *map(generator.vary, derivations))]
+    assert all(map(of_json.derives, texts))
+    assert sum(of_json.ask(texts)) > 0.95 * len(texts)
+
+
+def test_lark_reads_the_export_as_we_do(of_json):
+    parser = lark.Lark(to_lark(of_json.grammar))
+    for text in [*JSON, '[[], {"q": "/\\\\"}]']:
+        parser.parse(text)
+    for text in ["[1,]", "{1: 2}", "[1 2]"]:
+        with pytest.raises(lark.LarkError):
+            parser.parse(text)
+
+
+def test_a_grammar_survives_json(of_json):
+    assert from_record(json.loads(json.dumps(to_record(of_json.grammar)))) == of_json.grammar
+
+
+@pytest.mark.parametrize("budget", [0, 10, 100, 300])
+def test_it_keeps_to_any_budget(budget):
+    inference, trouble = infer(json.loads, JSON, budget)
+    assert inference.ask.oracle.tally.calls <= budget
+    assert trouble or inference.grammar.recall > 0.5
+    assert budget > 10 or trouble == OUT_OF_CALLS
+
+
+def test_a_language_without_words_gets_no_grammar():
+    draw = random.Random(0)
+    genes = ["".join(draw.choices("ACGT", k=draw.randint(5, 30))) for _ in range(40)]
+    inference, trouble = infer(matching("[ACGT]+"), genes, 50_000)
+    assert "no words" in trouble
+    assert inference.ask.oracle.tally.calls < 2_000
