@@ -79,7 +79,7 @@ class Model(ABC):
         self.recognizer: Recognizer | None = None
         """It follows the inferred grammar, if there is one, and the LSTM reads where it stands."""
         self.stock: list[Derivation] = []
-        """Derivations of varied strings that the checker accepted. Samples are variations of them."""
+        """Derivations of strings that the checker accepted. Samples are variations of them."""
         self._stepper: Stepper | None = None
 
     @property

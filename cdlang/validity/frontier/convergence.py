@@ -14,7 +14,7 @@ class Goal(NamedTuple):
     """The fewest gradient steps."""
 
 
-JUDGING = Goal(0.01, 40)
+JUDGING = Goal(0.002, 40)
 """For a network whose grammar does the drawing, so that it has only to judge."""
 DRAWING = Goal(0.0005, 1_500)
 """Learning to draw a string symbol by symbol takes far longer, and shows in no verdict."""

@@ -46,7 +46,7 @@ NEW_PAIR = 5.0
 """The promise of a valid string in which two symbols first stand side by side."""
 CALLS_BETWEEN_PAUSES = 200
 PROBES_STUDIED = 0.15
-"""The share of the grammar's short valid test strings that the network studies. They are very alike."""
+"""The share of inference's short valid strings that the network studies. They are very alike."""
 
 
 class Frontier(Teacher[FrontierModel]):

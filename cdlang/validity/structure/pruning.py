@@ -28,12 +28,12 @@ def prune_edges(questioner: Questioner) -> None:
                 if filler in grammar.phrases and grammar.homes[filler][0] != slot:
                     sort = grammar.holders[number], kept.fillers, grammar.holders[filler]
                     blocks[side, sort].append((slot, filler))
-    suspects: dict[Cell, list[Place]] = {}
+    suspects: dict[Cell, tuple[Place, ...]] = {}
     for cells in blocks.values():
         hosts = _hosts(grammar, *cells[0])
         verdicts = questioner.fit([(host, _filled(questioner, *cells[0])) for host in hosts])
         if not all(verdicts):
-            suspects |= dict.fromkeys(cells, list(compress(hosts, verdicts)))
+            suspects |= dict.fromkeys(cells, tuple(compress(hosts, verdicts)))
     for slot, filler in suspects:
         grammar.settle(slot, filler, False)
     # Put back in the order of finding, since one that is put back may make the next needless.
