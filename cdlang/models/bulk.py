@@ -28,6 +28,7 @@ Answerer = Callable[[Words], Words | None]
 TextAnswerer = Callable[[Cells], str | None]
 Origin = int | Literal["fact"] | None
 """What answered: the index of a case, a fact, or nothing."""
+Answered = tuple[str | None, Origin]
 
 
 def text_answerer(model: Model, limits: Limits = LIMITS) -> TextAnswerer:
@@ -53,13 +54,13 @@ def text_answerer(model: Model, limits: Limits = LIMITS) -> TextAnswerer:
     return answer
 
 
-def origin_finder(model: Model) -> Callable[[Cells], tuple[str | None, Origin]]:
+def origin_finder(model: Model) -> Callable[[Cells], Answered]:
     """As `text_answerer`, with what answered. Of cases that agree, that is the first."""
     answer, interpreter = text_answerer(model), Interpreter(model)
     alone = not (model.many or model.is_deep)
     cases = [text_answerer(replace(model, cases=(x,), facts=())) for x in model.cases if alone]
 
-    def find(cells: Cells) -> tuple[str | None, Origin]:
+    def find(cells: Cells) -> Answered:
         if (text := answer(cells)) is None:
             return None, None
         if model.facts and interpreter.fact(question_of(cells, model.split)) is not None:
@@ -72,6 +73,19 @@ def origin_finder(model: Model) -> Callable[[Cells], tuple[str | None, Origin]]:
         return text, next(at for at, verdict in enumerate(verdicts) if verdict.word is not None)
 
     return find
+
+
+def forgiving_finder(model: Model) -> Callable[[Cells], Answered]:
+    """A question that takes the model past a limit has no answer."""
+    find = origin_finder(model)
+
+    def forgiving(question: Cells) -> Answered:
+        try:
+            return find(question)
+        except LimitError:
+            return None, None
+
+    return forgiving
 
 
 def answerer(model: Model, limits: Limits = LIMITS, patient: bool = False) -> Answerer:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cdlang.learning.naming import learn_named
 from cdlang.learning.result import Learned
 from cdlang.learning.settings import Settings
+from cdlang.models.bulk import forgiving_finder
 from cdlang.models.dataset import Dataset, Example
 from cdlang.models.model import Fact, Model
 from cdlang.models.resemblance import sample_of
@@ -17,7 +18,7 @@ from cdlang.support.errors import Place
 from cdlang.support.progress import Monitor
 from cdlang.tables.apply import Applied, Job, apply_models
 from cdlang.tables.formats import open_table
-from cdlang.tables.review import Correction, Review, forgiving_finder, review
+from cdlang.tables.review import Correction, Review, review
 from cdlang.tables.rows import Rows
 from cdlang.tables.table import Target
 

@@ -2,18 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
 from itertools import repeat
 from typing import NamedTuple
 
-from cdlang.models.bulk import Origin, origin_finder
+from cdlang.models.bulk import Answered, Origin, forgiving_finder
 from cdlang.models.dataset import Example
 from cdlang.models.model import Model
 from cdlang.models.resemblance import is_blank, question_shapes, sample_of, text_shapes
 from cdlang.models.words import Cells
-from cdlang.support.errors import LimitError
 from cdlang.support.progress import Monitor, Progress
 
 
@@ -49,8 +48,6 @@ STEP = 1_000
 """The rows between two looks at whether to stop."""
 LEAST_SHOWN = 3
 CAPITALISED_WORD = re.compile(r"A(?:['\u2019-]?[Aa])*a")
-
-Answered = tuple[str | None, Origin]
 
 
 @dataclass(frozen=True)
@@ -131,19 +128,6 @@ def review(
     kinds = {_Kind(*kind): rows for kind, rows in rows_of.items()}
     judge = _Judge(model, examples, questions, answers, kinds, after)
     return Review(answers, judge.groups())
-
-
-def forgiving_finder(model: Model) -> Callable[[Cells], Answered]:
-    """A question that takes the model past a limit has no answer."""
-    find = origin_finder(model)
-
-    def forgiving(question: Cells) -> Answered:
-        try:
-            return find(question)
-        except LimitError:
-            return None, None
-
-    return forgiving
 
 
 def _answered(model: Model, questions: Sequence[Cells], monitor: Monitor) -> list[Answered]:
