@@ -70,6 +70,7 @@ class SteeringOptions(TypedDict, total=False):
     eos_token_id: int | Iterable[int] | None
     threshold: float
     breadth: int | None
+    verify: bool
 
 
 class Network:

@@ -1,6 +1,7 @@
 """Short ways to finish a text. The same text always gets the same one."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -26,24 +27,30 @@ class Endings:
         self.network, self.confirms = network, confirms
         self._known: dict[Coded, Coded | None] = {}
 
-    def find(self, coded: Coded, cursor: Cursor) -> Coded | None:
-        """`cursor` has read `coded`. The ending is empty if none is needed."""
+    def find(self, coded: Coded, cursor: Cursor, thorough: bool = True) -> Coded | None:
+        """`cursor` has read `coded`. The ending is empty if none is needed.
+
+        Only a `thorough` search looks past the first few symbols, which takes far longer.
+        """
         if coded not in self._known:
             if len(self._known) > MOST_REMEMBERED:
                 self._known.clear()
-            self._known[coded] = self._search(coded, cursor)
+            self._known[coded] = self._search(coded, cursor, thorough)
         return self._known[coded]
 
-    def _search(self, coded: Coded, cursor: Cursor) -> Coded | None:
+    def remember(self, coded: Coded, ending: Coded) -> None:
+        self._known[coded] = ending
+
+    def _search(self, coded: Coded, cursor: Cursor, thorough: bool) -> Coded | None:
         decode = self.network.alphabet.decode
-        for endings in self._candidates(coded, cursor):
+        for endings in chain(self._shortest(cursor), self._drawn(coded) if thorough else ()):
             texts = [decode(coded + ending) for ending in endings]
             verdicts = self.confirms(texts) if self.confirms else [True] * len(texts)
             if any(verdicts):
                 return endings[verdicts.index(True)]
         return None
 
-    def _candidates(self, coded: Coded, cursor: Cursor) -> Iterator[list[Coded]]:
+    def _shortest(self, cursor: Cursor) -> Iterator[list[Coded]]:
         endings = [""]
         for _ in range(MOST_SYMBOLS):
             viable = cursor.viable() >= 0.5
@@ -53,6 +60,8 @@ class Endings:
                 break
             cursor = cursor.select(rows).advance(symbols)
             endings = [endings[r] + chr(s) for r, s in zip(rows, symbols, strict=True)]
+
+    def _drawn(self, coded: Coded) -> Iterator[list[Coded]]:
         alphabet = self.network.alphabet
         drawn = Reader(self.network).ending(alphabet.decode(coded))
         if drawn and (ending := alphabet.encode(drawn)):

@@ -1,6 +1,7 @@
 """With a tokenizer and a model that are made here, so that nothing is downloaded."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ import torch
 
 import cdlang
 from cdlang.api.networks import Network
+from cdlang.validity.functions import Predicate
 from cdlang.validity.steering import search
 
 transformers = pytest.importorskip("transformers")
@@ -109,3 +111,23 @@ def test_a_character_may_take_several_tokens(hasty):
     network = cdlang.train(lambda text: "x" not in text, "語誤x", length=2, budget=50)
     texts = generated(tokenizer, network.logits_processor(tokenizer, threshold=0.1), do_sample=True)
     assert all(len(text) == 2 and set(text) <= set("語誤x") for text in texts)
+
+
+def test_the_checker_bars_a_token_after_which_no_text_can_be_finished(tokenizer, hasty):
+    def is_valid(text):
+        return bool(re.fullmatch(r"([12]|\(1+\))(\+([12]|\(1+\)))*", text))
+
+    examples = ["1+2", "(1)+2", "2+(11)+1"]
+    network = cdlang.train(is_valid, examples=examples, budget=1_500).engine
+    # A stricter checker than the one that the network and its grammar have learned.
+    network.validator = Predicate(lambda text: is_valid(text) and "2+2" not in text)
+    network.grammar.precision = 0.5
+    scores = torch.zeros(1, len(tokenizer))
+    scores[0, tokenizer.convert_tokens_to_ids(["1", "2"])] = 9
+    trusting, verified = (
+        allowed_after(
+            tokenizer, Network(network).logits_processor(tokenizer, verify=v), ["2+"], scores
+        )
+        for v in (False, True)
+    )
+    assert ({"1", "2"} & trusting, {"1", "2"} & verified) == ({"1", "2"}, {"1"})

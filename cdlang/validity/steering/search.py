@@ -23,7 +23,7 @@ def viable_tokens(
     """Rows, and the tokens that they allow. At each depth a row reads on in `breadth` nodes."""
     trie, count, size = vocabulary, len(scores), len(vocabulary.ids)
     is_pruned = breadth is not None and size > SMALL_VOCABULARY
-    flat = np.take(scores, np.append(trie.ids, 0), axis=1).ravel()  # a spare column ends a range
+    flat = scores.take(trie.columns, axis=1, mode="wrap").ravel()
     best = np.full(count, -np.inf, scores.dtype)
     rows, nodes = np.arange(count), np.zeros(count, np.int64)
     found_rows, found_tokens = [], []

@@ -28,8 +28,10 @@ class Vocabulary:
     are `ids[longer[n]:last[n]]`. Its children are `children[first_child[n]:first_child[n + 1]]`.
     """
 
-    def __init__(self, tokenizer: Any, alphabet: Alphabet, opening: bool = False) -> None:
-        special = set(tokenizer.all_special_ids)
+    def __init__(
+        self, tokenizer: Any, alphabet: Alphabet, ends: Sequence[int], opening: bool = False
+    ) -> None:
+        special = {*tokenizer.all_special_ids, *ends}
         ids = [token for token in range(len(tokenizer)) if token not in special]
         spelled = (
             (token, alphabet.encode(text))
@@ -39,6 +41,8 @@ class Vocabulary:
         self.spelling: dict[int, Coded] = {token: coded for token, coded in spelled if coded}
         self.token_of = {coded: token for token, coded in self.spelling.items()}
         self.ids = np.array(sorted(self.spelling, key=self.spelling.__getitem__), np.int64)
+        self.columns = np.append(self.ids, 0)
+        """With a spare one, at which the last range can end."""
         self.in_pieces = self._symbols_in_pieces(tokenizer, alphabet)
         """For symbols that no one token spells, the tokens that do so together."""
         self._build_trie([self.spelling[token] for token in self.ids.tolist()])
