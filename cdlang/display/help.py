@@ -27,7 +27,7 @@ def overview(more: Mapping[str, list[tuple[str, str]]]) -> RenderableType:
     parts: list[RenderableType] = []
     for title, rows in {**groups, **more}.items():
         parts += [Text(title, "bold"), _table([(word, _prose(text)) for word, text in rows])]
-    example = source_text('cd last { a = E - 1; answer a }; ask last "one two three"')
+    example = source_text('dataset d { "ida@a.org" -> "a.org" }; learn m from d; ask m "abe@b.net"')
     tip = _prose("`help learn` explains one statement, with an example. Or try this:")
     return Group(tip, Text("  ") + example, Text(), *parts)
 

@@ -69,7 +69,7 @@ def why_undefined(run: ProgramRun, split: Split) -> str:
     if isinstance(run, RuleRun):
         if run.answer is not None:
             return f"its answer {word_text(run.answer)} does not go on from what is written"
-        where = f" at `{shortened(expression_text(run.failed), BRIEF)}`" if run.failed else ""
+        where = f", in `{shortened(expression_text(run.failed), BRIEF)}`" if run.failed else ""
         return f"{printable(shortened(run.reason, 2 * BRIEF))}{where}"
     if run.failure == "unsolved":
         return _why_unsolved(run.subproblems[-1], split)

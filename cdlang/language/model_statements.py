@@ -71,7 +71,7 @@ model peel { inner; last unless inner }"""
 MODEL_STATEMENTS = (
     Declaration(
         "dataset",
-        "names examples, inline or from a CSV, TSV, JSON Lines or `.dat` file",
+        "names examples, written inline or read from a table such as a CSV",
         (
             Form(
                 "define_dataset", 'dataset NAME { "question" -> "answer" ... }', (_SPLIT, *_COLUMNS)

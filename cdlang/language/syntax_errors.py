@@ -6,6 +6,7 @@ from cdlang.language.literals import place_of
 from cdlang.language.source import Source
 from cdlang.language.statements import STATEMENTS
 from cdlang.language.tokens import END, Parser, keywords, spellings
+from cdlang.models.rules.expressions import INPUT
 from cdlang.support.errors import CdlangError, LimitError, did_you_mean
 from cdlang.support.text import listed, shortened
 
@@ -62,7 +63,7 @@ def unexpected(source: Source, token: Token | None, last: Token, parser: Parser)
         hint = "move it to the end of the line above; a line goes on after a comma"
         return CdlangError(f"a statement cannot start with `{token}`", place, hint=hint)
     if "_statement" in parser.choices and token.isidentifier():
-        hint = did_you_mean(token.lower(), STATEMENTS) or "`help` lists the statements"
+        hint = _statement_hint(token, source.text[token.end_pos :][:1])
         return CdlangError(f"unknown statement `{shortened(token)}`", place, hint=hint)
     message = f"expected {expected}, found `{shortened(token)}`"
     return CdlangError(message, place, hint=_hint(token, last, accepted))
@@ -87,6 +88,14 @@ def _expected(parser: Parser, accepted: set[str]) -> str:
         return listed(["`.`", "a sign", *marks, *[_BY_TERMINAL[END]] * (END in accepted)])
     marks = sorted(f"`{known[terminal]}`" for terminal in accepted if terminal in known)
     return listed(marks + [text for terminal, text in _BY_TERMINAL.items() if terminal in accepted])
+
+
+def _statement_hint(word: Token, next_character: str) -> str:
+    if next_character == "(":
+        return f'to ask a model, write `ask {shortened(word)} "question"`'
+    if next_character == "." and word == INPUT.name:
+        return "an expression goes in a rule: `rule NAME = input...`"
+    return did_you_mean(word.lower(), STATEMENTS) or "`help` lists the statements"
 
 
 def _hint(token: Token, last: Token, accepted: set[str]) -> str | None:

@@ -1,6 +1,6 @@
 """Loads the grammar, and cuts text into the tokens that the parser is fed."""
 
-from collections.abc import Container, Generator, Iterator
+from collections.abc import Container, Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import chain, pairwise
@@ -76,6 +76,17 @@ def _rule_tokens(first: Token, stream: Iterator[Token]) -> Generator[Token, None
 
 def bracket_change(token: Token) -> int:
     return (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+
+
+def open_brackets(tokens: Sequence[Token]) -> list[int]:
+    """The positions of the brackets that are not closed, outermost first."""
+    opened: list[int] = []
+    for at, token in enumerate(tokens):
+        if bracket_change(token) > 0:
+            opened.append(at)
+        elif bracket_change(token):
+            del opened[-1:]
+    return opened
 
 
 def cannot_end_a_rule(token: Token) -> bool:

@@ -13,7 +13,7 @@ from lark import Token, UnexpectedToken
 from cdlang.language.literals import Node
 from cdlang.language.rule_builder import RuleBuilder, Typed, Variables
 from cdlang.language.source import Source
-from cdlang.language.tokens import Parser, as_meant, bracket_change, tokens_of
+from cdlang.language.tokens import Parser, as_meant, open_brackets, tokens_of
 from cdlang.models.rules.types import Type
 from cdlang.support.errors import CdlangError
 
@@ -30,14 +30,9 @@ class Gap(Exception):
 
 def gap_after(tokens: Sequence[Token]) -> Gap | None:
     """None where no name can come next, or the rule has an error already."""
-    open_brackets: list[str] = []
-    for token in tokens:
-        if bracket_change(token) > 0:
-            open_brackets.append(CLOSING[token])
-        elif bracket_change(token):
-            del open_brackets[-1:]
+    closing = [CLOSING[tokens[at]] for at in reversed(open_brackets(tokens))]
     gap = GAP + "()" * (tokens[-1] == ".")
-    source, parser = Source(" ".join([*tokens, gap, *reversed(open_brackets)])), Parser()
+    source, parser = Source(" ".join([*tokens, gap, *closing])), Parser()
     with suppress(UnexpectedToken, CdlangError):
         for token, following in tokens_of(source.text):
             parser.feed(as_meant(token, following, parser.choices))

@@ -1,8 +1,9 @@
 """All that the prompt knows about the text being typed: errors, answers and colours."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from lark import Token
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import Completion
@@ -13,6 +14,7 @@ from cdlang.display.trace import why_no_answer
 from cdlang.language.checker import errors_in
 from cdlang.language.source import Source
 from cdlang.language.statements import STATEMENTS
+from cdlang.language.tokens import open_brackets
 from cdlang.language.unfinished import Subject, statements_of, subjects_of, wanted_depth
 from cdlang.models.cd.notation import words_text
 from cdlang.models.interpreter import Interpreter
@@ -144,7 +146,21 @@ def _usage(text: str) -> str | None:
         return COMMANDS[tokens[0]].usage
     if not tokens or tokens[0] not in STATEMENTS:
         return None
+    if tokens[0] == "rule" and (operator := _operator_usage(tokens)):
+        return operator
     first, *others = (form.usage for form in STATEMENTS[tokens[0]].forms)
     return "  |  ".join(
         [first, *(usage.split(maxsplit=2)[-1].removeprefix("= ") for usage in others)]
     )
+
+
+def _operator_usage(tokens: Sequence[Token]) -> str | None:
+    """That of the innermost operator whose brackets are still open."""
+    from cdlang.models.rules.catalogue import BY_NAME, usage
+
+    for at in reversed(open_brackets(tokens)):
+        if tokens[at - 2] == "." and (operators := BY_NAME.get(tokens[at - 1])):
+            usages = dict.fromkeys(map(usage, operators))
+            advice = f"  {operators[0].help.replace('`', '')}" if len(usages) == 1 else ""
+            return "  |  ".join(usages) + advice
+    return None

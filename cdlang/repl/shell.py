@@ -65,7 +65,7 @@ class Shell(PromptingHost):
 
     def show(self, record: Record) -> None:
         with self.out.capture() as captured:
-            if isinstance(record.result, Help) and not record.result.topic:
+            if isinstance(record.result, Help) and record.result.is_overview:
                 rows = [(name, command.summary) for name, command in COMMANDS.items()]
                 self.print(overview({"At this prompt": [*rows, ("keys", KEYS)]}))
             else:

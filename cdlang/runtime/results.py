@@ -73,3 +73,7 @@ class Names(Result):
 class Help(Result):
     topic: Declaration | None
     operator: str | None = None
+
+    @property
+    def is_overview(self) -> bool:
+        return not (self.topic or self.operator)

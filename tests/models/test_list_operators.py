@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cdlang
-from cdlang.models.rules.operators import OPERATORS, arithmetic, lists, logic, loops, summaries
+from cdlang.models.rules.declaration import DECLARED
+from cdlang.models.rules.operators import arithmetic, lists, logic, loops, summaries
 from cdlang.models.rules.types import DATE, NUMBER, TEXT, TRUTH
 from cdlang.models.rules.values import Undefined
 
 MODULES = {each.__name__ for each in (arithmetic, lists, logic, loops, summaries)}
-OURS = [each for each in OPERATORS if each.function.__module__ in MODULES]
+OURS = [each for each in DECLARED.values() if each.function.__module__ in MODULES]
 NUMBERS = st.one_of(
     st.integers(-4, 8),
     st.sampled_from([10**6, -(10**30), 10**999, Decimal("2.0"), Decimal("-0.5"), Decimal("9e999")]),

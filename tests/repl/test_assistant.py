@@ -127,3 +127,17 @@ Shell().take({DEFINED!r} + 'ask last "a b"; test last on rows; help learn; show 
 assert not {{"torch", "numba", "textual", "numpy"}} & sys.modules.keys()
 """
     assert '"a b" -> "b"' in subprocess.check_output([sys.executable, "-c", program], text=True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("rule r = input.after(", "text.after(mark, n = 1)  All that follows"),
+        ("rule r = input.after(input.word(1), ", "text.after(mark, n = 1)"),
+        ("rule r = input.split(", "items.split(divider)  |  text.split(mark)"),
+        ('rule r = input.after("@") ', "rule NAME"),
+    ],
+)
+def test_the_status_line_explains_the_operator_being_typed(assistant, typed, shown):
+    ((_, text),) = assistant.status(Document(typed))
+    assert text.startswith(shown)

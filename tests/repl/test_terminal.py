@@ -96,6 +96,7 @@ def test_the_editor_and_the_pager(tmp_path):
         repl.wait("a = S+ 1")
         repl.enter('\rask last "one two"', '"one two" -> "one"')
         repl.enter("help", "paged:At this prompt")
+        repl.enter("help upper", "In capitals.")
 
 
 def test_what_was_typed_is_saved_as_a_script_that_runs(repl, tmp_path):

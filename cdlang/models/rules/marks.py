@@ -84,7 +84,9 @@ def locate(text: str, mark: str, n: int) -> tuple[int, int]:
 
 
 def nth(found: list[T], n: int, what: str) -> T:
-    if n % 1 or not 0 < abs(n) <= len(found):
+    if n == 0:
+        raise Undefined("positions count from 1, and from -1 at the end")
+    if n % 1 or abs(n) > len(found):
         raise Undefined(f"there is no {what} at position {n}")
     return found[int(n) - (n > 0)]
 

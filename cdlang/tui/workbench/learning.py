@@ -1,9 +1,11 @@
 """The Learn tab: a dataset, the best model of it so far, and how each case does on each row."""
 
 import json
+from collections.abc import Sequence
 
 from rich.columns import Columns
 from rich.console import Group
+from rich.table import Table
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
@@ -50,15 +52,13 @@ class ModelView(Rows):
 
     def on_resize(self) -> None:
         model, width = self.model or Model(()), self.room - 1
-        cases = [
-            Text.assemble((f"{number} ", "cyan"), source_text(_case_source(case)))
-            for number, case in enumerate(model.cases[:MOST_LISTED], 1)
-        ]
+        listed = _numbered(model.cases[:MOST_LISTED])
+        unlisted = first_few([], len(model.cases) - MOST_LISTED)
         facts = [
             source_text(shortened(fact_source(fact, model.split), width))
             for fact in model.facts[:MOST_LISTED]
         ]
-        above = lines_of(Group(*first_few(cases, len(model.cases))), width)
+        above = lines_of(Group(listed, *unlisted), width)
         below = lines_of(Group(*self.remarks, *first_few(facts, len(model.facts))), width)
         for roomy in (True, False):
             drawn = [draw_cd(cd, model, roomy) for cd in model.cds[:MOST_DRAWN]]
@@ -69,11 +69,17 @@ class ModelView(Rows):
         self.show_lines([Text(" ") + line for line in lines])
 
 
-def _case_source(case: Case) -> str:
-    """A rule is written out. A CD is only named, as it is drawn below."""
-    rules = [program for program in case.programs if isinstance(program, Rule)]
-    heading = [] if rules == list(case.programs) == [case.positive] else [case.source]
-    return "\n  ".join([*heading, *map(rule_source, rules)])
+def _numbered(cases: Sequence[Case]) -> Table:
+    """A rule is written out where it first comes. A CD is only named, as it is drawn below."""
+    table, written = Table.grid(padding=(0, 1)), set[Rule]()
+    table.add_column(style="cyan", justify="right", no_wrap=True)
+    table.add_column(overflow="fold")
+    for number, case in enumerate(cases, 1):
+        rules = [x for x in case.programs if isinstance(x, Rule) and x not in written]
+        written.update(rules)
+        heading = [] if rules and not case.negatives else [case.source]
+        table.add_row(str(number), source_text("\n".join([*heading, *map(rule_source, rules)])))
+    return table
 
 
 def _remarks(provenance: Provenance) -> list[Text]:

@@ -1,6 +1,5 @@
 """The table of operators. Each module declares those of one kind of value."""
 
-from cdlang.models.rules.declaration import DECLARED
 from cdlang.models.rules.operators import (
     arithmetic,
     dates,
@@ -24,4 +23,3 @@ GROUPS = {
     "Order, totals and groups": summaries,
     "A function for each item": loops,
 }
-OPERATORS = tuple(DECLARED.values())
