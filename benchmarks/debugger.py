@@ -26,6 +26,7 @@ cd inner {
 }
 cd word { a = S + 1; require a is last; answer a }
 model peel { inner; word }
+rule initials = input.words().map(w => w.first(1).upper()).join("")
 """
 SCRIPT += "".join(f'cd c{n} {{ a = S + 1; require a == "{n}"; answer a }}\n' for n in range(1000))
 SCRIPT += f"model wide {{ {'; '.join(f'c{n}' for n in range(1000))} }}"
@@ -33,6 +34,8 @@ TRACES = [
     ("10 steps", "scan", ("w", "w", "w", "id", "7"), 0.0),
     ("100,000 steps", "scan", (*(f"w{n}" for n in range(50_000)), "id", "7"), 0.9),
     ("1,000 deep", "peel", ("(",) * 1000 + ("x",) + (")",) * 1000, None),
+    ("a rule on 5 words", "initials", ("word",) * 5, 0.0),
+    ("a rule on 5,000 words", "initials", ("word",) * 5000, 0.5),
     ("1,000 cases, all undefined", "wide", ("x",), 0.5),
 ]
 PRESSES = 100

@@ -23,6 +23,10 @@ alphabet arith = "0123456789-*+/=<>()!"
 validator expr = python_expression
 """
 TRAIN = "train net on expr over arith with length = 1..120"
+RULE = (
+    'rule r = input.before(" <").words().filter(w => w != "van").map(w => w.first(1).upper())'
+    '.join(".") + "@" + input.between("@", ">").lower() else "unknown"'
+)
 BARE_PROMPT = """\
 import contextlib, prompt_toolkit
 while True:
@@ -77,21 +81,30 @@ def lines() -> Iterator[str]:
         yield "".join(terms)[:LENGTH]
 
 
-def recolouring(session: Session, keeps_state: bool) -> list[float]:
+def keystroke(assistant: Assistant, text: str) -> float:
     """All that a keystroke asks of us: colours, error marks, the status line and the menu."""
+    document = Document(text)
+    return timed(
+        lambda: (
+            assistant.spans(text),
+            assistant.status(document),
+            *assistant.completions(document),
+        )
+    )
+
+
+def typing_a_rule() -> list[float]:
+    assistant = Assistant(Session().scope)
+    return [keystroke(assistant, RULE[:end]) for end in range(1, len(RULE) + 1)]
+
+
+def recolouring(session: Session, keeps_state: bool) -> list[float]:
     assistant, times = Assistant(session.scope), []
-
-    def keystroke(document: Document) -> None:
-        assistant.spans(document.text)
-        assistant.status(document)
-        list(assistant.completions(document))
-
     for line in lines():
         for end in range(1, LENGTH + 1):
             if not keeps_state:
                 assistant.refresh()
-            document = Document(f'prefix net "{line[:end]}')
-            times.append(timed(lambda document=document: keystroke(document)))
+            times.append(keystroke(assistant, f'prefix net "{line[:end]}'))
     return times
 
 
@@ -131,6 +144,7 @@ def main() -> None:
     pairs = [(start_up("-m", "cdlang"), start_up("-c", BARE_PROMPT)) for _ in range(STARTS)]
     report("to the prompt", [ours for ours, _ in pairs])
     report("  a bare prompt-toolkit prompt", [bare for _, bare in pairs])
+    report("checking and completing a keystroke of a rule", typing_a_rule())
 
     with Session() as session:
         list(session.run(Source(f'{SETUP}{TRAIN}, budget = 4000; save net to "net.safetensors"')))
