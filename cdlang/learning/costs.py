@@ -43,9 +43,10 @@ OCCURRENCES = {1: 1, -1: 2, 2: 6, -2: 7}
 """People count from either end, and seldom far."""
 KINDS_OF_MARK = {"digits": 5, "letters": 6, "number": 6, "space": 6, "word": 7, "capital": 7}
 KINDS_OF_MARK |= {"digit": 8, "letter": 9, "alphanumerics": 8, "name": 9, "capitals": 9, "hump": 11}
+KINDS_OF_MARK |= {"email": 5, "url": 5}
 RARE_KIND = 12
 RARE_FIELDS = {"yy": 2, "HH": 1, "hh": 1, "m": 6, "s": 6, "do": 1, "fff": 2}
-RARE_FIELDS |= {"q": 10, "W": 12, "ww": 12, "DDD": 10}
+RARE_FIELDS |= {"q": 10, "W": 12, "ww": 10, "w": 11, "YYYY": 3, "DDD": 10}
 """More for these fields of a date's style."""
 USUAL_ORDERS = {"ymd": 0, "mdy": 0, "dmy": 1, "md": 1, "dm": 2, "my": 1, "ym": 1}
 """Of year, month and day. Month first wins a tie, which any row with a 13th overrules."""
@@ -53,7 +54,7 @@ RARE_ORDER = 6
 ODD_CLOCK = 9
 """Twelve hours without AM, or twenty-four with it."""
 PERIODS = {"1 hour": 4, "30 minutes": 4, "15 minutes": 5, "2 hours": 6, "1 minute": 4, "1 day": 5}
-PERIODS |= {"1 second": 5, "10 minutes": 6, "5 minutes": 7}
+PERIODS |= {"1 second": 5, "1 month": 5, "1 year": 6, "10 minutes": 6, "5 minutes": 7}
 RARE_PERIOD = 9
 
 # Doubts about a rule: signs that it fits by coincidence
@@ -81,6 +82,8 @@ PLAIN_SLIP, SLIP, SLIP_IN_LISTS = 12, 35, 50
 and one in lists of numbers, where a wrong rule is often right on most rows."""
 DROPPED_ROW = 40
 """What the search expects to pay elsewhere for a row that a rule gives up."""
+PLAIN_CASE = 24
+"""Some dear rule fits any two rows. In such a case, what it costs above this counts again."""
 CHANCE_CONDITION = 90
 """A constant answer has only its condition for evidence. This is times the odds of one by luck."""
 GOOD_RIVAL = 10

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from cdlang.learning.costs import CHANCE_CONDITION, FURTHER_CASE
+from cdlang.learning.costs import CHANCE_CONDITION, FURTHER_CASE, PLAIN_CASE
 from cdlang.models.model import Model
-from cdlang.models.rules.expressions import Expression, If, Literal
+from cdlang.models.rules.expressions import Expression, If, Literal, Variable
 
 BRANCHES = (10, 4, 3, 2, 1, 1)
 """How many cases are tried in each place of a model, best value for cost first."""
@@ -116,7 +116,13 @@ def _options(candidates: Sequence[Candidate], left: int, examples: Examples) -> 
         if not case.right or (case.right, wrong) in seen:
             continue
         seen.add((case.right, wrong))
-        if case.right.bit_count() == 1:
+        rows = case.right.bit_count()
+        if rows <= 2 and (candidate.right | case.slips) != examples.all_rows:
+            case = replace(case, cost=case.cost + (3 - rows) * max(0, case.cost - PLAIN_CASE))
+        if rows == 1 and isinstance(case.program, Variable) and not wrong:
+            yield replace(case, cost=case.cost + examples.lone_case)  # the rest stays as it is
+            continue
+        if rows == 1:
             yield from _lone(case, candidate.right, examples)
             continue
         if wrong == case.slips:

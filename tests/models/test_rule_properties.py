@@ -80,7 +80,7 @@ def test_every_operator_exports_with_all_that_it_needs():
     tree = list(ast.walk(ast.parse(source)))
     imported = [x.module for x in tree if isinstance(x, ast.ImportFrom)]
     imported += [each.name for x in tree if isinstance(x, ast.Import) for each in x.names]
-    assert set(imported) <= sys.stdlib_module_names
+    assert {name.partition(".")[0] for name in set(imported)} <= sys.stdlib_module_names
     names = [x for x in tree if isinstance(x, ast.Name)]
     known = {x.id for x in names if isinstance(x.ctx, ast.Store)} | {*namespace["__builtins__"]}
     known |= {x.arg for x in tree if isinstance(x, ast.arg)} | {*namespace}

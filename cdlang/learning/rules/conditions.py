@@ -57,15 +57,16 @@ class Conditions:
         return min(ways, key=lambda condition: (condition.holds.bit_count(), condition.cost))
 
     def _by_tests(self, wanted: int, unwanted: int) -> Iterator[Condition]:
-        most = 1
+        """Some test parts any two rows from a third, so among so few only an empty cell counts."""
+        most, is_few = 1, (wanted | unwanted).bit_count() <= 3
         for rank, (term, true, false) in enumerate(self._drawn_tests(), 1):
-            for holds in (true, false):
+            is_about_empty = term.last is step(logic.equal, "")
+            for holds in (true, false) if is_about_empty or not is_few else ():
                 if not holds & unwanted and (holds & wanted).bit_count() > most:
                     test = term.expression if holds == true else negated(term.expression)
                     if not (condition := self._condition(test)).holds & unwanted:
                         most = (holds & wanted).bit_count()
                         ways = comb(min(most + unwanted.bit_count(), 200), min(most, 100))
-                        is_about_empty = term.last is step(logic.equal, "")
                         yield condition._replace(
                             chance=min(1, 2 * rank / ways) * (not is_about_empty)
                         )

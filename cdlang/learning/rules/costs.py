@@ -31,7 +31,7 @@ FORMS: dict[type, int] = {
     Fallback: weights.FALLBACK,
     Ask: weights.KNOWN_MODEL,
 }
-CALENDAR_WORD = re.compile(f"{MONTH_NAME}|{DAY_NAME}|[AP]M")
+CALENDAR_WORD = re.compile(f"{MONTH_NAME}|{DAY_NAME.lower()}|[ap]m")
 
 
 def expression_cost(expression: Expression) -> int:
@@ -85,7 +85,7 @@ def _token_cost(token: str) -> int:
         return weights.DIGITS + weights.DIGIT * len(token)
     if not token.isalnum():
         return weights.SIGN
-    is_calendar = bool(CALENDAR_WORD.fullmatch(token))
+    is_calendar = bool(token[0].isupper() and CALENDAR_WORD.fullmatch(token.lower()))
     return weights.WORD + weights.LETTER * len(token) + weights.CALENDAR_WORD * is_calendar
 
 
@@ -112,8 +112,9 @@ def occurrence_cost(n: int) -> int:
 def mark_cost(mark: str) -> int:
     """A word that is a mark stands in the questions, so its letters need no spelling out."""
     parts = KIND.split(mark)
-    kinds = sum(weights.KINDS_OF_MARK.get(kind, weights.RARE_KIND) for kind in parts[1::2])
-    texts = [text for text in parts[::2] if text]
+    kinds = sum(weights.KINDS_OF_MARK.get(kind, weights.RARE_KIND) for kind in set(parts[1::2]))
+    texts = set(parts[::2]) - {""}
+    kinds += len(list(filter(None, parts))) - len(set(parts) - {""})  # a part said again is cheap
     labels = sum(len(word) for text in texts for word in re.findall(r"[^\W\d_]{2,}", text))
     return kinds + sum(text_cost(x) + 1 + 2 * (x == " ") for x in texts) - weights.LETTER * labels
 
@@ -129,7 +130,7 @@ def style_cost(style: str) -> int:
         sum(2 + weights.RARE_FIELDS.get(field, 0) for field in fields)
         + sum(text_cost(part) // 2 for part, is_field in parts if not is_field)
         + (weights.USUAL_ORDERS.get(order, weights.RARE_ORDER) if len(order) > 1 else 0)
-        + 3 * (len(padded) > 1)
+        + 5 * (len(padded) > 1)
         + weights.ODD_CLOCK * (("half" in meanings) != ("h" in fields or "hh" in fields))
         - 2 * (order == "ymd" and padded == {2})
     )

@@ -1,5 +1,6 @@
 """Unlabelled rows as evidence: a term should be defined on them, and look as on the examples."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from cdlang.learning.costs import (
@@ -13,6 +14,7 @@ from cdlang.models.rules.operators import dates, numbers, text
 from cdlang.models.rules.shapes import shape
 
 MOST_PLACES = 4
+NUMBERS = re.compile(r"-?9(?:[., ]+9)*")
 READERS = {numbers.number, numbers.long_number, dates.date}
 CASES = {text.lower, text.upper, text.title, text.capitalise, text.capitalise_words}
 """What is read and written again, or put in one letter case, looks alike whatever it was."""
@@ -24,12 +26,12 @@ class Likeness:
     def __init__(self, values: Sequence[str], cells: Sequence[str]) -> None:
         self.exact = {shape(value, True) for value in values}
         self.longest = max(map(len, values))
-        self.rough = {shape(value) for value in values}
+        self.rough = {outline(value) for value in values}
         settings = [set(_settings(*pair)) for pair in zip(values, cells, strict=True)]
         self.settings = set().union(*settings) if all(settings) else None
 
     def oddness(self, value: str, cell: str) -> int:
-        if shape(value) not in self.rough:
+        if outline(value) not in self.rough:
             return UNLIKE
         if self.settings and self.settings.isdisjoint(_settings(value, cell)):
             return UNLIKE
@@ -50,7 +52,7 @@ def doubt_from_probes(
         return 0
     while term.last and term.last.function in CASES:
         term = term.origin
-    values, cells = term.values, term.cell.values
+    values, cells = term.values, [x if isinstance(x, str) else "" for x in term.cell.values]
     likeness = None
     if not any(each.function in READERS for each in term.steps):
         likeness = Likeness([values[x] or "" for x in examples], [cells[x] for x in examples])
@@ -62,6 +64,12 @@ def doubt_from_probes(
             odd += likeness.oddness(values[row], cells[row])
     probes = len(so_far) + UNSEEN_PROBES
     return round((odd + UNLIKE * undefined) / probes + MOSTLY_UNDEFINED * (undefined / probes) ** 2)
+
+
+def outline(value: str) -> str:
+    """Its shape, in which all numbers are alike, and so are all lists of them."""
+    rough = shape(value)
+    return "9" if "9" in rough and NUMBERS.fullmatch(rough) else rough
 
 
 def _settings(piece: str, cell: str) -> Iterator[tuple[str, str]]:

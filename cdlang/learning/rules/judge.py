@@ -53,7 +53,7 @@ class Judge:
         if expression in self._tried:
             return
         self._tried.add(expression)
-        values = task.values_on_examples(expression)
+        values = task.answers_of(expression)
         right = as_set(a == b for a, b in zip(values, task.answers, strict=True))
         if right and not (self._writes_data(expression, right) or self._hides_a_fact(expression)):
             wrong = as_set(value is not None for value in values) & ~right

@@ -28,6 +28,8 @@ WORK = 6000
 """Steps of all the A* searches on one sample, at an `effort` of 1."""
 BELIEVABLE, PER_EXAMPLE = 55, 15
 """A rule of text that costs no more is no coincidence, so lists and arithmetic are not tried."""
+DEAREST_ON_TEXT = 130
+"""Arithmetic that costs more has fitted its constants to the few examples."""
 REPORTED_RIVALS = 4
 
 
@@ -110,9 +112,8 @@ class RuleSearch:
 
         task, effort = self.task, self.settings.effort
         rows = list(zip(task.questions, task.answers, strict=True))
-        for rule in propose(
-            task.parameters, rows, task.known, self.best.cost, effort, self.clock.check
-        ):
+        bound = self.best.cost if task.has_number_lists else min(self.best.cost, DEAREST_ON_TEXT)
+        for rule in propose(task.parameters, rows, task.known, bound, effort, self.clock.check):
             self.judge.add(Proposal(rule))
 
     def _progress(self) -> Progress:

@@ -13,12 +13,15 @@ from cdlang.learning.probes import vary
 from cdlang.learning.rules.terms import Rows, values_of
 from cdlang.learning.rules.text.lookups import memory_tables
 from cdlang.learning.triage import are_number_lists
+from cdlang.models.bulk import forgiving_finder
 from cdlang.models.dataset import Dataset
-from cdlang.models.model import Model
-from cdlang.models.rules.expressions import INPUT, RESERVED, Expression
+from cdlang.models.model import Case, Model
+from cdlang.models.rules.expressions import INPUT, RESERVED, Expression, Rule
 from cdlang.models.rules.shapes import shape
 from cdlang.models.words import Cells, split_text
 
+WORTH_COMPILING = 200
+"""Examples. Compiling a rule takes as long as evaluating it on about this many."""
 PROBES = 12
 VARIATIONS = 5
 SCANNED = 600
@@ -93,6 +96,13 @@ class Task:
 
     def values_on_examples(self, expression: Expression) -> list[Any]:
         return values_of(expression, self.parameters, self.questions)
+
+    def answers_of(self, body: Expression) -> list[str | None]:
+        """What a rule with this body answers to each example."""
+        if len(self.questions) < WORTH_COMPILING:
+            return self.values_on_examples(body)
+        find = forgiving_finder(Model((Case(Rule("rule", body, self.parameters)),)))
+        return [answer for answer, _ in map(find, self.questions)]
 
 
 def members(rows: int) -> Iterator[int]:

@@ -10,11 +10,12 @@ from dataclasses import replace
 from cdlang.learning.costs import AS_GOOD, SETTLED_CASE, UNLIKE
 from cdlang.learning.cover import Candidate, Cover
 from cdlang.learning.rules.conditions import has_shape, negated
-from cdlang.learning.rules.evidence import READERS, Likeness
+from cdlang.learning.rules.evidence import READERS, Likeness, outline
 from cdlang.learning.rules.rivals import Comparison
 from cdlang.learning.rules.terms import values_of
 from cdlang.models.rules.expressions import Call, Expression, Variable, call
 from cdlang.models.rules.operators.pieces import find_all
+from cdlang.models.rules.operators.text import squeeze
 from cdlang.models.rules.shapes import shape
 from cdlang.models.rules.signs import both
 from cdlang.models.words import Cells
@@ -39,13 +40,33 @@ class Withholding:
 
     def cover(self) -> Cover:
         """The best, kept away from doubtful shapes, or else joined by rivals that are as good."""
-        cover = self.best.cover
-        doubted = {*self._blanks(), *self._oddities(), *self._losses(), *self._between_cases()}
+        cover = self._tidied()
+        doubted = {
+            *self._blanks(),
+            *self._oddities(),
+            *self._losses(),
+            *self._tears(),
+            *self._between_cases(),
+        }
         for column in self.columns if doubted else ():
             if condition := self._shapes_without(doubted, column):
                 cases = (self._narrowed(case, condition, doubted) for case in cover.cases)
                 return cover._replace(cases=tuple(cases))
         return cover._replace(cases=(*cover.cases, *self._equals()))
+
+    def _tidied(self) -> Cover:
+        """Stray spaces that no example's answer has come from untidy rows, and are not meant."""
+        cover = self.best.cover
+        is_tidy = all(answer == squeeze(answer) for answer in self.task.answers)
+        has_strays = any(x and "\n" not in x and x != squeeze(x) for x in self.best.answers)
+        if not (is_tidy and has_strays):
+            return cover
+        bodies = (replace(case, condition=None).body for case in cover.cases)
+        tidied = (
+            replace(x, program=call(squeeze, body))
+            for x, body in zip(cover.cases, bodies, strict=True)
+        )
+        return cover._replace(cases=tuple(tidied))
 
     def _blanks(self) -> Iterator[int]:
         """Rows that have an answer though they say nothing, or the other way round."""
@@ -71,6 +92,17 @@ class Withholding:
             is_outdone = likeness.oddness(answer, cell) == UNLIKE and any(usual)
             if is_outdone or (has_pattern and _outline(answer) != pattern):
                 yield row
+
+    def _tears(self) -> Iterator[int]:
+        """Rows whose answer is torn out of a word or a number, where the examples' stand whole."""
+        column, task = self.columns[0], self.task
+        cells = [question[column] for question in task.questions]
+        if all(
+            x in cell and not _is_torn(x, cell) for x, cell in zip(task.answers, cells, strict=True)
+        ):
+            yield from (
+                row for row, x in self.novel.items() if _is_torn(x, self.questions[row][column])
+            )
 
     def _losses(self) -> Iterator[int]:
         """Rows that lose a word, such as a middle name, which no example does and a rival keeps."""
@@ -138,8 +170,18 @@ def _readings(rule: Expression) -> set[Expression]:
 
 
 def _outline(answer: str) -> str:
-    """Its shape, in which all numbers are alike, and so are all lists of them."""
-    return re.sub(r"^-?9(?:[., ]+9)*$", "9", shape(answer).lower())
+    return outline(answer).lower()
+
+
+def _is_torn(answer: str, cell: str) -> bool:
+    """Whether it is a piece of the cell that starts or ends inside a word or a number."""
+    whole = rf"(?<![^\W_])(?<!\d[.,](?=\d)){re.escape(answer)}(?![^\W_])(?!(?<=\d)[.,]\d)"
+    return (
+        answer[:1].isalnum()
+        and answer[-1].isalnum()
+        and answer in cell
+        and not re.search(whole, cell)
+    )
 
 
 def _cuts_a_name(answer: str, cell: str) -> bool:

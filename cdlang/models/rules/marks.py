@@ -23,7 +23,10 @@ KINDS = {
     "name": (r"[<L>][<L><M>]*+(?:['\u2019-][<L><M>]++)*+", "letters, with inner `-` and `'`"),
     "alphanumerics": (r"[<L>\d][<L><M>\d]*+", "a run of letters and digits"),
     "punctuation": (r"[^<L><M>\d\s]++", "a run of all but letters, digits and space"),
+    "symbols": (r"[<S>][<S><M>\u200d]*+", "a run of emoji and other symbols"),
     "other": (r"[^<L><M>\d]++", "a run of all but letters and digits"),
+    "email": (r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++", "an email address"),
+    "url": (r"https?://[^\s<>\"]*[^\s<>\".,;:!?)\]]", "a web address, without a sign after it"),
     "brackets": (r"\([^()]*+\)|\[[^\[\]]*+\]", "round or square brackets, with what they hold"),
     "tag": (r"<[^<>]++>", "a tag of HTML or XML"),
     "space": (r"\s++", "a run of spaces, tabs and line breaks"),
@@ -31,7 +34,7 @@ KINDS = {
 }
 """Each kind's regular expression, and its help."""
 KIND = re.compile(r"\{(" + "|".join(KINDS) + r"|[1-9]\d? digits)\}")
-CATEGORIES = {"<L>": "L", "<U>": "Lu", "<l>": "Ll", "<M>": "M"}
+CATEGORIES = {"<L>": "L", "<U>": "Lu", "<l>": "Ll", "<M>": "M", "<S>": "So"}
 
 
 @cache
@@ -53,7 +56,7 @@ def compiled_mark(mark: str, bits: int) -> re.Pattern[str]:
             parts[index] = re.escape(part)
         elif part in KINDS:
             spelled = re.sub(
-                "<[LUlM]>", lambda x: character_class(CATEGORIES[x[0]], bits), KINDS[part][0]
+                "<[LUlMS]>", lambda x: character_class(CATEGORIES[x[0]], bits), KINDS[part][0]
             )
             parts[index] = f"(?:{spelled})"
         else:

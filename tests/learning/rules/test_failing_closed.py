@@ -20,6 +20,15 @@ def test_a_rows_own_text_is_no_constant_for_others():
     assert model.ask("212.0100") == "212-0100"
 
 
+def test_nor_is_it_once_its_signs_and_accents_are_gone():
+    rows = [
+        (("Al", "Lee"), "al.lee"),
+        (("Bo", "Núñez"), "bo.nunez"),
+        (("Jo", "O'Neil"), "jo.oneil"),
+    ]
+    assert cdlang.learn(rows).ask(("Eve", "D'Arcy")) in (None, "eve.darcy")
+
+
 @pytest.mark.parametrize("example", [("17", "4093"), ("sf", "San Francisco"), ("cat", "Katze")])
 def test_one_row_that_nothing_explains_is_a_fact(example):
     model = cdlang.learn([example])

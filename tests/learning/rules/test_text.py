@@ -45,6 +45,12 @@ JOBS = {
     "rounding times": "9:47>9:45; 14:08>14:15; 6:31>6:30 | 23:02>23:00",
     "ranges of times": "9:47>9:30-10:00; 14:08>14:00-14:30 | 6:30>6:30-7:00",
     "a window": "9:47>9:32-10:02; 14:08>13:53-14:23 | 6:30>6:15-6:45",
+    "the end of a month": "2021-03-15>2021-03-31; 2020-02-03>2020-02-29 | 2023-02-14>2023-02-28",
+    "months in German": "3. März 2021>2021-03-03 | 14. Oktober 2020>2020-10-14",
+    "Unix time": "1600000000>2020-09-13 12:26 | 1234567890>2009-02-13 23:31",
+    "groups": "AB12CD34EF>AB12 CD34 EF; XY9876543210Z>XY98 7654 3210 Z | QRSTU>QRST U",
+    "an address in a sentence": "write to al@oak.example.>al@oak.example | (bo@a.bc) ok>bo@a.bc",
+    "untidy rows": "Moss, Ida>Ida Moss; Ng, Bo Yi>Bo Yi Ng | Wu,  Kim>Kim Wu",
     "a table in the examples": "red 1>K1; blue 2>W2; red 7>K7; teal 3>V3; blue 9>W9 | teal 8>V8",
     "a condition": "pear>thing; a@b.c>mail; x@y.org>mail; plum>thing | fig>thing; q@r.s>mail",
     "two kinds of row": "#12>12; #7>7; ann lee>Ann Lee; bo>Bo; #300>300 | cy day>Cy Day; #1>1",
@@ -71,6 +77,16 @@ def test_a_rule_is_one_line():
 def test_several_columns():
     model = cdlang.learn([(("Ida", "Moss", "7"), "imoss07"), (("Bo", "Ng", "12"), "bng12")])
     assert model.ask(("Émile", "Roux", "3")) == "éroux03"
+
+
+def test_empty_cells_leave_no_separator():
+    model = cdlang.learn(
+        [
+            (("1 Elm", "Flat 2", "York"), "1 Elm, Flat 2, York"),
+            (("9 Ash", "", "Hull"), "9 Ash, Hull"),
+        ]
+    )
+    assert model.ask(("", "Unit B", "Bath")) == "Unit B, Bath"
 
 
 def test_unlabelled_rows_show_the_order_of_day_and_month():

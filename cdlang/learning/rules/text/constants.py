@@ -1,6 +1,9 @@
 """Edges that are constant text. What stands in a row's question is its data, and no constant."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from cdlang.learning.rules.costs import text_cost
 from cdlang.learning.rules.terms import fold
@@ -18,9 +21,17 @@ def is_data(text: str, questions: Sequence[str]) -> bool:
 
 def _has(question: str, word: str) -> bool:
     """A letter or two stand in any text by chance, so they have to be a token or an initial."""
-    if len(word) > 2 or word not in question:
-        return word in question
-    return any(word in (token, token[0] * token.isalpha()) for token in tokens(question))
+    if len(word) > 2:
+        return word in question or word in _bare(question)
+    return word in question and any(
+        word in (token, token[0] * token.isalpha()) for token in tokens(question)
+    )
+
+
+@lru_cache(maxsize=256)
+def _bare(question: str) -> str:
+    """Without signs and accents, so that `oneil` is seen to be the data of `O'Neil`."""
+    return re.sub(r"[^\w\s]", "", unicodedata.normalize("NFKD", question)).lower()
 
 
 class ConstantEdge(Edge):

@@ -1,6 +1,7 @@
 """Edges that read a date or a time, perhaps round it, and write it."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
@@ -14,17 +15,19 @@ from cdlang.learning.rules.text.edges import Edge, Seed
 from cdlang.learning.rules.text.items import EACH_JOINED, each_joined
 from cdlang.learning.rules.text.periods import Clocks, Steps, changes_of_day
 from cdlang.models.rules.operators.date_styles import write_date
-from cdlang.models.rules.operators.dates import date
+from cdlang.models.rules.operators.dates import date, spreadsheet_date, unix_time
+from cdlang.models.rules.operators.numbers import number
 
 IMPLIED = [
     (
         {"year", "month", "day"},
-        {"weekday", "day of the year", "week of the year", "week of the month"},
+        {"weekday", "day of the year", "week of the year", "year of the week", "week of the month"},
     ),
     ({"month"}, {"quarter"}),
     ({"hour"}, {"half", "minute", "second"}),
 ]
 """What can be written, once the first is known."""
+COUNTS = [(unix_time, r"[12]\d{9}|9\d{8}"), (spreadsheet_date, r"[2-5]\d{4}(\.\d{1,12})?")]
 MOST_READINGS = 12
 LONGEST_ANSWER = 120
 LONGEST_SEPARATOR = 8
@@ -35,7 +38,12 @@ def date_edges(seed: Seed, cell: Source) -> Iterator[Edge]:
         readings(cell.text)[:MOST_READINGS] if len(seed.answer) <= LONGEST_ANSWER else ()
     ):
         if not _is_far_fetched(reading.style, seed):
-            yield from ReadDate(seed, cell, reading).edges()
+            yield from StyledDate(seed, cell, reading).edges()
+    for read, length in COUNTS:
+        if re.fullmatch(length, cell.text) and re.search(
+            r"\b(19|20)\d\d\b", seed.answer[:LONGEST_ANSWER]
+        ):
+            yield from CountedDate(seed, cell.terms[0].then(number).then(read)).edges()
 
 
 def _is_far_fetched(style: str, seed: Seed) -> bool:
@@ -46,21 +54,22 @@ def _is_far_fetched(style: str, seed: Seed) -> bool:
     return is_bare_time and not re.search(r"\d:\d|\d ?[ap]m", seed.folded)
 
 
-class ReadDate:
+class ReadDate(ABC):
     """One way to read a date or a time in the seed's question."""
 
-    def __init__(self, seed: Seed, cell: Source, reading: Reading) -> None:
-        self.seed, self.cell, self.reading = seed, cell, reading
-        self.moment = date(cell.text[reading.start : reading.end], reading.style)
-        self.floor = cell.cost + step(date, reading.style).cost
-        read = meanings(reading.style)
+    def __init__(self, seed: Seed, moment: datetime, read: frozenset[str], floor: int) -> None:
+        self.seed, self.moment, self.floor = seed, moment, floor
         self.known = read.union(*(more for needed, more in IMPLIED if needed <= read))
         self._writings: dict[datetime, list[Writing]] = {}
+
+    @property
+    @abstractmethod
+    def _terms(self) -> list[Term]: ...
 
     def edges(self) -> Iterator[Edge]:
         yield from self._of_changes([()], "")
         if "weekday" in self.known and len(self.seed.rows.answers) > 1:
-            yield from self._of_changes(list(changes_of_day()), "d")
+            yield from self._of_changes(list(changes_of_day()), "[dyq]")
         if "minute" in self.known:
             clocks = Clocks(self.seed.answer, self.moment, "hour" in self.known)
             unit = "[Hh]" if "hour" in self.known else "m"
@@ -102,6 +111,26 @@ class ReadDate:
         if moment not in self._writings:
             self._writings[moment] = list(Writings(self.seed, moment, self.known))
         return [each for each in self._writings[moment] if re.search(unit, each.style)]
+
+
+class CountedDate(ReadDate):
+    """A number of seconds or days since some start."""
+
+    def __init__(self, seed: Seed, term: Term) -> None:
+        super().__init__(seed, term.values[seed.row], meanings("yyyy M d H mm ss"), term.cost)
+        self.term = term
+
+    @property
+    def _terms(self) -> list[Term]:
+        return [self.term]
+
+
+class StyledDate(ReadDate):
+    def __init__(self, seed: Seed, cell: Source, reading: Reading) -> None:
+        moment = date(cell.text[reading.start : reading.end], reading.style)
+        floor = cell.cost + step(date, reading.style).cost
+        super().__init__(seed, moment, meanings(reading.style), floor)
+        self.cell, self.reading = cell, reading
 
     @cached_property
     def _terms(self) -> list[Term]:

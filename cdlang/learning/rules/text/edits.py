@@ -34,11 +34,15 @@ def edits(text: str, answer: str, rows: Rows) -> Iterator[Step]:
     yield from (step(operators.keep, kind) for kind in KEPT_KINDS)
     yield step(operators.squeeze)
     if not text.isascii():
-        yield step(operators.unaccented)
+        yield from (step(operators.unaccented), step(operators.plain_forms))
+        yield step(operators.remove_mark, "{symbols}")
+    if "%" in text:
+        yield step(operators.url_decoded)
     folded = fold(answer)
     if "<" in text or "(" in text or "[" in text:
         yield from (step(operators.remove_mark, kind) for kind in REMOVED_KINDS)
     marks = [*re.findall(r"[\W_]", text), *re.findall(r"\W{2,3}", text), *REPLACED_KINDS]
+    marks += [letter for letter in text if letter.isalpha() and not letter.isascii()][:8]
     kept = set(tokens(folded))
     words = [x for x in tokens(text)[:100] if x.isalpha() and x != text and fold(x) not in kept]
     words = [word for word in words if rows.real > 1 and rows.recurs(word)]
@@ -57,7 +61,11 @@ def _replacements(text: str, mark: str, answer: str, folded: str) -> Iterator[st
     spans = occurrences(text, mark)
     for start, end in dict.fromkeys(spans[:2] + spans[-1:]):
         before, after = tokens(text[max(0, start - 20) : start]), tokens(text[end : end + 20])
-        reach = 1 + text[start:end].isalnum()  # beside a word there is only a space to go by
+        if len(mark) == 1 and mark.isalpha():
+            before, after = list(text[:start]), list(text[end:])
+        reach = 1 + (
+            len(mark) > 1 and text[start:end].isalnum()
+        )  # beside a word there is only a space to go by
         left, right = fold("".join(before[-reach:])), fold("".join(after[:reach]))
         if (at := folded.find(left)) < 0 or not (left or right):
             continue

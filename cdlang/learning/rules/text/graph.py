@@ -11,10 +11,10 @@ from cdlang.learning.rules.text.copies import Source, copies
 from cdlang.learning.rules.text.dates import date_edges
 from cdlang.learning.rules.text.edges import Edge, Seed
 from cdlang.learning.rules.text.edits import edited_sources, layouts
-from cdlang.learning.rules.text.items import repetitions
+from cdlang.learning.rules.text.items import filled_cells, repetitions
 from cdlang.learning.rules.text.lookups import known_answers, memory_lookups, table_edges
 from cdlang.learning.rules.text.numbers import NumberEdges
-from cdlang.models.rules.operators.text import concatenate
+from cdlang.models.rules.operators.text import concatenate, unaccented
 
 JOIN = step(concatenate).cost
 UNREACHABLE = 1 << 30
@@ -85,8 +85,11 @@ class AnswerGraph:
     def _spanning_edges(self, cells: list[Source]) -> Iterator[Edge]:
         """Those that are found by looking at the whole answer."""
         yield from NumberEdges(self.seed, cells)
+        yield from filled_cells(self.seed)
         for cell in cells:
             yield from date_edges(self.seed, cell)
             yield from layouts(self.seed, cell.terms[0])
             yield from repetitions(self.seed, cell.terms[0])
+            if not cell.text.isascii():
+                yield from repetitions(self.seed, cell.terms[0].then(unaccented))
             yield from memory_lookups(self.seed, cell)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cdlang.learning.rules.terms import Step, Term, applied, fold, step
 from cdlang.learning.rules.text.edges import Edge, Seed, recasings
-from cdlang.models.rules.expressions import Expression, Lambda, Variable, call
+from cdlang.models.rules.expressions import Expression, Lambda, ListOf, Variable, call
 from cdlang.models.rules.operators import lists, loops, pieces, summaries
 
 ITEM = "item"
@@ -33,6 +33,7 @@ def item_lists(cell: Term, row: int) -> Iterator[tuple[Step, tuple[str, ...]]]:
     ways = [step(pieces.words), step(pieces.lines), *(step(pieces.split, x) for x in signs)]
     ways += [step(pieces.find_all, kind) for kind in ITEM_KINDS]
     ways += [step(pieces.characters)] * (len(text) <= 64)
+    ways += [step(pieces.groups_of, count) for count in (2, 3, 4) if text.isalnum()]
     for way in ways:
         if len(items := way.function(text, *way.arguments)) > 1:
             yield way, items
@@ -45,6 +46,16 @@ def each_joined(items: Term, body: tuple[Step, ...], separator: str, name: str =
             expression = call(each.function, expression, *each.arguments)
         items = items.then(loops.map_items, Lambda((name,), expression))
     return items.then(summaries.join_texts, separator)
+
+
+def filled_cells(seed: Seed) -> Iterator[Edge]:
+    """All the cells in a row, of which some questions leave one empty."""
+    rows = seed.rows
+    if len(rows.cells) > 2 and any("" in question for question in rows.questions[: rows.real]):
+        cells = rows.evaluated(ListOf(tuple(cell.expression for cell in rows.cells)))
+        filled = cells.then(lists.without_item, "")
+        if len(texts := filled.values[seed.row]) > 1:
+            yield from _joined(seed, [filled], (), list(texts))
 
 
 def repetitions(seed: Seed, cell: Term) -> Iterator[Edge]:

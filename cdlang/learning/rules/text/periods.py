@@ -28,7 +28,11 @@ def period(seconds: int) -> str:
 
 def changes_of_day() -> Iterator[Steps]:
     yield from ((step(dates.plus, period(days * DAY)),) for days in DAYS_LATER)
-    yield (step(dates.round_date_down, "1 week"),)
+    for unit in ("1 week", "1 month", "1 quarter", "1 year"):
+        yield from ((step(dates.plus, unit),), (step(dates.round_date_down, unit),))
+        last_day = step(dates.date_range_short_by, "1 day"), step(lists.last_item)
+        yield (step(dates.date_range, unit), *last_day)
+    yield from ((step(dates.plus, f"{months} months"),) for months in (3, 6, 9))
 
 
 class Clocks:

@@ -26,6 +26,7 @@ KINDS: tuple[str, ...] = (
     "capitals",
 )
 KINDS += ("capitalised", "hump", "lowercase", "space", "other")
+TOLD_BY = {"email": "@", "url": "://"}
 RUNS = ("{word}", "{alphanumerics}", "{digits}", "{letters}", "{number}")
 KEPT_CUTS = 7
 """Of the ways to make one cut of a chain. Dearer ones are coincidences."""
@@ -48,7 +49,8 @@ class Landmarks:
         runs = re.findall(r"[^\w]{2,4}", text)
         pairs = (run[at : at + 2] for run in runs for at in range(len(run) - 1))
         self.signs = list(dict.fromkeys([*re.findall(r"[\W_]", text), *runs, *pairs]))
-        for mark in (*self.signs, *(f"{{{kind}}}" for kind in KINDS)):
+        kinds = (*KINDS, *(kind for kind, sign in TOLD_BY.items() if sign in text))
+        for mark in (*self.signs, *(f"{{{kind}}}" for kind in kinds)):
             self._add(mark)
         self._cuts: dict[tuple[Span, Span], list[Step]] = {}
         self._chains: dict[tuple[Span, int], list[Chain]] = {}
@@ -113,7 +115,7 @@ class Landmarks:
 
     def _parts(self, window: Span, piece: Span) -> Iterator[Step]:
         beside = (*self.ending.get(piece[0], ()), *self.starting.get(piece[1], ()))
-        for mark in dict.fromkeys(mark for mark, _ in beside if mark in self.signs):
+        for mark in dict.fromkeys(mark for mark, _ in beside if not KIND.search(mark)):
             first, last = self._within(mark, window)
             index = bisect_left(self.spans[mark], (piece[0], 0))
             if first <= index <= last and self._gap(mark, index, window) == piece:
@@ -218,6 +220,7 @@ class Landmarks:
             self._add(f"{{{len(text)} digits}}")
         elif 1 < len(parts := tokens(text)) <= LONGEST_PATTERN and text == text.strip():
             self._add("".join(map(kind_of, parts)))
+            self._add("".join("{capitals}" if x.isupper() else kind_of(x) for x in parts))
             self._add(
                 "".join(x if self.rows.recurs(x) and x.isalpha() else kind_of(x) for x in parts)
             )

@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from functools import reduce
+from itertools import islice
+from math import inf
 
 from cdlang.learning.budget import Budget
 from cdlang.learning.costs import CONSTANT_ANSWER, DROPPED_ROW, GOOD_RIVAL
 from cdlang.learning.rules.evidence import doubt_from_probes
-from cdlang.learning.rules.terms import Proposal, Rows, Term
+from cdlang.learning.rules.terms import Proposal, Rows, Step, Term, step
 from cdlang.learning.rules.text.concatenation import Path, cheapest_paths
 from cdlang.learning.rules.text.constants import is_data
 from cdlang.learning.rules.text.edges import DROPPED, Seed
@@ -16,7 +18,15 @@ from cdlang.learning.rules.text.edits import rewritings
 from cdlang.learning.rules.text.graph import UNREACHABLE, AnswerGraph
 from cdlang.learning.rules.text.items import EACH_JOINED, ITEM, item_lists
 from cdlang.models.rules.declaration import Function
-from cdlang.models.rules.expressions import Call, Expression, Lambda, ListOf, Literal, call
+from cdlang.models.rules.expressions import (
+    Call,
+    Expression,
+    Lambda,
+    ListOf,
+    Literal,
+    Variable,
+    call,
+)
 from cdlang.models.rules.operators.loops import map_items
 from cdlang.models.rules.operators.summaries import join_texts
 from cdlang.models.rules.operators.text import concatenate, lower, upper
@@ -29,26 +39,31 @@ PLAIN = 18
 LONGEST_SUM = 40
 """Terms joined by `+`. More are written as a list, since a sum nests once for each."""
 MOST_ITEMS = 40
+NESTED_SEARCHES = 8
+"""A search within the search gets one part in so many of the work."""
 DEAREST_ITEM = 150
 
 
 def propose(rows: Rows, bound: int, budget: Budget, nested: bool = False) -> Iterator[Proposal]:
     """Rules for all the examples, or for as many as share one."""
     yield from _common_answers(rows)
-    spelled = Spelled(rows, bound)
+    spelled, pieces = Spelled(rows, bound), list[Term]()
     for seed in spelled.seeds(2 if nested else MOST_SEEDS):
         if budget.left <= 0:
             break
         for path in _paths_from(Seed(rows, seed), spelled, budget, may_drop=not nested):
             yield Proposal(_sum(path.terms), path.doubt)
+            pieces += path.terms if len(path.terms) == 1 else ()
     if spelled.best > CONVINCING and not nested:
-        everyone, unspelled = (
+        everyone, nothing = (
             range(len(rows.answers)),
             [""] * (len(rows.questions) - len(rows.answers)),
         )
+        others = [*_cut_further(rows, pieces, spelled.best, budget)]
         for cell in rows.cells:
-            for term in (*rewritings(rows, cell), *_each_item(rows, cell, spelled.best, budget)):
-                yield Proposal(term.expression, doubt_from_probes(rows, term, everyone, unspelled))
+            others += (*rewritings(rows, cell), *_each_item(rows, cell, spelled.best, budget))
+        for term in others:
+            yield Proposal(term.expression, doubt_from_probes(rows, term, everyone, nothing))
 
 
 class Spelled:
@@ -108,6 +123,34 @@ def _common_answers(rows: Rows) -> Iterator[Proposal]:
             yield Proposal(Literal(answer), CONSTANT_ANSWER)
 
 
+def _cut_further(rows: Rows, terms: list[Term], bound: int, budget: Budget) -> Iterator[Term]:
+    """A term that leaves too much on some rows is a start: its values are questions again."""
+
+    def excess(term: Term) -> float:
+        pairs = list(zip(term.on_examples, rows.answers, strict=True))
+        fits = all(value is not None and answer in value for value, answer in pairs)
+        return (sum(len(value) - len(answer) for value, answer in pairs) or inf) if fits else inf
+
+    for term in sorted(terms, key=lambda each: (excess(each), each.cost))[:2]:
+        if excess(term) < inf:
+            within = Rows((ITEM,), [(x,) for x in term.on_examples], rows.answers)
+            allowed = Budget(budget.clock, budget.allowed / NESTED_SEARCHES)
+            for further, _ in islice(propose(within, bound - term.cost, allowed, nested=True), 3):
+                if steps := _chain(further):
+                    yield term.followed_by(*steps)
+
+
+def _chain(expression: Expression) -> list[Step] | None:
+    """The steps of an expression that starts from its variable and has only literal arguments."""
+    if not isinstance(expression, Call):
+        return [] if isinstance(expression, Variable) else None
+    first, *rest = expression.arguments
+    earlier, values = _chain(first), [each.value for each in rest if isinstance(each, Literal)]
+    if earlier is None or len(values) < len(rest):
+        return None
+    return [*earlier, step(expression.operator.function, *values)]
+
+
 def _each_item(rows: Rows, cell: Term, bound: int, budget: Budget) -> Iterator[Term]:
     """Where every answer has a part for each item, the pairs are examples for a search within."""
     seed = max(range(len(rows.answers)), key=lambda row: len(rows.answers[row]))
@@ -135,7 +178,7 @@ def _each_item(rows: Rows, cell: Term, bound: int, budget: Budget) -> Iterator[T
                 propose(
                     within,
                     min(bound, DEAREST_ITEM) - lists.cost - EACH_JOINED,
-                    Budget(budget.clock, budget.allowed / 8),
+                    Budget(budget.clock, budget.allowed / NESTED_SEARCHES),
                     nested=True,
                 )
             )[:6]:

@@ -13,7 +13,22 @@ MONTHS = (
     *("October", "November", "December"),
 )
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-MONTH_NAME = "(" + "|".join(f"{x[:3]}(?:{x[3:]})?" for x in MONTHS) + r"|Sept)\.?"
+OTHER_MONTHS = (
+    "januar février märz april mai juni juli août septembre oktober novembre dezember",
+    "janvier februar mars avril mayo juin juillet agosto septiembre octobre noviembre décembre",
+    "enero febrero marzo abril maggio junio julio augustus settembre octubre novembro diciembre",
+    "gennaio febbraio março aprile maio giugno luglio agosto setembro ottobre novembro dicembre",
+    "janeiro fevereiro maart abril mei junho julho agosto sept outubro novembro dezembro",
+    "januari februari mär avr mai juni juil août sept okt novembro dez",
+)
+"""In German, French, Spanish, Italian, Portuguese and Dutch. These are read, and never written."""
+MONTH_NUMBERS = {
+    name.lower(): number
+    for names in (MONTHS, [x[:3] for x in MONTHS], *map(str.split, OTHER_MONTHS))
+    for number, name in enumerate(names, 1)
+}
+MONTH_NAME = "(" + "|".join(sorted(MONTH_NUMBERS, key=len, reverse=True)) + r")\.?"
+DAY_NUMBERS = {name[:3].lower(): number for number, name in enumerate(DAYS)}
 DAY_NAME = "(" + "|".join(f"{x[:3]}(?:{x[3:]})?" for x in DAYS) + r"|Tues|Thurs?)\.?"
 UP_TO_TWO, TWO, DAY = r"(\d\d?)", r"(\d\d)", r"(\d\d?)(?:st|nd|rd|th)?"
 TWO_DIGITS = tuple(f"{number:02}" for number in range(100))
@@ -44,7 +59,9 @@ FIELDS: dict[str, tuple[str, str, Callable[[datetime], str]]] = {
     "am": ("half", HALF_OF_DAY, lambda x: "am" if x.hour < 12 else "pm"),
     "q": ("quarter", "", lambda x: str((x.month + 2) // 3)),
     "DDD": ("day of the year", "", lambda x: str(x.timetuple().tm_yday)),
-    "ww": ("week of the year", "", lambda x: str(x.isocalendar().week)),
+    "YYYY": ("year of the week", "", lambda x: str(x.isocalendar().year)),
+    "ww": ("week of the year", "", lambda x: TWO_DIGITS[x.isocalendar().week]),
+    "w": ("week of the year", "", lambda x: str(x.isocalendar().week)),
     "W": ("week of the month", "", lambda x: str((x.day + 6) // 7)),
 }
 """What each field means, how it is read (if it can be), and how it is written."""
@@ -87,7 +104,8 @@ def style_reader(style: str) -> tuple[re.Pattern[str], tuple[str, ...]]:
         for part, is_field in parts_of_style(style.replace(" AM", "AM").replace(" am", "am"))
     )
     inner = re.escape("".join(set(style) & set("-./:"))) or "/"
-    start = rf"(?:(?<![^\W_])|(?<=\dT))(?<!\d[{inner}])"
+    before = r"(?<!\d)" if style.isalpha() and "MMM" not in style else r"(?:(?<![^\W_])|(?<=\dT))"
+    start = rf"{before}(?<!\d[{inner}])"
     end = rf"(?:(?![^\W_])|(?=T\d|Z\b))(?![{inner}]\d)(?! ?[ap]\.?m\b)"
     return re.compile(start + body + end, re.IGNORECASE), fields
 
@@ -115,13 +133,8 @@ def converters(fields: tuple[str, ...]) -> tuple[tuple[int, Callable[[str], int]
     special: dict[str, Callable[[str], int]] = {
         "yy": lambda text: int(text) + (1900 if int(text) >= CENTURY_PIVOT else 2000),
         "fff": lambda text: int(text.ljust(6, "0")),
-        **dict.fromkeys(("MMM", "MMMM"), lambda text: position(text, MONTHS) + 1),
-        **dict.fromkeys(("ddd", "dddd"), lambda text: position(text, DAYS)),
+        **dict.fromkeys(("MMM", "MMMM"), lambda text: MONTH_NUMBERS.get(text.lower(), 0)),
+        **dict.fromkeys(("ddd", "dddd"), lambda text: DAY_NUMBERS.get(text[:3].lower(), 7)),
         **dict.fromkeys(("AM", "am"), lambda text: 12 * (text in "Pp")),
     }
     return tuple((PARTS.index(FIELDS[field][0]), special.get(field, int)) for field in fields)
-
-
-@lru_cache(maxsize=256)
-def position(name: str, names: tuple[str, ...]) -> int:
-    return next((at for at, x in enumerate(names) if x[:3].lower() == name[:3].lower()), -2)

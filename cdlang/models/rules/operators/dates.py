@@ -1,12 +1,15 @@
 """Operators that read, round and write dates and times."""
 
 import re
+from calendar import monthrange
 from datetime import datetime, timedelta
 from functools import lru_cache
 
 from cdlang.models.rules.declaration import operator
+from cdlang.models.rules.operators.arithmetic import multiply
 from cdlang.models.rules.operators.date_styles import date_of, style_reader, write_date
-from cdlang.models.rules.values import Undefined
+from cdlang.models.rules.operators.numbers import round_number
+from cdlang.models.rules.values import Number, Undefined
 
 
 @operator(cost=6)
@@ -31,6 +34,24 @@ def date(text: str, *styles: str) -> datetime:
     return moments.pop()
 
 
+@operator(cost=16)
+def unix_time(seconds: Number) -> datetime:
+    """The moment so many seconds after the start of 1970, in UTC."""
+    return counted_from(datetime(1970, 1, 1), seconds)
+
+
+@operator(cost=16)
+def spreadsheet_date(days: Number) -> datetime:
+    """The date that a spreadsheet keeps as this number of days, from March 1900 on."""
+    if days < 61:
+        raise Undefined("spreadsheets differ on dates before March 1900")
+    return counted_from(datetime(1899, 12, 30), round_number(multiply(days, 86400)))
+
+
+def counted_from(start: datetime, seconds: Number) -> datetime:
+    return shifted(start, timedelta(seconds=float(max(-(10**12), min(seconds, 10**12)))))
+
+
 @operator("format", cost=3)
 def format_date(moment: datetime, style: str) -> str:
     """Written in a style, as in `format("yyyy-MM-dd")`."""
@@ -45,6 +66,20 @@ def length_of(period: str) -> timedelta:
     return timedelta(**{f"{match[2]}s": int(match[1])})
 
 
+def months_of(period: str) -> int | None:
+    """For the periods that have no one length."""
+    match = re.fullmatch(r"(-?\d{1,6}) ?(month|quarter|year)s?", period)
+    return int(match[1]) * {"month": 1, "quarter": 3, "year": 12}[match[2]] if match else None
+
+
+def months_later(moment: datetime, months: int) -> datetime:
+    """A day that the month lacks becomes its last."""
+    year, month = divmod(moment.year * 12 + moment.month - 1 + months, 12)
+    if not 1 <= year <= 9999:
+        raise Undefined("the year would not lie from 1 to 9999")
+    return moment.replace(year, month + 1, min(moment.day, monthrange(year, month + 1)[1]))
+
+
 def shifted(moment: datetime, length: timedelta) -> datetime:
     try:
         return moment + length
@@ -54,13 +89,19 @@ def shifted(moment: datetime, length: timedelta) -> datetime:
 
 @operator(cost=16)
 def plus(moment: datetime, period: str) -> datetime:
-    """Later by a period, as in `plus("90 minutes")` or `plus("-1 day")`."""
+    """Later by a period, as in `plus("90 minutes")`, `plus("-1 day")` or `plus("3 months")`."""
+    if (months := months_of(period)) is not None:
+        return months_later(moment, months)
     return shifted(moment, length_of(period))
 
 
 @operator("range", cost=4)
 def date_range(moment: datetime, period: str, origin: str = "0 hours") -> tuple[datetime, ...]:
     """The two ends of the period that holds it, counting from midnight or so long after it."""
+    if (months := months_of(period)) is not None and months > 0:
+        into = (moment.year * 12 + moment.month - 1 - (months_of(origin) or 0)) % months
+        low = months_later(datetime(moment.year, moment.month, 1), -into)
+        return low, months_later(low, months)
     length = length_of(period)
     if length <= timedelta():
         raise Undefined("the period has to be above 0")

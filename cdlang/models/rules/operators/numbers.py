@@ -31,7 +31,10 @@ NUMBER_PATTERN = re.compile(
 
 @lru_cache
 def written_number(point: str) -> re.Pattern[str]:
-    """Numbers as people write them. A hyphen after a letter or a digit is no minus sign."""
+    """Numbers as people write them. A hyphen after a letter or a digit is no minus sign.
+
+    An exponent needs a sign or a fraction, so that the code `S01E04` is no ten thousand.
+    """
     if point not in (".", ","):
         raise Undefined('the decimal mark is "." or ","')
     group = "[" + ",."[point == ","] + "'\u2019\u00a0\u202f]"
@@ -39,7 +42,8 @@ def written_number(point: str) -> re.Pattern[str]:
         rf"(?:(?<!\w)(?P<minus>[-\u2212])(?:[{CURRENCY}] ?)?)?"
         rf"(?P<whole>(?<!\d{group})[1-9]\d{{0,2}}(?:{group}\d{{3}})++(?!{group}?\d)"
         rf"|\d+|(?<!\w)(?=[{point}]\d))"
-        rf"(?:[{point}](?P<fraction>\d+))?(?:[eE](?P<exponent>[-+]?\d{{1,2}})\b)?"
+        rf"(?:[{point}](?P<fraction>\d+))?"
+        r"(?:[eE](?P<exponent>[-+]\d\d?\b|(?(fraction)\d\d?\b|(?<=^\de)\d\d?$)))?"
     )
 
 

@@ -136,6 +136,14 @@ def characters(text: str) -> tuple[str, ...]:
     return tuple(text)
 
 
+@operator(cost=12)
+def groups_of(text: str, count: int) -> tuple[str, ...]:
+    """The text cut after every so many characters, as a list. The last may be shorter."""
+    if count < 1:
+        raise Undefined("a group has at least one character")
+    return tuple([text[start : start + count] for start in range(0, len(text), count)])
+
+
 @operator(cost=6)
 def split(text: str, mark: str) -> tuple[str, ...]:
     """The parts that the mark separates, as a list. An empty text has none."""

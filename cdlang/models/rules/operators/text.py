@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from urllib.parse import unquote
 
 from cdlang.models.rules.declaration import operator
 from cdlang.models.rules.marks import finder, occurrences
@@ -63,6 +64,21 @@ def unaccented(text: str) -> str:
     """Without the accents of Latin, Greek and Cyrillic letters."""
     apart = unicodedata.normalize("NFD", text)
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", apart))
+
+
+@operator(cost=14)
+def plain_forms(text: str) -> str:
+    """With ordinary characters for full-width ones, ligatures and the like (Unicode's NFKC)."""
+    return unicodedata.normalize("NFKC", text)
+
+
+@operator(cost=14)
+def url_decoded(text: str) -> str:
+    """With each `%20` and the like turned back into its character."""
+    try:
+        return unquote(text, errors="strict")
+    except UnicodeError:
+        raise Undefined("what is encoded is not UTF-8") from None
 
 
 @operator(cost=10)
