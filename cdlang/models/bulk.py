@@ -36,7 +36,7 @@ def text_answerer(model: Model, limits: Limits = LIMITS) -> TextAnswerer:
     if not reads_words(model):
         return _Compiled(model, limits).in_text()
     answer_words, split = answerer(model, limits, patient=True), model.split
-    exact, has_rules = model.fact_tables()[1], model.has_rules
+    exact, has_rules = model.fact_tables[1], model.has_rules
     is_plain = len(model.cell_names) == 1 and not (exact or has_rules)
     join = (" " if split == "words" else "").join
 

@@ -45,7 +45,7 @@ class Interpreter:
     def __init__(self, model: Model, limits: Limits = LIMITS) -> None:
         self.model = model
         self.limits = limits
-        self.facts, self.exact_facts = model.fact_tables()
+        self.facts, self.exact_facts = model.fact_tables
         codes = {x: x if isinstance(x, Rule) else assemble(x) for x in model.programs}
         self.cases = [
             (case, codes[case.positive], [(codes[each], wanted) for each, wanted in case.checks])

@@ -1,6 +1,8 @@
 """A model: cases that must agree, and facts that are consulted first."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from cdlang.models.cd.program import CD, FIXED_NODES
 from cdlang.models.dataset import Example, WordExample
@@ -78,7 +80,7 @@ class Fact:
         return FIXED_NODES + 2 * len(self.question)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Model:
     cases: tuple[Case, ...]
     facts: tuple[Fact, ...] = ()
@@ -91,7 +93,7 @@ class Model:
     shapes: tuple[str, ...] = field(default=(), compare=False)
     """Those of the questions that it was learned from, if they are known."""
 
-    @property
+    @cached_property
     def programs(self) -> tuple[Program, ...]:
         """The distinct CDs and rules, in order of first use."""
         return tuple(dict.fromkeys(each for case in self.cases for each in case.programs))
@@ -104,7 +106,7 @@ class Model:
     def rules(self) -> tuple[Rule, ...]:
         return tuple([program for program in self.programs if isinstance(program, Rule)])
 
-    @property
+    @cached_property
     def has_rules(self) -> bool:
         """If so, the spacing of questions and answers matters."""
         return any(isinstance(each, Rule) for case in self.cases for each in case.programs)
@@ -121,16 +123,17 @@ class Model:
     def is_deep(self) -> bool:
         return any(program.is_deep for program in self.programs)
 
-    @property
+    @cached_property
     def size(self) -> int:
         return sum(each.size for each in self.programs) + sum(fact.size for fact in self.facts)
 
-    @property
+    @cached_property
     def cell_names(self) -> tuple[str, ...]:
         """A name for each cell of a question."""
         return self.columns or next((rule.parameters for rule in self.rules), (INPUT.name,))
 
-    def fact_tables(self) -> tuple[dict[Words, Words], dict[Cells, Words]]:
+    @cached_property
+    def fact_tables(self) -> tuple[Mapping[Words, Words], Mapping[Cells, Words]]:
         """The facts that go by a question's words, and those that go by its text and come first."""
         exact = [x for x in self.facts if isinstance(x.question, Question)]
         if self.has_rules:

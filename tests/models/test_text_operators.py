@@ -1,8 +1,11 @@
 """The operators on text, numbers and dates give the right value, or none."""
 
+from itertools import product
+
 import pytest
 
 import cdlang
+from cdlang.models.rules import marks
 
 CASES = [
     ('input.after("{digits}", -1)', "a1b22c", "c"),
@@ -62,3 +65,12 @@ CASES = [
 @pytest.mark.parametrize(("rule", "question", "answer"), CASES)
 def test_value(rule, question, answer):
     assert cdlang.run(f"rule r = {rule}").model("r").ask(question) == answer
+
+
+@pytest.mark.parametrize("mark", ["a", "aa", "b ", "é"])
+def test_a_literal_mark_is_found_where_its_pattern_would_be(mark):
+    for text in map("".join, product("ab é", repeat=5)):
+        found = marks.occurrences(text, mark)
+        assert [text[start:end] for start, end in marks.gaps(text, mark)] == text.split(mark)
+        if found:
+            assert [marks.locate(text, mark, n) for n in (1, -1)] == [found[0], found[-1]]

@@ -106,7 +106,7 @@ class ModelWriter:
             if model.rules
             else [self.names.fresh(cell) for cell in named] * (len(named) > 1) or ["text"]
         )
-        self.facts, self.text_facts = model.fact_tables()
+        self.facts, self.text_facts = model.fact_tables
 
     def blocks(self) -> list[Block]:
         blocks = [self._function(program, name) for program, name in self.functions.items()]

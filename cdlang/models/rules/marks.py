@@ -65,6 +65,11 @@ def compiled_mark(mark: str, bits: int) -> re.Pattern[str]:
     return re.compile((r"(?<!\S)" if mark.startswith("{word}") else "") + "".join(parts))
 
 
+def is_literal(mark: str) -> bool:
+    """Whether it surely holds no kind. The methods of `str` find such a mark sooner than `re`."""
+    return mark != "" and "{" not in mark
+
+
 def finder(text: str, mark: str) -> re.Pattern[str]:
     """`re` has no Unicode categories. They are spelled out, only as far as the text needs."""
     if not mark:
@@ -78,7 +83,10 @@ def occurrences(text: str, mark: str) -> list[tuple[int, int]]:
 
 def locate(text: str, mark: str, n: int) -> tuple[int, int]:
     """Where the nth occurrence starts and ends."""
-    if n == 1 and (match := finder(text, mark).search(text)):
+    if is_literal(mark) and (n == 1 or (n == -1 and len(mark) == 1)):  # longer ones may overlap
+        if (start := text.find(mark) if n == 1 else text.rfind(mark)) >= 0:
+            return start, start + len(mark)
+    elif n == 1 and (match := finder(text, mark).search(text)):
         return match.span()
     found = occurrences(text, mark)
     if not found:
@@ -96,5 +104,11 @@ def nth(found: list[T], n: int, what: str) -> T:
 
 def gaps(text: str, mark: str) -> list[tuple[int, int]]:
     """Where the text between the occurrences of a mark stands."""
+    if is_literal(mark):
+        start, spans = 0, []
+        for piece in str.split(text, mark):
+            spans.append((start, end := start + len(piece)))
+            start = end + len(mark)
+        return spans
     edges = [0, *(edge for span in occurrences(text, mark) for edge in span), len(text)]
     return list(zip(edges[::2], edges[1::2], strict=True))
