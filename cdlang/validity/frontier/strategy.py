@@ -34,7 +34,7 @@ class Pace(NamedTuple):
 WITHOUT_EXAMPLES = Pace(1.5, 1.0)
 WITH_EXAMPLES = Pace(3.0, 2.0)
 """A language that needs examples is a hard one."""
-WITH_GRAMMAR = Pace(1.0, 1.4)
+WITH_GRAMMAR = Pace(1.0, 0.8)
 """Most of a grammar's drafts are worth asking about, and they are dear to read."""
 SMALLEST_ROUND, LARGEST_ROUND = 64, 768
 """Strings asked about at once. Rounds grow, since the network changes ever less between them."""

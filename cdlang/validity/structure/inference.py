@@ -27,6 +27,8 @@ COUNTED, LONGEST_COUNTED = 100, 300
 """Examples, and characters in each, from which samples take their habits."""
 MOST_PHRASES, MOST_KEYWORDS = 300, 300
 """Past these, a grammar is only listing its examples."""
+LESSONS_FOR_EACH_TOKEN = 5
+"""Shrinking one string may lead to other novelties first, but not without end."""
 EXPLORED_PHRASES = 60
 """Exploring stops when it has added this many: the later ones are ever odder."""
 BARREN_VARIANTS = 4_000
@@ -98,8 +100,11 @@ class Inference:
             self.grammar.empty = True
             self.grammar.version += 1
         reserve_keywords(self.questioner)
-        while not self.questioner.parser.parses(lexemes):
-            if not explain(self.questioner, reduce(self.questioner, self.lexicon, lexemes), warily):
+        for _ in range(LESSONS_FOR_EACH_TOKEN * len(lexemes)):
+            if self.questioner.parser.parses(lexemes) or self.overgrown:
+                break
+            smallest = reduce(self.questioner, self.lexicon, lexemes)
+            if not explain(self.questioner, smallest, warily):
                 break
             self.table.fill_in()
             reserve_keywords(self.questioner)

@@ -38,6 +38,8 @@ class Ask:
         return int(min(allowed, self.oracle.room))
 
     def __call__(self, texts: Sequence[str]) -> list[bool]:
+        if self.oracle.halted:
+            raise OutOfCalls
         new = {}
         for text in texts:
             if text not in self._known:
@@ -53,7 +55,7 @@ class Ask:
     def _ask(self, new: dict[str, Coded]) -> None:
         strings = list(new.values())
         unseen = self.oracle.unseen(strings)
-        if self.oracle.halted or len(unseen) > max(self.left, 0):
+        if len(unseen) > max(self.left, 0):
             raise OutOfCalls
         verdicts = self.oracle.ask(strings)
         answered = [row for row in unseen if verdicts[row] != UNKNOWN]

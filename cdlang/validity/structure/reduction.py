@@ -1,7 +1,7 @@
 """Delta debugging: shrinking a valid string that the grammar lacks until one novelty is left."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress, islice
 
 from cdlang.validity.structure.grammar import Lexeme, Lexemes, Place, levels, members, spell
 from cdlang.validity.structure.lexicon import Lexicon
@@ -17,29 +17,30 @@ ATOMS, ATOMS_ANYWHERE = 6, 2
 
 def reduce(questioner: Questioner, lexicon: Lexicon, lexemes: Lexemes) -> Lexemes:
     """A string that is still valid and still not derived, of which no smaller part is."""
+    met = {lexemes}  # cutting a string afresh can undo a step, and must not lead in a circle
     for thorough in (False, True):
         before = None
         while lexemes != before:
             before = lexemes
             for size in range(len(lexemes), 0, -1):
-                while smaller := _first_lacking(
-                    questioner, lexicon, _candidates(questioner, lexemes, size, thorough)
-                ):
-                    lexemes = smaller
+                while True:
+                    candidates = _candidates(questioner, lexemes, size, thorough)
+                    lacking = _valid_and_lacking(questioner, lexicon, candidates)
+                    if not (smaller := next((c for c in lacking if c not in met), None)):
+                        break
+                    met.add(lexemes := smaller)
     return lexemes
 
 
-def _first_lacking(
+def _valid_and_lacking(
     questioner: Questioner, lexicon: Lexicon, candidates: Iterator[Lexemes]
-) -> Lexemes | None:
+) -> Iterator[Lexemes]:
     lacking = (c for c in candidates if c and not questioner.parser.parses(c))
     while batch := list(islice(lacking, BATCH)):
-        for candidate, valid in zip(batch, questioner.valid(batch), strict=True):
-            if valid and not questioner.parser.parses(
-                recut := _recut(questioner, lexicon, candidate)
-            ):
-                return recut
-    return None
+        for candidate in compress(batch, questioner.valid(batch)):
+            recut = _recut(questioner, lexicon, candidate)
+            if not questioner.parser.parses(recut):
+                yield recut
 
 
 def _recut(questioner: Questioner, lexicon: Lexicon, lexemes: Lexemes) -> Lexemes:

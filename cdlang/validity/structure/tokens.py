@@ -73,7 +73,13 @@ class Token:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        return re.compile("".join(map(_regex_of_run, self.runs)))
+        parts: list[str] = []
+        for part in map(_regex_of_run, self.runs):
+            if parts and part == parts[-1] + "*":
+                parts[-1] += "+"
+            else:
+                parts.append(part)
+        return re.compile("".join(parts))
 
 
 def is_word(character: str) -> bool:
