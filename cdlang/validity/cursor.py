@@ -96,7 +96,9 @@ class Cursor:
     def _after(self, symbols: Ints, parses: list[recognizer.State] | None) -> "Cursor":
         model, stepper = self.model, self.model.stepper
         if not parses or model.recognizer is None:
-            return Cursor(model, stepper.step(self.state, stepper.of_symbol[symbols]), self.at + 1)
+            return Cursor(
+                model, stepper.step(self.state, stepper.of_symbol.take(symbols, 1)), self.at + 1
+            )
         sight = Sight.of(
             model.recognizer, np.array([parse.view for parse in parses]), model.refusal
         )

@@ -51,6 +51,7 @@ def draw(
     symbols = np.zeros((int(todo.max(initial=0)), len(todo)), np.int64)
     surprisal = np.zeros(len(todo))
     cursor = start.select(np.zeros(len(todo), np.int64))
+    running_total = np.tri(start.model.space.end, dtype=np.float32)  # faster than `cumsum`
     for step in range(len(symbols)):
         count = int((todo > step).sum())
         cursor = cursor.select(slice(count))
@@ -63,8 +64,9 @@ def draw(
         # With a row for each symbol, the sums run along the long side, which is much the faster.
         liking = np.ascontiguousarray(liking.T)
         shares = np.exp((liking - liking.max(0)).clip(min=-80))
-        bounds = shares.cumsum(0)
+        bounds = running_total @ shares
         chosen = (bounds < (1 - rng.random(count, np.float32)) * bounds[-1]).sum(0)
+        chosen = chosen.clip(max=len(bounds) - 1)
         if forced is not None:
             wanted = forced[order[:count], step]
             chosen = np.where(wanted == FREE, chosen, wanted)

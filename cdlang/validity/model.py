@@ -151,7 +151,7 @@ class Model(ABC):
         hidden = np.empty((*symbols.shape, self.width), np.float32)
         state = stepper.blank(len(strings))
         for at in range(len(symbols)):
-            state = stepper.step(state, gates[at])
+            state = stepper.step(state, gates[:, at])
             hidden[at] = state[0]
         at_each = np.arange(len(symbols))[:, None]
         return symbols, Memory(
@@ -199,40 +199,48 @@ State = tuple[Floats, Floats]
 class Stepper:
     """One step of the LSTM, with the weights arranged so that it takes few operations.
 
-    Since sigmoid(x) = (1 + tanh(x / 2)) / 2, one tanh serves all four gates.
+    Since tanh(x) = 2 / (1 + exp(-2x)) - 1, one exp serves all four gates, and is the faster.
     """
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
         self.width = weights["lstm.weight_hh_l0"].shape[1]
-        scale = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), self.width)
-        self.of_input = weights["lstm.weight_ih_l0"].T * scale
-        self.of_hidden = np.ascontiguousarray(weights["lstm.weight_hh_l0"].T * scale)
-        self.bias = (weights["lstm.bias_ih_l0"] + weights["lstm.bias_hh_l0"]) * scale
+        scale = np.array([-1, -1, -2, -1], np.float32)[:, None, None]
+
+        def by_gate(weight: Floats) -> Floats:
+            return np.ascontiguousarray(weight.reshape(4, self.width, -1).mT * scale)
+
+        self.of_input = by_gate(weights["lstm.weight_ih_l0"])
+        self.of_hidden = by_gate(weights["lstm.weight_hh_l0"])
+        self.bias = by_gate(weights["lstm.bias_ih_l0"] + weights["lstm.bias_hh_l0"])
         self.of_symbol = self.gates(weights["embedding.weight"])
-        self.scale, self.shift = scale, 1 - scale
 
     def blank(self, count: int) -> State:
         zeros = np.zeros((count, self.width), np.float32)
         return zeros, zeros
 
     def gates(self, embedded: Floats) -> Floats:
+        """What the inputs add to the gates. The first axis is the gate."""
         gates: Floats = embedded.reshape(-1, embedded.shape[-1]) @ self.of_input
         gates += self.bias
-        return gates.reshape(*embedded.shape[:-1], 4 * self.width)
+        return gates.reshape(4, *embedded.shape[:-1], self.width)
 
     def step(self, state: State, inputs: Floats) -> State:
-        gates, width = state[0] @ self.of_hidden, self.width
+        gates = state[0] @ self.of_hidden
         gates += inputs
-        np.tanh(gates, out=gates)
-        gates *= self.scale
-        gates += self.shift
-        admit, keep, news, reveal = (gates[:, n * width : (n + 1) * width] for n in range(4))
-        cell = keep * state[1]
-        cell += admit * news
-        hidden = np.tanh(cell)
-        hidden *= reveal
+        admit, keep, news, reveal = _one_plus_exp(gates)
+        cell = state[1] / keep
+        cell += (2 / news - 1) / admit
+        hidden = 2 / _one_plus_exp(-2 * cell) - 1
+        hidden /= reveal
         return hidden, cell
+
+
+def _one_plus_exp(values: Floats) -> Floats:
+    """In place. The limit keeps it within a 32-bit float."""
+    np.exp(values.clip(-80, 80, out=values), out=values)
+    values += 1
+    return values
 
 
 def initial_lstm(space: Space, inputs: int, width: int, rng: np.random.Generator) -> Weights:

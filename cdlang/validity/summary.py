@@ -9,6 +9,7 @@ from cdlang.validity.network import Network
 from cdlang.validity.structure.explanation import is_open
 from cdlang.validity.structure.grammar import Grammar, members
 from cdlang.validity.structure.lark_export import reachable_rows, to_lark
+from cdlang.validity.structure.merging import merged, unions_of_alike
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +38,10 @@ def summarise(network: Network) -> Summary:
     used = sorted({filler for row in rows.values() for filler in members(row)})
     tokens = {n: grammar.tokens[n] for n in used if n in grammar.tokens}
     classes = defaultdict(list)
+    places = unions_of_alike(grammar.holders[number] for number in tokens)
     for number, token in tokens.items():
-        if token.family == "keyword" and number in grammar.homes:
-            classes[grammar.homes[number][0]].append(token.name)
+        if token.family == "keyword":
+            classes[places[grammar.holders[number]]].append(token.name)
     phrases = [_outline(grammar, rows, n) for n in used if n in grammar.phrases]
     return Summary(
         tuple(token.name for token in tokens.values() if token.family == "keyword"),
@@ -59,6 +61,8 @@ def export(network: Network, format: str) -> str:
     if (grammar := network.grammar) is None:
         raise CdlangError(f"this network has no grammar: {network.no_grammar}")
     precision, recall = grammar.precision or 0, grammar.recall or 0
+    if grammar.merged_precision is not None:
+        grammar, precision = merged(grammar), grammar.merged_precision
     head = [
         f"Inferred by cdlang from {len(network.examples):,} examples and the checker's verdicts.",
         f"Precision: the checker accepted {precision:.0%} of the strings drawn from it.",

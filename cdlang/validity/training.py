@@ -18,6 +18,7 @@ from cdlang.validity.checkpoint import Checkpoint
 from cdlang.validity.diagnosis import accepts_everything, fruitless, last_word
 from cdlang.validity.examples import REJECTED, UNCHECKED, Skipped, spell_examples
 from cdlang.validity.findings import Incidents
+from cdlang.validity.frontier.model import is_counted
 from cdlang.validity.frontier.strategy import Frontier
 from cdlang.validity.history import Moment
 from cdlang.validity.hunting.hunt import hunt_early, hunt_late
@@ -41,7 +42,7 @@ TEACHERS: dict[Strategy, type[Teacher[Any]]] = {
     "vanilla": Vanilla,
 }
 NARROW, WIDE, MANY_EXAMPLES = 64, 128, 100
-"""Units in the LSTM. Many examples have habits enough to fill a wider one."""
+"""Units in the LSTM. It needs more if it must draw strings like the examples by itself."""
 IDLE_ROUNDS = 200
 """After this many rounds with no new string to ask about, the space counts as exhausted."""
 MOMENTS = 50
@@ -89,7 +90,8 @@ def new_network(
     if strategy == "frontier":
         alphabet = alphabet or Alphabet.printable(texts)
         lengths = ANY_LENGTH if lengths is None else lengths
-        width = width or (WIDE if len(examples) >= MANY_EXAMPLES else NARROW)
+        is_hard = len(examples) >= (1 if is_counted(Space(alphabet, lengths)) else MANY_EXAMPLES)
+        width = width or (WIDE if is_hard else NARROW)
     else:  # these draw uniform strings, which only a small space makes worth asking about
         alphabet = alphabet or Alphabet.of_texts(texts)
         sizes = [min(len(alphabet.split(text)), ANY_LENGTH[-1]) for text in texts]

@@ -22,9 +22,9 @@ INPUTS = 32
 HOPE = 3.0
 """The logit at which every symbol starts out viable."""
 LOG_DOUBT = math.log(0.2)
-LONGEST_COUNTED = 128
-"""Up to this limit on length, the outputs are told the position, since running out of room is
-part of the language. Past it they are not, so what they learn holds at any length."""
+FEW_LENGTHS, LONGEST_COUNTED = 65, 1_000
+"""With so few lengths allowed, the outputs are told the position, since running out of room is
+part of the language. Otherwise they are not, so what they learn holds at any length."""
 HORIZON = 48
 """Then endings of this many symbols, or more, count as equally far."""
 BENEFIT_OF_DOUBT = 1.5
@@ -32,6 +32,10 @@ BENEFIT_OF_DOUBT = 1.5
 own strings, which are far less often valid than those that people write."""
 SLIGHT_DOUBT = 0.02
 """With a grammar, a step's doubt of less than this is dropped: it would add up in a long text."""
+
+
+def is_counted(space: Space) -> bool:
+    return len(space.lengths) <= FEW_LENGTHS and space.longest <= LONGEST_COUNTED
 
 
 class Outlook(NamedTuple):
@@ -54,8 +58,7 @@ class FrontierModel(Model):
     @classmethod
     def untrained(cls, space: Space, width: int, rng: np.random.Generator) -> "FrontierModel":
         hidden = width * 3 // 4
-        counted = space.longest <= LONGEST_COUNTED
-        positions, lefts = (space.longest + 1,) * 2 if counted else (1, HORIZON + 1)
+        positions, lefts = (space.longest + 1,) * 2 if is_counted(space) else (1, HORIZON + 1)
         weights = initial_lstm(space, INPUTS, width, rng)
         for head, outputs in (("viable", space.end + 1), ("outlook", 3 * space.end)):
             weights |= initial_linear(f"{head}_hidden", width, hidden, rng)

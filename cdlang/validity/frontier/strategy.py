@@ -55,6 +55,7 @@ class Frontier(Teacher[FrontierModel]):
         self.census = Census(self.space)
         self.unasked = self.space.everything()
         self.convergence = Convergence()
+        self._owed = 0
         self._take_up_model()
         self._count(self.network.known_valid[-20_000:])
 
@@ -84,7 +85,10 @@ class Frontier(Teacher[FrontierModel]):
         self._ask([proposals[row] for row in chosen], seen.select(chosen), 1 / interest[chosen])
         studied = len(self.replay) - np.count_nonzero(self.replay.notes["probe"])
         passes = max(LAST_PASSES, FIRST_PASSES / (1 + studied / 10_000) ** 0.5)
-        self._study(max(4, round(size * passes * pace.effort / BATCH)))
+        # Without a grammar to draw from, it needs as many steps as if it had made every call.
+        repaid = 0 if self.model.draws_from_grammar else min(self._owed, size)
+        self._owed -= repaid
+        self._study(max(4, round((size + repaid) * passes * pace.effort / BATCH)))
         self.converged = self.convergence.reached(self.network.steps, self.model.draws_from_grammar)
 
     def finish(self) -> None:
@@ -139,18 +143,20 @@ class Frontier(Teacher[FrontierModel]):
         if network.grammar is None:
             network.no_grammar = OUT_OF_CALLS  # a run that is killed now will try again
         inference = self._inference(pause)
-        reason = inference.run(list(map(self.space.alphabet.decode, network.examples)))
+        examples = list(map(self.space.alphabet.decode, network.examples))
+        reason = inference.run(examples, briefly=self.model.counts_positions)
         if network.grammar is None:
             network.no_grammar = reason
         if not reason or network.grammar:
             self.model.adopt(copied(inference.grammar), self.rng)
             network.version += 1
         self._choose_probes(first)
+        self._owed = len(self.replay) - first
 
     def _choose_probes(self, first: int) -> None:
         """Of the strings that inference asked about, picks those that the network can learn from.
 
-        With a grammar, these are the invalid ones that it derives, and some valid ones to balance.
+        With a thorough grammar, these are the invalid ones that it derives, and some valid ones to balance.
         """
         notes, recognizer = self.replay.notes, self.model.recognizer
         rows = first + np.flatnonzero(notes["probe"][first:])
@@ -158,7 +164,7 @@ class Frontier(Teacher[FrontierModel]):
         typical = np.median(lengths_of(self.network.examples))
         is_long = lengths_of(self.replay.pick(rows)) >= 0.75 * typical
         chosen = ~valid | is_long | (self.rng.random(len(rows)) < PROBES_STUDIED)
-        if recognizer:
+        if recognizer and self.model.only_narrows:
             chosen[chosen] = list(map(recognizer.derives, self.replay.pick(rows[chosen])))
         notes["probe"][rows[chosen]] = False
 

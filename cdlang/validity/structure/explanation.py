@@ -21,6 +21,8 @@ REFUSED_PHRASE = 2.5
 """For putting a known phrase in a slot that refused it. A new phrase of two parts is better."""
 CLOSED_SLOT = 0.6
 """For a slot that has had one filler only: `~true` is a better phrase than `while ~`."""
+AT_A_SPACE = 1.5
+"""For the slot of a space, which is the last resort, as for the attributes of a tag."""
 LIST_BONUS = 0.5
 """Taken off if the phrase joins two things that could each stand in its place, as `a; b` does."""
 UNRELATED = 1.5
@@ -147,7 +149,7 @@ def _cost(grammar: Grammar, slot: int, parts: Parts) -> float:
     kept = grammar.slots[slot]
     first = parts[0][0]
     closed = CLOSED_SLOT * (slot != ROOT and kept.fillers.bit_count() == 1)
-    closed += CLOSED_SLOT * (slot != ROOT and not kept.home.inside[0].text.strip())
+    closed += AT_A_SPACE * (slot != ROOT and not kept.home.inside[0].text.strip())
     if len(parts) == 1:
         refused = first in grammar.phrases and (kept.settled & ~kept.assumed) >> first & 1
         mark = first in grammar.tokens and (

@@ -85,6 +85,8 @@ class Grammar:
     """Those of the examples, from which samples take their habits."""
     precision: float | None = None
     """The share of its own strings that the checker accepted."""
+    merged_precision: float | None = None
+    """The same with like slots merged, as it is exported. None if it is exported as it is."""
     recall: float | None = None
     """The share of new valid strings, a few edits from the examples, that it derived."""
     thorough: bool = False

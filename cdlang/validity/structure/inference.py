@@ -12,6 +12,7 @@ from cdlang.validity.structure.exploration import Explorer
 from cdlang.validity.structure.generation import Generator
 from cdlang.validity.structure.grammar import ROOT, Grammar, Lexemes
 from cdlang.validity.structure.lexicon import Lexicon
+from cdlang.validity.structure.merging import merged
 from cdlang.validity.structure.pruning import prune_edges, prune_phrases, reserve_keywords
 from cdlang.validity.structure.questions import Ask, OutOfCalls, Questioner
 from cdlang.validity.structure.recognizer import Recognizer
@@ -21,6 +22,8 @@ from cdlang.validity.structure.tokens import word_tokens
 
 # How much of the budget may be gone by the end of each stage. The network gets the rest.
 EXAMPLES_SHARE, EXPLORING_SHARE, CHECKING_SHARE, MEASURING_SHARE = 0.7, 0.55, 0.75, 0.85
+BRIEF_EXPLORING_SHARE = 0.15
+"""Where the LSTM can overrule the grammar, the calls are better spent on the LSTM."""
 SURVEYED = 30
 """Examples from which free space and brackets are found."""
 COUNTED, LONGEST_COUNTED = 100, 300
@@ -42,6 +45,8 @@ EARLY_CHECK = 8
 LEAST_RECALL, LEAST_PRECISION = 0.55, 0.02
 """A worse grammar would hinder the network. A generous one helps, as the network narrows it."""
 GOOD_RECALL = 0.9
+EXACT, FEW_PHRASES = 0.95, 15
+"""A grammar with less precision, and more phrases, is simplified for export."""
 RARE_KEYWORDS = 0.2
 """If this share of the keywords occur in only one example, others occur in none (Good-Turing)."""
 
@@ -63,7 +68,7 @@ class Inference:
         self._recognizer = Recognizer(grammar)
         self._cut: dict[str, Lexemes] = {}
 
-    def run(self, examples: Sequence[str]) -> str:
+    def run(self, examples: Sequence[str], briefly: bool = False) -> str:
         """Grows the grammar. Gives the reason why it is of no use, or else the empty string."""
         examples = sorted(examples, key=len)
         self.ask.share = EXAMPLES_SHARE
@@ -73,7 +78,7 @@ class Inference:
             if not self._learn_examples(examples):
                 return "the strings have no words and phrases that could be found"
             self._tidy(examples)
-        self.ask.share = EXPLORING_SHARE
+        self.ask.share = BRIEF_EXPLORING_SHARE if briefly else EXPLORING_SHARE
         with suppress(OutOfCalls):
             self._explore(examples)
         self.ask.share = CHECKING_SHARE
@@ -194,11 +199,9 @@ class Inference:
         counts = Counter(n for x in cut for n in {t for _, t, _ in x} if keywords >> n & 1)
         rare = list(counts.values()).count(1)
         grammar.open_vocabulary = rare > RARE_KEYWORDS * len(counts)
-        generator = Generator(grammar, self.rng)
-        lengths = self.rng.choices([len(text) for text in short], k=self._affordable)
-        drawn = [write(grammar, generator.draw(length)) for length in lengths]
-        drawn = [text for text in drawn if len(text) in self.ask.space.lengths]
-        grammar.precision = sum(self.ask(drawn)) / max(1, len(drawn))
+        grammar.precision, grammar.merged_precision = self._precision(grammar, short), None
+        if grammar.precision < EXACT and len(grammar.phrases) > FEW_PHRASES:
+            grammar.merged_precision = self._precision(merged(grammar), short)
         grammar.recall = self._recall(short)
         derived = sum(map(self.derives, examples)) / len(examples)
         grammar.thorough = derived == 1 and grammar.recall >= GOOD_RECALL
@@ -207,6 +210,13 @@ class Inference:
         if grammar.precision < LEAST_PRECISION:
             return "the one that was found derived hardly any valid strings"
         return ""
+
+    def _precision(self, grammar: Grammar, examples: Sequence[str]) -> float:
+        generator = Generator(grammar, self.rng)
+        lengths = self.rng.choices([len(text) for text in examples], k=self._affordable)
+        drawn = [write(grammar, generator.draw(length)) for length in lengths]
+        drawn = [text for text in drawn if len(text) in self.ask.space.lengths]
+        return sum(self.ask(drawn)) / max(1, len(drawn))
 
     def _recall(self, examples: Sequence[str]) -> float:
         edits = Explorer(self.grammar, self.rng).edits(examples, self._affordable)

@@ -3,15 +3,25 @@
 import json
 import re
 from collections import Counter
+from itertools import pairwise
 
 from cdlang.validity.structure.grammar import ROOT, Grammar, as_set, members
 from cdlang.validity.structure.tokens import Token
 
 WIDTH = 100
+CHOICES = 8
+"""On one line."""
+MANY = 4
+"""A rule with more phrases, or used in more places, is not named after the first."""
+MARKS = {
+    **{"(": "parens", "[": "brackets", "{": "braces", "<": "angle", '"': "quote", ",": "comma"},
+    **{";": "semicolon", ":": "colon", ".": "dot", "=": "equals", "+": "plus", "-": "minus"},
+}
+"""What marks are called in the names of rules."""
 NO_WIDER = ("DECIMAL", "FRACTION", "SCIENTIFIC", "HEX_NUMBER")
 """These are tried only beside other numbers, but do not match them."""
 # Kinds that match nothing more than a wider one, though they are not among what it `widens`.
-ALSO_WITHIN = {"HEX": ("DIGIT",), "ALNUM": ("ID",)}
+ALSO_WITHIN = {"HEX": ("DIGIT",), "ALNUM": ("ID", "HEX_NUMBER")}
 
 
 def to_lark(grammar: Grammar) -> str:
@@ -92,7 +102,15 @@ class _Writer:
         options += self._alternatives(left)
         options += [""] * (name == "start" and self.grammar.empty)
         line = f"{name}: {' | '.join(options)}".rstrip()
-        return line if len(line) <= WIDTH else f"{name}: " + "\n    | ".join(options)
+        if len(line) <= WIDTH:
+            return line
+        lines = [f"{name}: {options[0]}"]
+        for before, option in pairwise(options):  # single words share a line
+            if " " not in before + option and len(lines[-1] + option) + 3 <= WIDTH:
+                lines[-1] += f" | {option}"
+            else:
+                lines.append(f"    | {option}")
+        return "\n".join(lines)
 
     def _alternatives(self, fillers: int) -> list[str]:
         """Phrases that differ in one fixed token are written once, with a choice of tokens."""
@@ -102,7 +120,7 @@ class _Writer:
         for parts in sequences:
             fixed = [at for at, part in enumerate(parts) if part[0] == '"']
             at = max(fixed, key=lambda at: blanked[_blanked(parts, at)], default=0)
-            alike = blanked[_blanked(parts, at)] > 1
+            alike = fixed and blanked[_blanked(parts, at)] > 1
             merged.setdefault(_blanked(parts, at) if alike else parts, []).append(parts[at])
         return [
             " ".join(part or _choice(options) for part in parts)
@@ -132,21 +150,33 @@ class _Writer:
         return token.name
 
     def _name(self, row: int) -> str:
-        """After the first thing in it that has a word: `while_do`, `number`, `name`."""
+        """After what it holds, as `number` or `order_by`; or else after where it stands."""
         grammar, first = self.grammar, next(members(row))
-        if first in grammar.tokens:
+        if first in grammar.phrases:
+            words = [word for slot in grammar.phrases[first].slots if (word := self._word(slot))]
+            words = words[:2] if row.bit_count() <= MANY else ["operation"]
+        elif not row & as_set(list(grammar.phrases)):
             token = grammar.tokens[first]
-            words = [token.name if token.family == "keyword" else token.family]
-            words = ["value"] if row & as_set(list(grammar.phrases)) else words
+            words = [token.name, "etc"] if token.family == "keyword" else [token.family]
         else:
-            defaults = [grammar.slots[slot].default for slot in grammar.phrases[first].slots]
-            tokens = [grammar.tokens[n] for n in defaults if n in grammar.tokens]
-            words = [token.name for token in tokens if token.family == "keyword"][:2] or ["phrase"]
-        stem = re.sub(r"[^a-z0-9_]|^[^a-z]+", "", "_".join(words).lower()) or "word"
+            slots = [slot for slot, fillers in self.rows.items() if fillers == row]
+            beside = [["after", self._word(slot - 1)] for slot in slots]
+            beside += [["before", self._word(slot + 1)] for slot in slots]
+            named = [pair for pair in beside if pair[1]]
+            words = named[0] if named and len(slots) <= MANY else ["value"]
+        stem = re.sub(r"[^a-z0-9_]|^[^a-z]+", "", "_".join(words).lower()) or "phrase"
         numbered = (f"{stem}_{n}" if n > 1 else stem for n in range(1, len(self.taken) + 2))
         name = next(name for name in numbered if name not in self.taken)
         self.taken.add(name)
         return name
+
+    def _word(self, slot: int) -> str:
+        """The keyword that is always in the slot, or the name of its mark."""
+        row = self.rows.get(slot, 0)
+        token = self.grammar.tokens.get(row.bit_length() - 1)
+        if token is None or not token.is_literal or row.bit_count() > 1 or token.name.isspace():
+            return ""
+        return token.name if token.family == "keyword" else MARKS.get(token.name[0], "")
 
 
 def _blanked(parts: tuple[str, ...], at: int) -> tuple[str, ...]:
@@ -154,4 +184,6 @@ def _blanked(parts: tuple[str, ...], at: int) -> tuple[str, ...]:
 
 
 def _choice(options: list[str]) -> str:
-    return f"({' | '.join(options)})" if len(options) > 1 else options[0]
+    options = list(dict.fromkeys(options))
+    rows = [" | ".join(options[at : at + CHOICES]) for at in range(0, len(options), CHOICES)]
+    return "({})".format("\n        | ".join(rows)) if len(options) > 1 else options[0]

@@ -9,9 +9,6 @@ from collections.abc import Iterable, Sequence
 from cdlang.validity.structure.grammar import ROOT, Grammar, Lexemes, as_set, members
 
 ACCEPT = 2 << ROOT
-ORIGINS_KEPT = 2
-"""An item keeps only this many of its oldest origins, and of its newest. The others differ only
-in how `1+2+3+...` is grouped, and keeping them would make the time grow with the cube."""
 
 Items = dict["Column", int]
 
@@ -177,9 +174,12 @@ def _add(items: Items, origin: Column, slots: int) -> None:
 
 
 def _thinned(items: Items) -> Items:
-    """Oldest first."""
+    """Oldest first. An item keeps only its two oldest origins and its two newest.
+
+    The others differ only in how `1+2+3+...` is grouped, and would make the time cubic.
+    """
     ordered = sorted(items, key=lambda origin: origin.depth)
-    if len(ordered) <= 2 * ORIGINS_KEPT:
+    if len(ordered) <= 4:
         return {origin: items[origin] for origin in ordered}
     oldest, newest = _first_seen(ordered, items), _first_seen(ordered[::-1], items)[::-1]
     kept = zip(ordered, oldest, newest, strict=True)

@@ -9,9 +9,10 @@ from array import array
 from functools import lru_cache
 from typing import NamedTuple
 
+from cdlang.validity.structure.automaton import Steps
 from cdlang.validity.structure.grammar import Grammar, as_set, members
 from cdlang.validity.structure.parser import Column, Parser
-from cdlang.validity.structure.tokens import Token, is_word
+from cdlang.validity.structure.tokens import is_word
 
 HINTS = 256
 """Bits that tell the LSTM where it is: half for the token just read, half for the open slots."""
@@ -63,7 +64,8 @@ class Recognizer:
         self._blanks = as_set([self.characters.index(c) for c in grammar.blanks])
         self._ranks = {token: rank for rank, token in enumerate(grammar.tokens)}
         self._names = grammar.family("name")
-        self._text_steps = self.steps.all(grammar.family("text"))
+        greedy = [n for n, token in grammar.tokens.items() if token.is_bare or token.ends_line]
+        self._greedy = as_set(greedy)
         self._keywords = self.steps.firsts(grammar.family("keyword"))
         self._apart = {
             last: as_set([n for n, c in enumerate(self.characters) if not grammar.joins(last, c)])
@@ -175,12 +177,14 @@ class Recognizer:
 
     def _may_part(self, last: str, thread: Thread) -> int:
         """The characters before which the token under way may end. Text takes all that it can."""
-        steps = thread.steps & self._opening(thread.column)[2]
-        texts = steps & self._text_steps
-        if not self.steps.finished(texts):
+        finished = self.steps.finished(thread.steps) & self._opening(thread.column)[0]
+        if not finished & self._greedy:
             return self._apart[last or " "]
-        as_others = self._apart[last] if self.steps.finished(steps & ~texts) else 0
-        return ~self.steps.characters(self.steps.following(texts)) | as_others
+        characters = self._apart[last] if finished & ~self._greedy else 0
+        for token in members(finished & self._greedy):
+            steps = thread.steps & self.steps.of_token[token][2]
+            characters |= ~self.steps.characters(self.steps.following(steps))
+        return characters
 
     def _state(self, threads: tuple[Thread, ...], last: str) -> State:
         if (state := self._states.get((threads, last))) is None:
@@ -240,73 +244,3 @@ def _folded(bits: int) -> int:
         folded |= bits & (1 << size) - 1
         bits >>= size
     return folded << 1
-
-
-class Steps:
-    """The position automaton (Glushkov's) of all the tokens: a bit for each step of each."""
-
-    def __init__(self, grammar: Grammar) -> None:
-        self.places = {character: n for n, character in enumerate(grammar.characters)}
-        self.matching = [0] * len(self.places)
-        """For each character, the steps that take it."""
-        self.takes: list[int] = []
-        """For each step, its characters."""
-        self.successors: list[int] = []
-        self.of_token: dict[int, tuple[int, int, int]] = {}
-        """Its first steps, its last steps, and all of them."""
-        for number, token in grammar.tokens.items():
-            self.of_token[number] = self._add(token)
-        self._following: dict[int, int] = {}
-        self._characters: dict[int, int] = {}
-        self._finished: dict[int, int] = {}
-
-    def firsts(self, tokens: int) -> int:
-        return sum(self.of_token[token][0] for token in members(tokens))
-
-    def all(self, tokens: int) -> int:
-        return sum(self.of_token[token][2] for token in members(tokens))
-
-    def following(self, steps: int) -> int:
-        return _gathered(steps, self.successors, self._following)
-
-    def characters(self, steps: int) -> int:
-        return _gathered(steps, self.takes, self._characters)
-
-    def finished(self, steps: int) -> int:
-        """The tokens that may end with one of these steps."""
-        if steps not in self._finished:
-            ending = [n for n, (_, lasts, _) in self.of_token.items() if lasts & steps]
-            self._finished[steps] = as_set(ending)
-        return self._finished[steps]
-
-    def _add(self, token: Token) -> tuple[int, int, int]:
-        begun, firsts, lasts = len(self.takes), 0, 0
-        for run in token.runs:
-            starts = stops = 0
-            for option in run.options:
-                starts |= 1 << len(self.takes)
-                for characters in option:
-                    self._add_step(characters)
-                self.successors[-1] = 0
-                stops |= 1 << len(self.takes) - 1
-            for step in members(lasts | stops * run.repeated):
-                self.successors[step] |= starts
-            firsts = firsts or starts
-            lasts = lasts | stops if run.repeated else stops
-        return firsts, lasts, (1 << len(self.takes)) - (1 << begun)
-
-    def _add_step(self, characters: str) -> None:
-        codes = [self.places[c] for c in characters if c in self.places]
-        for code in codes:
-            self.matching[code] |= 1 << len(self.takes)
-        self.takes.append(as_set(codes))
-        self.successors.append(1 << len(self.takes))
-
-
-def _gathered(steps: int, table: list[int], known: dict[int, int]) -> int:
-    if steps not in known:
-        union = 0
-        for step in members(steps):
-            union |= table[step]
-        known[steps] = union
-    return known[steps]

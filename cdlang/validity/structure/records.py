@@ -11,6 +11,7 @@ PLAIN = (
     "units",
     "empty",
     "precision",
+    "merged_precision",
     "recall",
     "thorough",
     "open_vocabulary",

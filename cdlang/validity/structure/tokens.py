@@ -110,8 +110,8 @@ def word_tokens(characters: str) -> list[Token]:
         (
             "SCIENTIFIC",
             "number",
-            f"{one}e{two}",
-            "DIGIT",
+            f"{one}.{two}e-{two}",
+            "DECIMAL",
             [digit, mantissa, exponent, digit, [digit]],
         ),
         ("HEX_NUMBER", "number", "0x1f", "DIGIT ZERO", ["0", "xX", hexadecimal, [hexadecimal]]),
@@ -166,7 +166,7 @@ def _regex_of_step(characters: Iterable[str]) -> str:
         return _escaped(codes[0], r".^$*+?()[]{}|\/")
     ranges = []
     for _, numbered in groupby(enumerate(codes), lambda pair: pair[1] - pair[0]):
-        run = [_escaped(code, r"[]^-\/&~|") for _, code in numbered]
+        run = [_escaped(code, r"[]^-\/") for _, code in numbered]
         ranges.append(f"{run[0]}-{run[-1]}" if len(run) > 2 else "".join(run))
     return f"[{''.join(ranges)}]"
 
