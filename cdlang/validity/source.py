@@ -1,5 +1,7 @@
 """Raw draws from a network: from its grammar if it has one for the job, else symbol by symbol."""
 
+from itertools import compress
+
 import numpy as np
 
 from cdlang.support.errors import CdlangError
@@ -9,6 +11,7 @@ from cdlang.validity.cursor import Cursor
 from cdlang.validity.deriving import Deriver
 from cdlang.validity.drawing import CAUTION, draw, reachable_lengths
 from cdlang.validity.network import Network
+from cdlang.validity.scoring import log_complete
 from cdlang.validity.settings import describe_lengths
 from cdlang.validity.space import Ints, lengths_of
 
@@ -16,6 +19,8 @@ BOLDER = 1.5
 """Each step of boldness multiplies the temperature by this."""
 BOLD_LENGTHS = 4
 """From this boldness on, lengths at which no valid string is known are tried too."""
+TRIES = 4
+"""A grammar shows at once when a draw has missed its length, so then it is drawn again."""
 OUTGROWING = (1.0, 1.5, 2.0)
 """A string from the grammar stops growing at the length of some example, times one of these."""
 
@@ -71,10 +76,21 @@ class Source:
             if draws.strings:
                 return [self.prefix + ending for ending in draws.strings]
         choices = self._near if boldness >= BOLD_LENGTHS else self.lengths
-        lengths = rng.permutation(np.resize(rng.permutation(choices), count))
-        draws = draw(self.cursor, lengths, rng, temperature=heat, caution=CAUTION / (1 + boldness))
-        self._count(draws.surprisal.sum() + count * np.log(len(choices)), count)
-        return [self.prefix + ending for ending in draws.strings]
+        found: list[Coded] = []
+        for tries_left in reversed(range(TRIES if self.cursor.model.recognizer else 1)):
+            lengths = rng.permutation(np.resize(rng.permutation(choices), count - len(found)))
+            draws = draw(
+                self.cursor, lengths, rng, temperature=heat, caution=CAUTION / (1 + boldness)
+            )
+            strings = [self.prefix + ending for ending in draws.strings]
+            kept = np.ones(len(strings), bool)
+            if tries_left:
+                kept = log_complete(self.cursor.model, strings) >= np.log(0.5)
+            self._count((draws.surprisal[kept] + np.log(len(choices))).sum(), int(kept.sum()))
+            found += compress(strings, kept)
+            if len(found) == count:
+                break
+        return found
 
     def _count(self, surprisal: float, strings: int) -> None:
         self.surprisal += float(surprisal)

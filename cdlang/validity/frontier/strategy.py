@@ -33,7 +33,7 @@ class Pace(NamedTuple):
 
 WITHOUT_EXAMPLES = Pace(1.5, 1.0)
 WITH_EXAMPLES = Pace(3.0, 2.0)
-"""A language that needs examples is a hard one."""
+"""A language that needs examples is a hard one, unless a thorough grammar helps."""
 WITH_GRAMMAR = Pace(1.0, 0.8)
 """Most of a grammar's drafts are worth asking about, and they are dear to read."""
 SMALLEST_ROUND, LARGEST_ROUND = 64, 768
@@ -75,8 +75,7 @@ class Frontier(Teacher[FrontierModel]):
             proposals = self._fresh(self.proposer.at_random(SMALLEST_ROUND), SMALLEST_ROUND)
             self._ask(proposals, Appraisal.blank(len(proposals)), np.zeros(len(proposals)))
             return
-        pace = WITH_EXAMPLES if self.model.weights["imitation"] else WITHOUT_EXAMPLES
-        pace = WITH_GRAMMAR if self.model.draws_from_grammar else pace
+        pace = self._pace
         size = min(SMALLEST_ROUND + self.network.steps // 3, LARGEST_ROUND)
         proposals = self._fresh(self.proposer.near_valid(int(size * pace.proposals)), size)
         seen = appraise(self.model, [proposal.string for proposal in proposals])
@@ -98,7 +97,8 @@ class Frontier(Teacher[FrontierModel]):
         while self.network.steps < CATCH_UP_STEPS and self.study.improving and not self.converged:
             if not self._study(8):
                 return
-        rounds = max(self.study.steps // 25, 24) // 8
+        owed = 0 if self.model.draws_from_grammar else int(self._owed * self._pace.effort / BATCH)
+        rounds = max(self.study.steps // 25, 24, owed) // 8
         for done in range(rounds):
             self._study(8, cooling=min(1.0, 2 * (1 - done / rounds)))
 
@@ -120,6 +120,15 @@ class Frontier(Teacher[FrontierModel]):
         agrees = self.study.drill(self.replay.strings.index(string))
         self.network.version += 1
         return agrees
+
+    @property
+    def _pace(self) -> Pace:
+        if self.model.draws_from_grammar:
+            return WITH_GRAMMAR
+        is_helped = self.network.grammar and self.network.grammar.thorough
+        return (
+            WITH_EXAMPLES if self.model.weights["imitation"] and not is_helped else WITHOUT_EXAMPLES
+        )
 
     def _take_up_model(self) -> None:
         self.study = Study(self.model, self.replay, self.device, self.rng)
@@ -156,7 +165,7 @@ class Frontier(Teacher[FrontierModel]):
     def _choose_probes(self, first: int) -> None:
         """Of the strings that inference asked about, picks those that the network can learn from.
 
-        With a thorough grammar, these are the invalid ones that it derives, and some valid ones to balance.
+        These are the invalid ones that a thorough grammar derives, and some valid ones for balance.
         """
         notes, recognizer = self.replay.notes, self.model.recognizer
         rows = first + np.flatnonzero(notes["probe"][first:])

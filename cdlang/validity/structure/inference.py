@@ -22,8 +22,8 @@ from cdlang.validity.structure.tokens import word_tokens
 
 # How much of the budget may be gone by the end of each stage. The network gets the rest.
 EXAMPLES_SHARE, EXPLORING_SHARE, CHECKING_SHARE, MEASURING_SHARE = 0.7, 0.55, 0.75, 0.85
-BRIEF_EXPLORING_SHARE = 0.15
-"""Where the LSTM can overrule the grammar, the calls are better spent on the LSTM."""
+BRIEF = 0.25
+"""Scales exploring and checking where the LSTM draws by itself, and needs the calls more."""
 SURVEYED = 30
 """Examples from which free space and brackets are found."""
 COUNTED, LONGEST_COUNTED = 100, 300
@@ -70,7 +70,7 @@ class Inference:
 
     def run(self, examples: Sequence[str], briefly: bool = False) -> str:
         """Grows the grammar. Gives the reason why it is of no use, or else the empty string."""
-        examples = sorted(examples, key=len)
+        examples, scale = sorted(examples, key=len), BRIEF if briefly else 1.0
         self.ask.share = EXAMPLES_SHARE
         with suppress(OutOfCalls):
             if self.grammar.slots[ROOT].default < 0:
@@ -78,10 +78,12 @@ class Inference:
             if not self._learn_examples(examples):
                 return "the strings have no words and phrases that could be found"
             self._tidy(examples)
-        self.ask.share = BRIEF_EXPLORING_SHARE if briefly else EXPLORING_SHARE
+        if briefly and self._is_mostly_text():
+            return "the strings are mostly free text, of which a grammar says little"
+        self.ask.share = scale * EXPLORING_SHARE
         with suppress(OutOfCalls):
             self._explore(examples)
-        self.ask.share = CHECKING_SHARE
+        self.ask.share = scale * CHECKING_SHARE
         with suppress(OutOfCalls):
             self.table.fill_in()
             self.table.check_assumptions(min(ASSUMPTIONS_CHECKED, self.ask.left // 3))
@@ -150,6 +152,12 @@ class Inference:
                 if len(lessons) == EARLY_CHECK and self._recall(lessons) < LEAST_RECALL:
                     return False
         return True
+
+    def _is_mostly_text(self) -> bool:
+        tokens = self.grammar.tokens
+        lexemes = [lexeme for cut in self._cut.values() for lexeme in cut]
+        bare = sum(len(text) for text, token, _ in lexemes if tokens[token].is_bare)
+        return 2 * bare > sum(len(lexeme.text) for lexeme in lexemes)
 
     def _tidy(self, examples: Sequence[str]) -> None:
         prune_edges(self.questioner)
