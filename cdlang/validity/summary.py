@@ -62,7 +62,8 @@ def export(network: Network, format: str) -> str:
         raise CdlangError(f"this network has no grammar: {network.no_grammar}")
     precision, recall = grammar.precision or 0, grammar.recall or 0
     if grammar.merged_precision is not None:
-        grammar, precision = merged(grammar), grammar.merged_precision
+        precision = grammar.merged_precision
+        grammar = merged(grammar)
     head = [
         f"Inferred by cdlang from {len(network.examples):,} examples and the checker's verdicts.",
         f"Precision: the checker accepted {precision:.0%} of the strings drawn from it.",

@@ -42,6 +42,8 @@ FIRST_PASSES, LAST_PASSES = 2.5, 1.0
 """Strings studied for each call. Early answers hold the most news."""
 CATCH_UP_STEPS = 500
 """After a small budget, study goes on up to this many steps, for as long as it still helps."""
+STRINGS_FOR_A_STEP = 8
+"""And at least until there has been a step for this many strings."""
 NEW_PAIR = 5.0
 """The promise of a valid string in which two symbols first stand side by side."""
 CALLS_BETWEEN_PAUSES = 200
@@ -94,9 +96,10 @@ class Frontier(Teacher[FrontierModel]):
         """Studies on while that still helps, and then settles at a falling rate."""
         if not self.network.valid_lengths:
             return
-        while self.network.steps < CATCH_UP_STEPS and self.study.improving and not self.converged:
-            if not self._study(8):
-                return
+        while self.network.steps < CATCH_UP_STEPS and not self.converged:
+            is_due = self.network.steps * STRINGS_FOR_A_STEP < len(self.replay)
+            if not (is_due or self.study.improving) or not self._study(8):
+                break
         owed = 0 if self.model.draws_from_grammar else int(self._owed * self._pace.effort / BATCH)
         rounds = max(self.study.steps // 25, 24, owed) // 8
         for done in range(rounds):

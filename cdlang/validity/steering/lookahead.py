@@ -43,7 +43,7 @@ class Position(NamedTuple):
     """Of the brackets that are open, innermost last."""
 
     @property
-    def key(self) -> tuple[bytes, str]:
+    def key(self) -> tuple[int, str]:
         return self.state.view, self.closers
 
 

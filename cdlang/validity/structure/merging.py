@@ -25,7 +25,7 @@ def unions_of_alike(sets: Iterable[int]) -> dict[int, int]:
     for bits in sorted(set(sets), key=lambda bits: (-bits.bit_count(), bits)):
         nearest = max(groups, key=lambda founder: _overlap(founder, bits), default=0)
         groups.setdefault(nearest if _overlap(nearest, bits) >= ALIKE else bits, []).append(bits)
-    unions = {}
+    unions: dict[int, int] = {}
     for group in groups.values():
         union = 0
         for bits in group:

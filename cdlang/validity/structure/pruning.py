@@ -37,8 +37,8 @@ def prune_edges(questioner: Questioner) -> None:
     for slot, filler in suspects:
         grammar.settle(slot, filler, False)
     # Put back in the order of finding, since one that is put back may make the next needless.
-    for cell, hosts in suspects.items():
-        witnesses = (grammar.splice(host, _filled(questioner, *cell)) for host in hosts)
+    for cell, passed in suspects.items():
+        witnesses = (grammar.splice(host, _filled(questioner, *cell)) for host in passed)
         if not (_is_derived(questioner, *cell) and all(map(questioner.parser.parses, witnesses))):
             grammar.settle(*cell, True)
 
