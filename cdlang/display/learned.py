@@ -44,7 +44,7 @@ def _learned(result: ModelLearned) -> Text:
     headline = f"learned {name} from {rows} in {learned.seconds:.2f} s: {model_summary(model)}"
     sections = [
         [plain(headline, "bold")],
-        [_source(name, provenance)],
+        [_source(name, provenance)] if model.cases else [],
         _vectors(provenance),
         unexplained_rows(learned, provenance.dataset),
         [*_unlabelled(name, provenance), *_ending(learned), *_rival(name, provenance)],

@@ -3,7 +3,6 @@
 The doubt is written into the model, so that a saved or exported one withholds the same answers.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from cdlang.learning.rules.evidence import READERS, Likeness, outline
 from cdlang.learning.rules.rivals import Comparison
 from cdlang.learning.rules.terms import values_of
 from cdlang.models.rules.expressions import Call, Expression, Variable, call
+from cdlang.models.rules.marks import occurrences
 from cdlang.models.rules.operators.pieces import find_all
 from cdlang.models.rules.operators.text import squeeze
 from cdlang.models.rules.shapes import shape
@@ -175,13 +175,12 @@ def _outline(answer: str) -> str:
 
 def _is_torn(answer: str, cell: str) -> bool:
     """Whether it is a piece of the cell that starts or ends inside a word or a number."""
-    whole = rf"(?<![^\W_])(?<!\d[.,](?=\d)){re.escape(answer)}(?![^\W_])(?!(?<=\d)[.,]\d)"
-    return (
-        answer[:1].isalnum()
-        and answer[-1].isalnum()
-        and answer in cell
-        and not re.search(whole, cell)
-    )
+    if answer not in cell:
+        return False
+    runs = occurrences(cell, "{alphanumerics}") + occurrences(cell, "{number}")
+    inside = {at for start, end in runs for at in range(start + 1, end)}
+    starts = (at for at in range(len(cell)) if cell.startswith(answer, at))
+    return all(at in inside or at + len(answer) in inside for at in starts)
 
 
 def _cuts_a_name(answer: str, cell: str) -> bool:

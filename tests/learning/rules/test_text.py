@@ -52,6 +52,8 @@ JOBS = {
     "an address in a sentence": "write to al@oak.example.>al@oak.example | (bo@a.bc) ok>bo@a.bc",
     "untidy rows": "Moss, Ida>Ida Moss; Ng, Bo Yi>Bo Yi Ng | Wu,  Kim>Kim Wu",
     "a table in the examples": "red 1>K1; blue 2>W2; red 7>K7; teal 3>V3; blue 9>W9 | teal 8>V8",
+    "rows with nothing to copy": "(212) 555-0182>212-555-0182; n/a>none; unknown>none;"
+    " 404.555.0111>404-555-0111; +1 303 555 0199>303-555-0199 | 617 555 0106>617-555-0106",
     "a condition": "pear>thing; a@b.c>mail; x@y.org>mail; plum>thing | fig>thing; q@r.s>mail",
     "two kinds of row": "#12>12; #7>7; ann lee>Ann Lee; bo>Bo; #300>300 | cy day>Cy Day; #1>1",
 }

@@ -20,6 +20,8 @@ from cdlang.learning.rules.text.graph import JOIN, AnswerGraph
 from cdlang.models.rules.expressions import Literal
 
 GREED = 3
+MANY_PIECES = 45
+"""An answer whose estimate is lower has few enough paths without greed."""
 SEARCHES_TO_A_BUDGET = 7
 """No one search takes more than its share, so that other seeds get their turn."""
 WORK_FOR_RIVALS = 100
@@ -50,7 +52,7 @@ def cheapest_paths(
     for greed in (1, GREED):
         speller = Speller(graph, drop, bound, greed)
         paths = sorted(speller.paths(among, budget), key=lambda path: path.cost)
-        if paths or not speller.frontier:
+        if paths or not speller.frontier or graph.left(0) < MANY_PIECES:
             break
     return paths
 
@@ -81,13 +83,15 @@ class Speller:
             elif not self._is_new(path):
                 continue
             elif path.offsets[seed.row] == len(seed.answer):
-                self.bound, work = (
-                    min(self.bound, path.cost + GOOD_RIVAL),
-                    min(work, WORK_FOR_RIVALS),
-                )
+                work = min(work, WORK_FOR_RIVALS)
                 yield path
             else:
                 self._line_up(path, graph.edges(path.offsets[seed.row]), 0)
+        # The work may have run out before the turn of paths that are already whole.
+        waiting = (x[3] for x in sorted(self.frontier) if x[4] < 0 and x[2] <= self.bound)
+        yield from (
+            x for x in waiting if x.offsets[seed.row] == len(seed.answer) and self._is_new(x)
+        )
 
     def _push(
         self,
@@ -132,6 +136,8 @@ class Speller:
             terms, index = edge.terms(path.offsets), -1
         elif longer := self._followed(path, edge, terms[index]):
             self._push(longer.cost, edge.end, longer)
+            if edge.end == len(self.graph.seed.answer):
+                self.bound = min(self.bound, longer.cost + GOOD_RIVAL)
         if index + 1 < len(terms):
             cost = path.cost + terms[index + 1].cost + self.graph.seam(edge)
             self._push(cost, edge.end, path, at, terms, index + 1)

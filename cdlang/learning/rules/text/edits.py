@@ -114,10 +114,21 @@ def layouts(seed: Seed, cell: Term) -> Iterator[Edge]:
             continue
         terms = [kept, cell] if text == cell.values[seed.row] else [kept]
         for skipped in range(min(4, len(text) - 3)):
-            spaced = r"[^\w#]{0,3}".join(map(re.escape, fold(text[skipped:])))
-            if match := re.search(rf"(?:^[^\w#]+)?{spaced}(?:[^\w#]+$)?", seed.folded):
-                yield from _layouts(seed, match.span(), terms, text, skipped)
+            if span := _spread_out(fold(text[skipped:]), seed.folded):
+                yield from _layouts(seed, span, terms, text, skipped)
                 break
+
+
+def _spread_out(text: str, answer: str) -> tuple[int, int] | None:
+    """Where the characters stand in the answer with only signs between, and any at its ends."""
+    places = [match.start() for match in re.finditer(r"[\w#]", answer)]
+    first = "".join([answer[at] for at in places]).find(text)
+    if first < 0:
+        return None
+    last = first + len(text) - 1
+    return places[first] if first else 0, len(answer) if last == len(places) - 1 else places[
+        last
+    ] + 1
 
 
 def _layouts(
