@@ -17,6 +17,7 @@ from cdlang.validity.structure.tokens import Token, is_word
 
 WORD = re.compile(r"\w+")
 LAST_WORD = re.compile(r"(\w+)\s*$")
+LONGEST_WORD = 100
 SHORTEST_MISSPELT = 3
 """A shorter word is one letter away from too many others to be called a misspelling."""
 
@@ -32,7 +33,7 @@ def is_untried(cursors: Sequence[Cursor], text: str) -> bool:
         return False
     start = _word_start(text, at)
     words = [start] if is_word(text[at]) else []
-    before = LAST_WORD.search(text, max(0, start - 100), start)
+    before = LAST_WORD.search(text, max(0, start - LONGEST_WORD), start)
     if before and (is_word(text[at]) or text[at] in OPENERS + QUOTES or before.end(1) == at):
         words.append(before.start())
     keywords = recognizer.grammar.family("keyword")
@@ -75,9 +76,31 @@ def expected_at(cursors: Sequence[Cursor], text: str) -> tuple[str, ...]:
     """What could stand after the last cursor: whole tokens where they are known, else symbols."""
     viable = cursors[-1].viable()[0]
     symbols = cursors[-1].model.space.alphabet.symbols
+    if correction := _correction(cursors, text):
+        return correction
     names = _token_names(cursors, text)
     names = names or _ranges([symbols[n] for n in np.flatnonzero(viable[:-1] >= 0.5)])
     return (*dict.fromkeys(names), *["the end"] * bool(viable[-1] >= 0.5))
+
+
+def _correction(cursors: Sequence[Cursor], text: str) -> tuple[str, ...]:
+    """A misspelt keyword may pass for a name, so that the text dies only after it."""
+    at, recognizer = len(cursors) - 1, cursors[-1].model.recognizer
+    if recognizer is None or at >= len(text):
+        return ()
+    start = _word_start(text, at)
+    before = LAST_WORD.search(text, max(0, start - LONGEST_WORD), start)
+    if not before or _is_new(recognizer.grammar, before[1], unfinished=False) is not False:
+        return ()
+    tokens = [
+        recognizer.grammar.tokens[n] for n in members(_expected_tokens(cursors[before.start()]))
+    ]
+    names = [
+        t.name
+        for t in tokens
+        if t.family == "keyword" and _one_slip_apart(before[1].lower(), t.name.lower())
+    ]
+    return tuple(f"{quoted(name)} in place of {quoted(before[1])}" for name in names)
 
 
 def _token_names(cursors: Sequence[Cursor], text: str) -> list[str]:

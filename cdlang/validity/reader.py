@@ -17,7 +17,7 @@ from cdlang.validity.scoring import log_complete
 from cdlang.validity.settings import DEAD
 from cdlang.validity.space import Floats, to_numbers
 
-SURELY_DEAD = 0.02
+SURELY_DEAD = 0.05
 """What the grammar allows is called dead only if the LSTM gives it less than this."""
 ENDINGS_TRIED = 8
 

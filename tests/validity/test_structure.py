@@ -16,6 +16,7 @@ from cdlang.validity.functions import Parses
 from cdlang.validity.ledger import Ledger
 from cdlang.validity.oracle import Oracle
 from cdlang.validity.space import ANY_LENGTH, Space
+from cdlang.validity.structure.continuation import draw_ending
 from cdlang.validity.structure.derivation import write
 from cdlang.validity.structure.generation import Generator
 from cdlang.validity.structure.inference import OUT_OF_CALLS, Inference, new_grammar
@@ -127,3 +128,11 @@ def test_a_language_without_words_gets_no_grammar():
     inference, trouble = infer(matching("[ACGT]+"), genes, 50_000)
     assert "no words" in trouble
     assert inference.ask.oracle.tally.calls < 2_000
+
+
+@pytest.mark.parametrize("prefix", [" ", "[", '{"a', '{"a": [1', "-", "[tr", '"\\'])
+def test_any_live_prefix_can_be_finished(of_json, prefix):
+    recognizer, generator = of_json.recognizer, Generator(of_json.grammar, random.Random(0))
+    state = recognizer.trail(of_json.ask.space.alphabet.encode(prefix))[-1]
+    for _ in range(20):
+        assert of_json.derives(prefix + draw_ending(generator, recognizer, state, 10, 1.0))

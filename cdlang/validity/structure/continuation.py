@@ -2,7 +2,7 @@
 
 from cdlang.validity.structure.derivation import write
 from cdlang.validity.structure.generation import Generator
-from cdlang.validity.structure.grammar import members
+from cdlang.validity.structure.grammar import ROOT, members
 from cdlang.validity.structure.parser import ACCEPT, Column
 from cdlang.validity.structure.recognizer import Recognizer, State
 
@@ -23,6 +23,8 @@ def _way_out(generator: Generator, column: Column) -> tuple[tuple[int, ...], lis
     grammar = generator.grammar
     slots, names = list[int](), list[str]()
     options = [(origin, n) for origin, waiting in column.items.items() for n in members(waiting)]
+    if column.expected >> ROOT & 1:  # there have been only blanks
+        return (ROOT,), []
     while True:
         origin, slot = _likely(generator, options)
         if 1 << slot == ACCEPT:
