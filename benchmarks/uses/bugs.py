@@ -5,7 +5,7 @@ import statistics
 import warnings
 
 import cdlang
-from benchmarks.uses.parsers import config, document, formula, query
+from benchmarks.uses.parsers import bugs_of, config, document, formula, query
 from benchmarks.uses.rivals import RIVALS
 
 PARSERS = {"formula": formula, "document": document, "config": config, "query": query}
@@ -35,7 +35,7 @@ def report(names, seeds):
         ours = [findings(parser, seed) for seed in seeds]
         runs = [[{bug: found.first_call for bug, found in run.items()} for run in ours]]
         runs += [[rival(parser, BUDGET, seed) for seed in seeds] for rival in RIVALS.values()]
-        for bug, shortest in parser.BUGS.items():
+        for bug, shortest in bugs_of(parser).items():
             rows.append([statistics.median(run.get(bug, BUDGET) for run in r) for r in runs])
             lengths = [len(run[bug].text) for run in ours if bug in run]
             sizes.append(max(lengths, default=math.nan) / len(shortest))

@@ -12,6 +12,8 @@ import traceback
 from importlib import import_module
 from pathlib import Path
 
+from benchmarks.uses.parsers import bugs_of
+
 
 class Enough(BaseException):
     pass
@@ -22,10 +24,10 @@ class Target:
 
     def __init__(self, parser, budget):
         self.parser, self.budget = parser, budget
-        self.calls, self.first = 0, {}
+        self.calls, self.first, self.bugs = 0, {}, len(bugs_of(parser))
 
     def __call__(self, text):
-        if self.calls >= self.budget or len(self.first) == len(self.parser.BUGS):
+        if self.calls >= self.budget or len(self.first) == self.bugs:
             raise Enough
         self.calls += 1
         try:

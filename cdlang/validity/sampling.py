@@ -11,6 +11,7 @@ import numpy as np
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor, Progress
 from cdlang.validity.alphabet import Coded
+from cdlang.validity.audit import WITNESSES, VerdictsChanged, disagreement
 from cdlang.validity.checking.checker import Checker
 from cdlang.validity.checking.start import start_checker
 from cdlang.validity.findings import Incidents
@@ -129,7 +130,20 @@ class _Sampler:
             allowed = set(self.source.allowed.tolist())
             known = [s for s in network.known_valid if len(s) in allowed]
             self._confirm([s for s in known if s.startswith(self.source.prefix)], oracle, keyer)
+        if self.tally.calls and not self.tally.valid and not self.halted:
+            self._require_working(checker)
         return self._result(oracle.conclude())
+
+    def _require_working(self, checker: Checker) -> None:
+        """Finding nothing is no surprise, unless the checker now rejects what it was trained on."""
+        texts = list(map(self.network.alphabet.decode, self.network.known_valid[:WITNESSES]))
+        answers = checker.check(texts, lambda: self.monitor.stop_requested)
+        if answers and all(answer.verdict != VALID for answer in answers):
+            change = disagreement([(texts[0], True)], answers[:1]) or answers[0].reason
+            raise VerdictsChanged(
+                f"the checker's verdicts changed since this network was trained: {change}",
+                hint="has it stopped working, or is it another validator?",
+            )
 
     def _confirm(self, drawn: list[Coded], oracle: Oracle, keyer: Checker | None) -> int:
         """Asks about no more strings than are missing, since the validator may be slow."""

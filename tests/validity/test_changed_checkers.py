@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import cdlang
-from cdlang.api.networks import CheckerWarning
+from cdlang.api.networks import CheckerWarning, Network
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 from cdlang.validity import checkpoint, training
@@ -99,6 +99,14 @@ def test_more_training_asks_again_first(checker, trained):
     checker("assert text.count('b') == 2")
     with pytest.raises(CdlangError, match="verdicts changed"):
         training.train(network, TrainSettings(300))
+
+
+def test_sampling_that_finds_nothing_says_if_the_checker_is_the_cause(checker, trained):
+    checker("assert text.count('a') == 2")
+    network, _ = trained(Parses("c.py:check"), *PROBLEM, 300)
+    checker("assert txet")
+    with pytest.raises(CdlangError, match=r"verdicts changed.*NameError"):
+        Network(network).sample(5)
 
 
 def test_a_worker_does_not_confirm_what_the_callers_function_rejects(tmp_path, monkeypatch):

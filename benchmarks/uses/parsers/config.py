@@ -18,7 +18,6 @@ EXAMPLES = [
     "[log]\nlevel = debug\n\n[ui]\ntheme = dark",
     "[game]\nmodes = easy, hard",
 ]
-BUGS = {"expand": "[a]\na=${a}", "align": "[a]\n[b]", "unquote": '[a]\na=""'}
 
 
 def parse(text):

@@ -16,7 +16,6 @@ EXAMPLES = [
     "[[0, 1], [1, 0]]",
     '{"open": true, "extra": {}}',
 ]
-BUGS = {"merge": '{"":0,"":0}', "indent": "[[[[[[0]]]]]]", "number": "1e309"}
 
 
 def parse(text):

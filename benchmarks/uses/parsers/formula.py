@@ -15,7 +15,6 @@ EXAMPLES = [
     "rate * (1 + tax) * 100",
     "sum(x, max(y, z)) / 3",
 ]
-BUGS = {"widest": "max()", "powers": "1^1^1", "scale": "round(1,-1)"}
 
 
 def parse(text):

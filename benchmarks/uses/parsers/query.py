@@ -16,11 +16,6 @@ EXAMPLES = [
     "select id from logs where (level > 3 or code = 7) and day < 20",
     "select name from towns order by size limit 5",
 ]
-BUGS = {
-    "pages": "select*from a limit 0",
-    "push_not": "select*from a where not(a=1 or a=1)",
-    "stages": "select distinct*from a group by a order by a",
-}
 
 
 def parse(text):
