@@ -32,6 +32,10 @@ LongRows = Annotated[Array, np.int64, 2]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 COMPILING = "compiling the search; this takes some seconds, once, and is then cached"
+COMPILING_EVERY_TIME = (
+    "compiling the search; this takes some seconds on every run, as no cache folder is writable. "
+    "Set NUMBA_CACHE_DIR to one that is"
+)
 OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
 """Kernels may not allocate, so they count no references."""
 
@@ -62,8 +66,9 @@ def load_kernels(monitor: Monitor) -> None:
     """Waits for the kernels or for a stop."""
     loader, told = _loader(len(KERNELS)), False
     while loader.is_alive() and not monitor.stop_requested:
-        if not told and any(each.stats.cache_misses for each in KERNELS):
-            monitor.notify(COMPILING)
+        if not told and (missed := [each for each in KERNELS if each.stats.cache_misses]):
+            is_cached = isinstance(missed[0]._cache, _KernelCache)
+            monitor.notify(COMPILING if is_cached else COMPILING_EVERY_TIME)
             told = True
         loader.join(TICK)
 
