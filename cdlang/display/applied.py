@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from cdlang.support.text import counted, quoted
-from cdlang.tables.apply import Applied, ColumnReport, Count
+from cdlang.tables.apply import ApplyReport, ColumnReport, Count
 
 
-def warnings_of(applied: Applied, noun: str = "row") -> Iterator[str]:
+def warnings_of(applied: ApplyReport, noun: str = "row") -> Iterator[str]:
     for column in applied.columns:
         which = f"{quoted(column.name)}: " * (len(applied.columns) > 1)
         yield from (which + warning for warning in _warnings(column, noun))

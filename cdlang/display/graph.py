@@ -39,7 +39,7 @@ JOINS = {"du": "│", "lr": "─", "dr": "╭", "dl": "╮", "ru": "╰", "lu": 
 JOINS |= {"dlu": "┤", "dlr": "┬", "lru": "┴", "dlru": "┼"}
 
 
-class Drawing:
+class Layout:
     """The layout of one CD. With `roomy`, every edge along the spine has a row of its own."""
 
     def __init__(self, cd: CD, roomy: bool = True) -> None:
@@ -178,7 +178,7 @@ def draw_cd(cd: CD, model: Model, roomy: bool = True) -> RenderableType:
         shortened(f"memory {memory.name} = {words_text(memory.words, model.split)}", LABEL_WIDTH)
         for memory in cd.memories
     )
-    return _framed(cd, [*map(source_text, memories), *Drawing(cd, roomy).lines()])
+    return _framed(cd, [*map(source_text, memories), *Layout(cd, roomy).lines()])
 
 
 def _framed(program: Program, lines: list[Text]) -> RenderableType:

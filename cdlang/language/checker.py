@@ -44,7 +44,7 @@ class Symbol:
 
 
 @dataclass
-class Program:
+class CheckedScript:
     statements: list[Statement] = field(default_factory=list)
     """In the order of running; an `import` comes after the statements of its script."""
     imports: dict[Place, ScriptKey] = field(default_factory=dict)
@@ -57,7 +57,7 @@ def check(
     source: Source,
     symbols: Mapping[str, Symbol] | None = None,
     imported: Set[ScriptKey] = frozenset(),
-) -> Program:
+) -> CheckedScript:
     """The statements to run. Raises `ScriptErrors` with everything that is wrong."""
     checker = _Checker(dict(symbols or {}), set(imported))
     if source.path:
@@ -103,7 +103,7 @@ class _Checker:
         self, symbols: dict[str, Symbol], imported: set[ScriptKey], follows_imports: bool = True
     ) -> None:
         self.symbols, self.imported, self.follows_imports = symbols, imported, follows_imports
-        self.program = Program()
+        self.program = CheckedScript()
         self.saved: dict[str, dict[str, Symbol]] = {}
         """The files that will have been saved by now, with the name that each defines."""
         self.names_are_missing = False

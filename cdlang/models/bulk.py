@@ -12,8 +12,8 @@ from itertools import chain, repeat
 from typing import Any, Literal
 
 from cdlang.models.cd.program import CD, Loop, Statement, loops
-from cdlang.models.cd.shapes import by_shape
-from cdlang.models.exports.linking import Linker, Names
+from cdlang.models.cd.stand_ins import through_stand_ins
+from cdlang.models.exports.linking import Linker, PythonNames
 from cdlang.models.exports.python import OWN_NAMES, ModelWriter, reads_words
 from cdlang.models.exports.python_cd import BUILTINS_USED
 from cdlang.models.interpreter import Interpreter
@@ -93,7 +93,7 @@ def answerer(model: Model, limits: Limits = LIMITS, patient: bool = False) -> An
     ends = all(loop.advances for cd in model.cds for loop in loops(cd.body))
     answer = _Compiled(model, limits, counts_turns=patient and model.many and ends).in_words()
     takes_rounds = model.many or model.is_deep
-    return by_shape(answer, model) if takes_rounds and not model.has_rules else answer
+    return through_stand_ins(answer, model) if takes_rounds and not model.has_rules else answer
 
 
 class _Compiled:
@@ -155,7 +155,7 @@ class _Compiled:
         """Its names, unless only the interpreter can run this model or keep it to the limits."""
         if any(isinstance(each, Ask) for outer in self.lambdas for each in outer.walk()):
             return None
-        linker = Linker(Names([*OWN_NAMES, *BUILTINS_USED, "answer"]))
+        linker = Linker(PythonNames([*OWN_NAMES, *BUILTINS_USED, "answer"]))
 
         def asker(_name: str, other: Model) -> str:
             ask = text_answerer(other, self.limits)

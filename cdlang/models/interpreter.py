@@ -18,7 +18,7 @@ from cdlang.models.cd.instructions import (
     PARK,
     PUSH,
     SOLVE,
-    Code,
+    AssembledCD,
     assemble,
 )
 from cdlang.models.cd.notation import node_text
@@ -186,7 +186,7 @@ class Inquiry:
             return run
         return replace(run, word=next_word(run.answer, written, model.split, End()))
 
-    def run(self, code: Code, question: Words, written: Sequence[str]) -> Asking[CDRun]:
+    def run(self, code: AssembledCD, question: Words, written: Sequence[str]) -> Asking[CDRun]:
         instructions = code.instructions
         tapes = (question, written, (), *code.memories)
         words: list[Any] = list(code.initial_words)
@@ -289,7 +289,7 @@ class Inquiry:
         raise LimitError(f"runaway recursion: {passed}", hint=BASE_CASE_HINT)
 
     def _out_of_steps(
-        self, code: Code, here: int, steps: int, written: Sequence[str]
+        self, code: AssembledCD, here: int, steps: int, written: Sequence[str]
     ) -> LimitError:
         limit = f"{self.limits.steps:,} steps"
         if code.graph[here].depth and 2 * steps > self.limits.steps:
@@ -307,7 +307,7 @@ class Inquiry:
         return LimitError(f"the question takes more than the limit of {limit}")
 
 
-def _endless_cycle(code: Code, here: int, how: str) -> LimitError:
+def _endless_cycle(code: AssembledCD, here: int, how: str) -> LimitError:
     return LimitError(
         f"endless cycle: `{code.cd.name}` {how} `{node_text(code.graph[here].node)}`",
         hint="a cycle has to move a variable one way, to its exit or off the words",
@@ -321,7 +321,9 @@ def _endless_answer(words: int, limit: str) -> LimitError:
     )
 
 
-def _unreadable(code: Code, vertex: Vertex, words: list[Any], on_tape: list[int]) -> Failure | None:
+def _unreadable(
+    code: AssembledCD, vertex: Vertex, words: list[Any], on_tape: list[int]
+) -> Failure | None:
     for variable in (*vertex.maybe_unset, *vertex.maybe_wordless):
         slot = code.variables.index(variable.name)
         if words[slot] is None and on_tape[slot] == NO_TAPE:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from cdlang.models.cd.instructions import Code, Word
+from cdlang.models.cd.instructions import AssembledCD, Word
 from cdlang.models.cd.program import CD, Answer, Node
 from cdlang.models.cd.recording import Recording
 from cdlang.models.model import Case
@@ -24,7 +24,7 @@ Failure = Literal["off start", "off end", "no position", "unset", "no word", "un
 class CDRun:
     """One CD, run once."""
 
-    code: Code = field(repr=False)
+    code: AssembledCD = field(repr=False)
     word: Word | None
     """Its answer, or None where it is undefined."""
     failure: Failure | None

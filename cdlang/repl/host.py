@@ -14,7 +14,7 @@ from cdlang.runtime.session import Session
 from cdlang.support.text import quoted_cells
 
 if TYPE_CHECKING:
-    from cdlang.runtime.correcting import Column
+    from cdlang.runtime.correcting import ReviewedColumn
 
 
 class PromptingHost(TerminalHost):
@@ -58,7 +58,7 @@ class PromptingHost(TerminalHost):
             run_debugger(name, model, question)
         return self.has_screen
 
-    def open_grid(self, column: "Column") -> bool:
+    def open_grid(self, column: "ReviewedColumn") -> bool:
         if self.has_screen:
             from cdlang.tui.app import run_grid
 

@@ -8,7 +8,7 @@ from cdlang.display.help import overview
 from cdlang.display.results import render
 from cdlang.display.text import plain
 from cdlang.language import syntax
-from cdlang.language.checker import Program
+from cdlang.language.checker import CheckedScript
 from cdlang.language.parser import parse
 from cdlang.language.source import Source
 from cdlang.repl.assistant import Assistant
@@ -84,7 +84,7 @@ class Shell(PromptingHost):
             return ""
         return self._edit(argument)
 
-    def _replaced_by(self, program: Program) -> list[str]:
+    def _replaced_by(self, program: CheckedScript) -> list[str]:
         """Learning a model again is how one tries options, and loses none of its examples."""
         scope = self.session.scope
         learned = {x.name.text for x in program.statements if isinstance(x, syntax.Learn)}

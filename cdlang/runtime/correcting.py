@@ -16,10 +16,10 @@ from cdlang.models.words import Cells
 from cdlang.runtime.scope import Provenance
 from cdlang.support.errors import Place
 from cdlang.support.progress import Monitor
-from cdlang.tables.apply import Applied, Job, apply_models
+from cdlang.tables.apply import ApplyReport, Job, apply_models
 from cdlang.tables.formats import open_table
 from cdlang.tables.review import Correction, Review, review
-from cdlang.tables.rows import Rows
+from cdlang.tables.rows import TableRows
 from cdlang.tables.table import Target
 
 EVIDENCE_ROWS = 1_000
@@ -54,13 +54,13 @@ class Version:
         return self.review.answers[row] if self.review else self._find(question)[0]
 
 
-class Column:
+class ReviewedColumn:
     """Without a dataset there is nothing to learn from, and a correction changes only its row."""
 
     def __init__(
         self,
         name: str,
-        rows: Rows,
+        rows: TableRows,
         sources: Sequence[int],
         target: Target,
         first: Version,
@@ -152,7 +152,7 @@ class Column:
         return replace(self.dataset, train=examples, unlabelled=unlabelled)
 
 
-def write_columns(columns: Sequence[Column], path: Path) -> Applied:
+def write_columns(columns: Sequence[ReviewedColumn], path: Path) -> ApplyReport:
     """Copies the file that the columns are of, with their answers."""
     rows, versions = columns[0].rows, [column.version for column in columns]
     with open_table(rows.file, rows.wanted) as table:

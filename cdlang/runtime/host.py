@@ -10,7 +10,7 @@ from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 
 if TYPE_CHECKING:
-    from cdlang.runtime.correcting import Column
+    from cdlang.runtime.correcting import ReviewedColumn
 
 
 class Stopped(KeyboardInterrupt):
@@ -47,7 +47,7 @@ class Host(Monitor):
         """Opens the debugger, or returns False if there is no screen for it."""
         return False
 
-    def open_grid(self, column: "Column") -> bool:
+    def open_grid(self, column: "ReviewedColumn") -> bool:
         """Lets the user correct a column, or returns False if there is no screen for that."""
         return False
 

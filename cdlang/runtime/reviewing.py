@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cdlang.language import syntax
 from cdlang.runtime.context import Context, blaming
-from cdlang.runtime.correcting import Column, Version
+from cdlang.runtime.correcting import ReviewedColumn, Version
 from cdlang.runtime.scope import Provenance, Scope
 from cdlang.runtime.table_results import Corrected, Reviewed
 from cdlang.runtime.tables import table_file
@@ -22,9 +22,11 @@ def review(statement: syntax.Review, context: Context) -> Reviewed | Corrected:
     sources, heading = range(len(rows.names)), rows.unused_name(name)
     if provenance:
         first = Version(model, provenance.dataset.train, provenance.learned)
-        column = Column(name, rows, sources, heading, first, provenance.dataset, provenance.known)
+        column = ReviewedColumn(
+            name, rows, sources, heading, first, provenance.dataset, provenance.known
+        )
     else:
-        column = Column(name, rows, sources, heading, Version(model, ()), None)
+        column = ReviewedColumn(name, rows, sources, heading, Version(model, ()), None)
     if not (rows.cells and context.host.open_grid(column)):
         return Reviewed(name, rows, model, column.work_out(column.version, context.host))
     if column.version is not column.first:

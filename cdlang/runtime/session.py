@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any, Self
 
 from cdlang.language import syntax
-from cdlang.language.checker import Program, ScriptKey, check
+from cdlang.language.checker import CheckedScript, ScriptKey, check
 from cdlang.language.source import Source
 from cdlang.runtime.context import Context, blaming
 from cdlang.runtime.host import Host, Stopped
@@ -59,12 +59,12 @@ class Session:
         """Checks all of `source`, then runs it as the records are taken."""
         return self.execute(self.check(source))
 
-    def check(self, source: Source) -> Program:
+    def check(self, source: Source) -> CheckedScript:
         """Raises `ScriptErrors` if anything is wrong. Runs nothing and changes nothing."""
         with _within_memory(None):
             return check(source, self.scope.symbols(), self._imported)
 
-    def execute(self, program: Program) -> Iterator[Record]:
+    def execute(self, program: CheckedScript) -> Iterator[Record]:
         """Ends with `CdlangError` at the first error, and with `Stopped` after a stop."""
         self.host.stop_requested = False
         self.context.scripts |= program.scripts

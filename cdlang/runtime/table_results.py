@@ -14,7 +14,7 @@ from cdlang.runtime.scope import Provenance
 if TYPE_CHECKING:
     from cdlang.tables import apply
     from cdlang.tables.review import Group, Review
-    from cdlang.tables.rows import Rows
+    from cdlang.tables.rows import TableRows
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class DatasetRead(Result):
 @dataclass(frozen=True)
 class Applied(Result):
     path: Path
-    counts: "apply.Applied"
+    counts: "apply.ApplyReport"
     took_the_output: bool = False
     """Whether the table went to standard output, where no report may join it."""
 
@@ -46,7 +46,7 @@ class Applied(Result):
 @dataclass(frozen=True)
 class Reviewed(Result):
     name: str
-    rows: "Rows"
+    rows: "TableRows"
     model: Model
     review: "Review"
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from cdlang.language import syntax
-from cdlang.language.checker import Program
+from cdlang.language.checker import CheckedScript
 from cdlang.support.text import listed
 
 
-def names_at_risk(program: Program) -> list[str]:
+def names_at_risk(program: CheckedScript) -> list[str]:
     """The names that it defines without having saved them first."""
     saved: set[str] = set()
     defined: dict[str, None] = {}

@@ -76,7 +76,7 @@ class ColumnReport:
 
 
 @dataclass
-class Applied:
+class ApplyReport:
     columns: list[ColumnReport]
     rows: int = 0
     guarded: int = 0
@@ -89,7 +89,7 @@ def apply_models(
     path: Path,
     monitor: Monitor | None = None,
     blocks: Iterable[Block] | None = None,
-) -> Applied:
+) -> ApplyReport:
     """Copies `table` to `path` with the answers. A stop raises `KeyboardInterrupt`.
 
     `blocks` are the table's, for a caller who has already looked at the first.
@@ -97,7 +97,7 @@ def apply_models(
     monitor, targets = monitor or Monitor(), [job.target for job in jobs]
     _check_names(table, targets)
     columns = [_Column(job, table) for job in jobs]
-    applied = Applied([column.report for column in columns])
+    applied = ApplyReport([column.report for column in columns])
     with copying(table, path, targets) as write:
         for block in table.blocks() if blocks is None else blocks:
             write(block, [column.answers(block, monitor) for column in columns])

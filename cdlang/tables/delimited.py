@@ -9,15 +9,15 @@ from cdlang.tables.columns import folded
 from cdlang.tables.dialect import width_of
 from cdlang.tables.formulas import NO_ANSWER, guarded, may_need_guard, unguarded
 from cdlang.tables.headers import Header
-from cdlang.tables.records import Records
+from cdlang.tables.stray_quotes import Records
 from cdlang.tables.table import Answers, Block, Gap, TableFile, Target
-from cdlang.tables.text_table import Lines, TextTable, with_gaps
+from cdlang.tables.text_table import LineReader, TextTable, with_gaps
 
 
 class Delimited(TextTable):
     """The rows of its blocks are lists of cells, which may be fewer than the header's."""
 
-    def __init__(self, file: TableFile, lines: Lines, header: Header) -> None:
+    def __init__(self, file: TableFile, lines: LineReader, header: Header) -> None:
         super().__init__(file, lines)
         start, self.names, self.columns, self.dialect = header
         self._trusted = file.quotes is not None or self.dialect.always_quoted

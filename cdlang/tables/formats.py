@@ -15,7 +15,7 @@ from cdlang.tables.headers import likely_header, named_header
 from cdlang.tables.json_lines import JsonLines
 from cdlang.tables.plain_lines import PlainLines
 from cdlang.tables.table import Table, TableFile
-from cdlang.tables.text_table import Lines
+from cdlang.tables.text_table import LineReader
 
 Format = Literal["CSV", "TSV", "JSON Lines", "a workbook"]
 
@@ -63,19 +63,19 @@ def open_table(file: TableFile, wanted: Wanted) -> Iterator[Table]:
         raise CdlangError(f"{file.path} is not a workbook, so it has no sheets")
     with open_text(file.path, file.encoding) as text:
         if format == "JSON Lines":
-            yield JsonLines(file, Lines(text), wanted)
+            yield JsonLines(file, LineReader(text), wanted)
         else:
-            yield _table_of(file, Lines(text), wanted, format)
+            yield _table_of(file, LineReader(text), wanted, format)
 
 
 @contextmanager
 def open_lines(file: TableFile, wanted: Wanted) -> Iterator[Table]:
     """Takes every line for a question, and so never waits for a second one."""
     with open_text(file.path, file.encoding) as text:
-        yield PlainLines(file, Lines(text), wanted.remembered)
+        yield PlainLines(file, LineReader(text), wanted.remembered)
 
 
-def _table_of(file: TableFile, lines: Lines, wanted: Wanted, format: Format | None) -> Table:
+def _table_of(file: TableFile, lines: LineReader, wanted: Wanted, format: Format | None) -> Table:
     sample = lines.sample()
     may_be_lines = format is None and not (wanted.labelled or wanted.question)
     if not any(line.strip() for line in sample):

@@ -11,7 +11,7 @@ from cdlang.support.files import BYTE_ORDER_MARK
 from cdlang.support.text import quoted
 from cdlang.tables.columns import Wanted, folded, taken_column
 from cdlang.tables.table import Answers, Block, Gap, TableFile, Target
-from cdlang.tables.text_table import Lines, TextTable, with_gaps
+from cdlang.tables.text_table import LineReader, TextTable, with_gaps
 
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 PUNCTUATION = re.compile(r"[\s:,]*")
@@ -22,7 +22,7 @@ class JsonLines(TextTable):
 
     noun = "key"
 
-    def __init__(self, file: TableFile, lines: Lines, wanted: Wanted) -> None:
+    def __init__(self, file: TableFile, lines: LineReader, wanted: Wanted) -> None:
         super().__init__(file, lines)
         sample = [(line, raw) for line, raw in enumerate(lines.sample(), 1) if raw.strip()]
         if not sample:

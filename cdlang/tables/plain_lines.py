@@ -7,7 +7,7 @@ from cdlang.support.files import BYTE_ORDER_MARK
 from cdlang.support.text import counted
 from cdlang.tables.columns import QUESTION_NAMES, Columns, Wanted
 from cdlang.tables.table import Answers, Block, TableFile, Target
-from cdlang.tables.text_table import Lines, TextTable
+from cdlang.tables.text_table import LineReader, TextTable
 
 
 class PlainLines(TextTable):
@@ -15,7 +15,7 @@ class PlainLines(TextTable):
 
     noun = "cell"
 
-    def __init__(self, file: TableFile, lines: Lines, names: Sequence[str] = ()) -> None:
+    def __init__(self, file: TableFile, lines: LineReader, names: Sequence[str] = ()) -> None:
         super().__init__(file, lines)
         self.names = list(names if len(names) > 1 else QUESTION_NAMES[:1])
         self.columns = Columns(tuple(range(len(self.names))))

@@ -15,7 +15,7 @@ MOST_ROWS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Rows:
+class TableRows:
     file: TableFile
     wanted: Wanted
     """What finds the file's header again."""
@@ -40,7 +40,7 @@ class Rows:
         return next(name for name in names if folded(name) not in used)
 
 
-def read_rows(file: TableFile, wanted: Wanted, most: int | None = None) -> Rows:
+def read_rows(file: TableFile, wanted: Wanted, most: int | None = None) -> TableRows:
     """Given `most`, it stops after about that many."""
     cells: list[Cells] = []
     lines: list[int] = []
@@ -58,7 +58,7 @@ def read_rows(file: TableFile, wanted: Wanted, most: int | None = None) -> Rows:
                 )
     indices = table.columns.question
     names = [table.names[index].strip() for index in indices]
-    return Rows(file, wanted, names, indices, table.names, cells, lines)
+    return TableRows(file, wanted, names, indices, table.names, cells, lines)
 
 
 def _composed(texts: list[str]) -> list[str]:

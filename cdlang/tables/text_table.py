@@ -19,7 +19,7 @@ SAMPLE_LINES = 100
 """The lines from which a file's columns and dialect are told."""
 
 
-class Lines:
+class LineReader:
     """The lines of a file with their ends, as many at a time as have arrived."""
 
     def __init__(self, text: TextFile) -> None:
@@ -70,7 +70,7 @@ class Lines:
 
 
 class TextTable(Table):
-    def __init__(self, file: TableFile, lines: Lines) -> None:
+    def __init__(self, file: TableFile, lines: LineReader) -> None:
         super().__init__(file)
         self.lines = lines
 

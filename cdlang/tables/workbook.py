@@ -25,9 +25,9 @@ BLOCK_ROWS = 500
 
 
 @contextmanager
-def open_sheet(file: TableFile, wanted: Wanted) -> Iterator["Sheet"]:
+def open_sheet(file: TableFile, wanted: Wanted) -> Iterator["SheetTable"]:
     with closing(load(file.path, read_only=True, data_only=True)) as book:
-        yield Sheet(file, sheet_of(book, file), wanted)
+        yield SheetTable(file, sheet_of(book, file), wanted)
 
 
 def load(path: Path, **options: bool) -> Any:
@@ -67,7 +67,7 @@ def sheet_of(book: Any, file: TableFile) -> Any:
     return sheet
 
 
-class Sheet(Table):
+class SheetTable(Table):
     """The rows of its blocks are tuples of openpyxl's cells."""
 
     def __init__(self, file: TableFile, sheet: Any, wanted: Wanted) -> None:

@@ -22,7 +22,7 @@ from cdlang.support.files import writing
 from cdlang.support.text import listed
 from cdlang.tables.formulas import NO_ANSWER
 from cdlang.tables.table import Answers, Block, Target, Writer
-from cdlang.tables.workbook import Sheet, load, sheet_of, understanding
+from cdlang.tables.workbook import SheetTable, load, sheet_of, understanding
 
 MOST_CHARACTERS, MOST_ROWS = 32_767, 2**20
 """Excel's limits for a cell and for a sheet."""
@@ -44,7 +44,7 @@ FORMULA = re.compile(r'<c r="(\w+)"( s="\d+")?>(<f[^<]*(?:</f>)?)<v(?: ?/>|></v>
 
 
 @contextmanager
-def filled_copy(table: Sheet, path: Path, targets: Sequence[Target]) -> Iterator[Writer]:
+def filled_copy(table: SheetTable, path: Path, targets: Sequence[Target]) -> Iterator[Writer]:
     with understanding(table.path) as dropped:
         has_macros = path.suffix.lower() == ".xlsm"
         book = openpyxl.load_workbook(table.path, rich_text=True, keep_vba=has_macros)

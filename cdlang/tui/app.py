@@ -14,8 +14,8 @@ from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.theme import TERMINAL_COLOURS, THEME
 
 if TYPE_CHECKING:
-    from cdlang.runtime.correcting import Column
-    from cdlang.tables.rows import Rows
+    from cdlang.runtime.correcting import ReviewedColumn
+    from cdlang.tables.rows import TableRows
 
 
 class CdlangApp(App[None]):
@@ -60,13 +60,13 @@ def run_workbench(path: Path | None) -> None:
     CdlangApp(lambda: Workbench(path)).show()
 
 
-def run_grid(column: "Column") -> None:
+def run_grid(column: "ReviewedColumn") -> None:
     from cdlang.tui.grid.screen import Grid
 
     CdlangApp(lambda: Grid(column)).show()
 
 
-def run_sheet(rows: "Rows") -> list[Path]:
+def run_sheet(rows: "TableRows") -> list[Path]:
     """Gives the files that were written."""
     from cdlang.tui.grid.sheet import Sheet
 

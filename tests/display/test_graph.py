@@ -1,6 +1,6 @@
 from hypothesis import given
 
-from cdlang.display.graph import TAKEN, Drawing
+from cdlang.display.graph import TAKEN, Layout
 from cdlang.models.cd.graph import NO_EDGE
 from tests.models.samples import model_of
 from tests.strategies import models
@@ -11,7 +11,7 @@ def picture(drawing, *marks):
 
 
 def test_a_cycle_and_its_exit_are_drawn():
-    assert picture(Drawing(model_of("after_id").cds[0], roomy=False)) == [
+    assert picture(Layout(model_of("after_id").cds[0], roomy=False)) == [
         "  ○ source",
         "  ● a = S + 1",
         '╭▶◆ until a == "id" ─╮',
@@ -23,7 +23,7 @@ def test_a_cycle_and_its_exit_are_drawn():
 
 
 def test_the_edge_taken_is_marked():
-    drawing = Drawing(model_of("after_id").cds[0], roomy=False)
+    drawing = Layout(model_of("after_id").cds[0], roomy=False)
 
     def marked(*edge):
         spans = ((line, span) for line in drawing.lines(*edge) for span in line.spans)
@@ -38,7 +38,7 @@ def test_the_edge_taken_is_marked():
 @given(models(wild=True))
 def test_every_edge_is_drawn_and_no_line_runs_over_a_node(model):
     for cd in model.cds:
-        drawing = Drawing(cd, roomy=False)
+        drawing = Layout(cd, roomy=False)
         lines = picture(drawing)
         for index, vertex in enumerate(drawing.graph):
             assert all(

@@ -15,7 +15,7 @@ from cdlang.learning.cds.bank.bank import Bank
 from cdlang.learning.cds.bank.grammar import Grammar
 from cdlang.learning.cds.bank.usage import LEVEL_BITS, RANK
 from cdlang.learning.cds.bank.writer import Writer
-from cdlang.learning.cds.cover.candidates import Pool, Verdicts, Written
+from cdlang.learning.cds.cover.candidates import ExistingCD, Pool, Verdicts
 from cdlang.learning.cds.cover.set_cover import Problem, cheapest_covers, good_covers
 from cdlang.learning.cds.judging.judge import Judge, Judged
 from cdlang.learning.cds.proof.minimality import one_cd_could_do
@@ -44,7 +44,7 @@ class Search:
         self.best = Judged.facts_only(task, judge.examples)
         self.found: dict[tuple[Case, ...], Judged] = {}
         """Every model that was judged, since the near misses are the best one's rivals."""
-        self.written: list[Written] = []
+        self.written: list[ExistingCD] = []
         """Candidates that come from elsewhere than the bank."""
         self._covered: tuple[int, ...] = ()
         self._cds: dict[tuple[int, Constant | None], CD] = {}

@@ -41,7 +41,7 @@ the vertex is one of the rare ones with a hazard to check."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Code:
+class AssembledCD:
     cd: CD
     graph: tuple[Vertex, ...]
     instructions: tuple[Instruction, ...]
@@ -52,7 +52,7 @@ class Code:
 
 
 @lru_cache(maxsize=4096)
-def assemble(cd: CD) -> Code:
+def assemble(cd: CD) -> AssembledCD:
     graph = graph_of(cd)
     used = dict.fromkeys(
         operand for vertex in graph for operand in (*operands(vertex.node), written(vertex.node))
@@ -70,7 +70,7 @@ def assemble(cd: CD) -> Code:
         )
         for vertex in graph
     )
-    return Code(
+    return AssembledCD(
         cd,
         graph,
         instructions,

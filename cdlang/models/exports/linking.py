@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 
-class Names:
+class PythonNames:
     """Turns users' names into Python names that hide nothing."""
 
     def __init__(self, taken: Iterable[str]) -> None:
@@ -24,7 +24,7 @@ class Names:
 class Linker:
     """Hands over the functions themselves, for an export that runs in this process."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: PythonNames) -> None:
         self.names = names
         self.namespace: dict[str, Any] = {}
         self._linked: dict[object, str] = {}

@@ -29,7 +29,7 @@ from cdlang.models.cd.program import (
     operands,
     written,
 )
-from cdlang.models.exports.linking import Names
+from cdlang.models.exports.linking import PythonNames
 from cdlang.models.words import Words
 from cdlang.support.errors import LimitError
 
@@ -87,7 +87,7 @@ class _Writer:
         """The next vertex to be written."""
         if max(vertex.depth for vertex in self.graph) > MAX_NESTING:
             raise LimitError(f"Python cannot nest more than {MAX_NESTING} cycles")
-        names = Names([*BUILTINS_USED, *OUTER_NAMES])
+        names = PythonNames([*BUILTINS_USED, *OUTER_NAMES])
         self.tape_names = {None: "words", OUT: "out"}
         self.tape_names |= {memory.name: names.fresh(memory.name) for memory in cd.memories}
         self.names: dict[Variable, str] = {}

@@ -15,7 +15,7 @@ from importlib import import_module
 from symtable import SymbolTable, symtable
 from typing import Any
 
-from cdlang.models.exports.linking import Linker, Names
+from cdlang.models.exports.linking import Linker, PythonNames
 from cdlang.models.exports.python import OWN_NAMES, Block, ModelWriter
 from cdlang.models.exports.python_cd import BUILTINS_USED, indented
 from cdlang.models.limits import LIMITS, Limits
@@ -24,7 +24,7 @@ from cdlang.models.model import Model
 
 def to_python(model: Model, name: str, limits: Limits = LIMITS) -> str:
     """Source in which a function of the model's name takes the cells of a question."""
-    names = Names([*OWN_NAMES, *BUILTINS_USED])
+    names = PythonNames([*OWN_NAMES, *BUILTINS_USED])
     name = names.fresh(name)
     linker, asked = _SourceLinker(names), dict[Model, str]()
     helpers: list[Block] = []
@@ -58,7 +58,7 @@ def to_python(model: Model, name: str, limits: Limits = LIMITS) -> str:
 class _SourceLinker(Linker):
     """Copies definitions out of cdlang's modules, renaming those whose names are taken."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: PythonNames) -> None:
         super().__init__(names)
         self.imports: set[str] = set()
         self.definitions: list[Block] = []

@@ -4,13 +4,13 @@ from functools import lru_cache
 
 from rich.text import Text
 
-from cdlang.display.graph import CURRENT, FAILED, TAKEN, Drawing
+from cdlang.display.graph import CURRENT, FAILED, TAKEN, Layout
 from cdlang.display.reasons import answered_by
 from cdlang.display.rules import brief_value, outline_lines
 from cdlang.display.text import source_text
 from cdlang.language.printer import cd_lines, rule_head
 from cdlang.models.cd.graph import NO_EDGE
-from cdlang.models.cd.instructions import Code
+from cdlang.models.cd.instructions import AssembledCD
 from cdlang.models.cd.program import Solve
 from cdlang.models.rules.expressions import Rule
 from cdlang.models.rules.notation import around
@@ -82,14 +82,14 @@ class CodePane(Rows):
     def on_cursor(self, line: int) -> bool:
         return line == self.entries[self.cursor]
 
-    def _graph(self, code: Code, moment: Moment) -> tuple[list[Text], list[int]]:
+    def _graph(self, code: AssembledCD, moment: Moment) -> tuple[list[Text], list[int]]:
         drawing = _drawing(code, True)
         if drawing.height > self.size.height:
             drawing = _drawing(code, False)
         rows = [drawing.rows[vertex] for vertex in range(len(code.graph))]
         return drawing.lines(moment.vertex, moment.going_to), rows
 
-    def _source(self, code: Code, moment: Moment) -> tuple[list[Text], list[int]]:
+    def _source(self, code: AssembledCD, moment: Moment) -> tuple[list[Text], list[int]]:
         plain, rows = _listing(code, self.split)
         lines, here, going_to = list(plain), rows[moment.vertex], moment.going_to
         text = lines[here].plain
@@ -116,12 +116,12 @@ def _with_values(recording: RuleRecording, step: int, style: str) -> list[Text]:
 
 
 @lru_cache(maxsize=256)
-def _drawing(code: Code, roomy: bool) -> Drawing:
-    return Drawing(code.cd, roomy)
+def _drawing(code: AssembledCD, roomy: bool) -> Layout:
+    return Layout(code.cd, roomy)
 
 
 @lru_cache(maxsize=256)
-def _listing(code: Code, split: Split) -> tuple[list[Text], list[int]]:
+def _listing(code: AssembledCD, split: Split) -> tuple[list[Text], list[int]]:
     lines = cd_lines(code.cd, split)
     rows = [row for row, (_, node) in enumerate(lines) if node is not None]
     return [source_text(shortened(text, LONGEST_LINE)) for text, _ in lines], rows

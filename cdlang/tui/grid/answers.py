@@ -11,7 +11,7 @@ from textual.strip import Strip
 from cdlang.display.doubts import group_heading
 from cdlang.models.resemblance import BETWEEN_CELLS, cells_read
 from cdlang.models.words import Cells
-from cdlang.runtime.correcting import Column
+from cdlang.runtime.correcting import ReviewedColumn
 from cdlang.tables.review import Group
 from cdlang.tui.grid.cells import GAP, MEASURED_ROWS, cell, width_for
 from cdlang.tui.rows import Rows
@@ -24,7 +24,7 @@ EXAMPLE, CHANGED = ("✓", "green"), ("●", "magenta")
 class AnswerRows(Rows, can_focus=False):
     """Its answers are those of the present model, even while the groups are catching up."""
 
-    def __init__(self, column: Column) -> None:
+    def __init__(self, column: ReviewedColumn) -> None:
         super().__init__("", "answers")
         self.column, self.groups = column, list[Group]()
         self.grouped_by = column.version

@@ -11,7 +11,7 @@ from textual.app import App
 
 from cdlang.display.applied import warnings_of
 from cdlang.display.text import plain
-from cdlang.runtime.correcting import Column, write_columns
+from cdlang.runtime.correcting import ReviewedColumn, write_columns
 from cdlang.runtime.values import write_value
 from cdlang.support.errors import CdlangError
 from cdlang.support.files import is_stream
@@ -22,7 +22,7 @@ from cdlang.tui.dialogs import Choice, Prompt
 Say = Callable[[Text], None]
 
 
-async def write_file(app: App[Any], columns: Sequence[Column], say: Say) -> bool:
+async def write_file(app: App[Any], columns: Sequence[ReviewedColumn], say: Say) -> bool:
     """Asks where, and says whether the file was written."""
     source = columns[0].rows.file.path
     earlier = [path for column in columns for path in column.written_to]
@@ -41,7 +41,7 @@ async def write_file(app: App[Any], columns: Sequence[Column], say: Say) -> bool
     return bool(path)
 
 
-async def save_model(app: App[Any], column: Column, say: Say) -> None:
+async def save_model(app: App[Any], column: ReviewedColumn, say: Say) -> None:
     offer = column.rows.file.path.with_name(f"{column.name}.cd")
     if path := await _ask_where(app, f"Save the model of {column.heading} to", offer):
         try:

@@ -18,7 +18,7 @@ from cdlang.display.teaching import EMPTY_ANSWER, as_answer
 from cdlang.display.text import plain, source_text
 from cdlang.models.model import Model
 from cdlang.models.rules.notation import expression_text
-from cdlang.runtime.correcting import Changes, Column, Version
+from cdlang.runtime.correcting import Changes, ReviewedColumn, Version
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 from cdlang.support.text import counted, printable
@@ -58,7 +58,7 @@ class Grid(Screen[None]):
     AUTO_FOCUS = "#answer"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
 
-    def __init__(self, column: Column, others: Sequence[Column] = ()) -> None:
+    def __init__(self, column: ReviewedColumn, others: Sequence[ReviewedColumn] = ()) -> None:
         """`others` are columns of the same file, which are written with this one."""
         super().__init__()
         self.column, self.others = column, others
@@ -232,7 +232,7 @@ def _model_text(model: Model) -> Text:
     )
 
 
-def _changes_text(changes: Changes, column: Column) -> Text:
+def _changes_text(changes: Changes, column: ReviewedColumn) -> Text:
     if column.dataset is None:
         return Text("This model has no examples to learn from, so only that row changed.", "yellow")
     parts = [

@@ -13,13 +13,13 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from cdlang.display.text import plain
-from cdlang.runtime.correcting import Column
+from cdlang.runtime.correcting import ReviewedColumn
 from cdlang.runtime.new_columns import column_from, column_to_fill
 from cdlang.support.errors import CdlangError
 from cdlang.support.text import counted, listed, printable, quoted
 from cdlang.tables.columns import ANSWER_NAMES, folded
 from cdlang.tables.formulas import NO_ANSWER
-from cdlang.tables.rows import Rows as TableRows
+from cdlang.tables.rows import TableRows
 from cdlang.tables.table import is_empty
 from cdlang.tui.background import in_background
 from cdlang.tui.dialogs import Choice, Keys
@@ -39,9 +39,9 @@ class Cells(Rows):
         super().__init__(f"{printable(table.file.path.name)}, {counted(len(table.cells), 'row')}")
         self.table, self.at, self.leftmost = table, 0, 0
         self.marked: list[int] = []
-        self.worked_on: dict[int, Column] = {}
+        self.worked_on: dict[int, ReviewedColumn] = {}
         """The columns that are being filled."""
-        self.added: list[Column] = []
+        self.added: list[ReviewedColumn] = []
         self.show(len(table.cells) + 1, self._line)
         self.measure()
 
@@ -113,10 +113,10 @@ class Sheet(Screen[None]):
         self.table, self.cells, self.status = table, Cells(table), Static(id="said")
         columns = (list(map(itemgetter(at), table.cells)) for at in range(len(table.names)))
         self.empty = [cells.count("") + cells.count(NO_ANSWER) for cells in columns]
-        self.made_from: dict[tuple[int, ...], Column] = {}
+        self.made_from: dict[tuple[int, ...], ReviewedColumn] = {}
 
     @property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[ReviewedColumn]:
         return [*self.cells.worked_on.values(), *self.made_from.values()]
 
     def compose(self) -> ComposeResult:
@@ -214,7 +214,7 @@ class Sheet(Screen[None]):
         is_mostly_empty = 2 * self.empty[at] > len(self.table.cells) and len(self.empty) > 1
         return at in self.cells.worked_on or (is_mostly_empty and at not in self.cells.marked)
 
-    def _open(self, column: Column) -> None:
+    def _open(self, column: ReviewedColumn) -> None:
         self.app.push_screen(Grid(column, self.columns), self._came_back)
 
     def _came_back(self, _: None) -> None:

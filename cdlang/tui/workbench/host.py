@@ -14,7 +14,7 @@ from cdlang.display.text import answer_text, lines
 from cdlang.language.syntax import Definition, Statement
 from cdlang.models.model import Model
 from cdlang.models.words import Cells
-from cdlang.runtime.correcting import Column
+from cdlang.runtime.correcting import ReviewedColumn
 from cdlang.runtime.host import Host
 from cdlang.support.progress import Progress
 from cdlang.support.text import quoted_cells, shortened
@@ -100,7 +100,7 @@ class WorkbenchHost(Host):
         self._wait_for(lambda: Debugger(name, model, question))
         return True
 
-    def open_grid(self, column: Column) -> bool:
+    def open_grid(self, column: ReviewedColumn) -> bool:
         self._wait_for(lambda: Grid(column))
         return True
 

@@ -10,7 +10,7 @@ from cdlang.tui.rows import Rows
 UNSAVED = "*"
 
 
-class Names(Rows):
+class NameList(Rows):
     def __init__(self) -> None:
         super().__init__("defined", "names")
         self.names: list[str] = []

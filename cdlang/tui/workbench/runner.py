@@ -17,7 +17,7 @@ from cdlang.display.errors import render_error
 from cdlang.display.results import render
 from cdlang.display.text import plain, source_text
 from cdlang.language import syntax
-from cdlang.language.checker import Program, check
+from cdlang.language.checker import CheckedScript, check
 from cdlang.language.source import Source
 from cdlang.runtime.results import Result
 from cdlang.runtime.session import Session
@@ -96,7 +96,7 @@ class Runner:
         self.session.close()
 
     async def _in_turn(
-        self, checked: Callable[[], Program], typed: bool = False, whole_file: bool = False
+        self, checked: Callable[[], CheckedScript], typed: bool = False, whole_file: bool = False
     ) -> None:
         async with self._lock:
             self.screen.post_message(Turned(True))
@@ -112,16 +112,16 @@ class Runner:
             finally:
                 self.screen.post_message(Turned(False))
 
-    def _check_line(self, text: str) -> Program:
+    def _check_line(self, text: str) -> CheckedScript:
         self._print(Text.assemble(("cd> ", "bold blue"), source_text(text)))
         return self.session.check(Source(text, TYPED, self.folder))
 
-    def _check_file(self) -> Program:
+    def _check_file(self) -> CheckedScript:
         assert self.path is not None
         self._print(plain(f"running {self.path}", "bold blue"))
         return check(Source.from_file(self.path))
 
-    def _dropped_by(self, program: Program, whole_file: bool) -> list[str]:
+    def _dropped_by(self, program: CheckedScript, whole_file: bool) -> list[str]:
         """A file replaces all that came from files. What was typed stays, unless redefined."""
         defined = set(names_at_risk(program))
         return [
@@ -134,7 +134,7 @@ class Runner:
         for name in names:
             del self.session.scope[name]
 
-    def _execute(self, program: Program, typed: bool) -> None:
+    def _execute(self, program: CheckedScript, typed: bool) -> None:
         try:
             for record in self.session.execute(program):
                 shown = render(record.result)
@@ -174,7 +174,7 @@ class Runner:
                     self._report(error)
         return True
 
-    async def _ask_to_save(self, name: str) -> Program | None:
+    async def _ask_to_save(self, name: str) -> CheckedScript | None:
         suffix = SUFFIXES.get(self.session.scope[name].kind, ".cd")
         message = Text.assemble("Save ", (name, "bold"), " to")
         prompt = Prompt(message, "enter saves   esc cancels", name + suffix)

@@ -23,7 +23,7 @@ from cdlang.tui.rows import Rows
 from cdlang.tui.workbench import host
 from cdlang.tui.workbench.command_line import CommandLine
 from cdlang.tui.workbench.learning import Learning
-from cdlang.tui.workbench.names import Names
+from cdlang.tui.workbench.names import NameList
 from cdlang.tui.workbench.output import Output
 from cdlang.tui.workbench.requests import DraftWanted, RunWanted
 from cdlang.tui.workbench.runner import Printed, Runner, Turned
@@ -86,7 +86,7 @@ class Workbench(Screen[None]):
         self.scope = Scope()
         self._newly_defined: list[str] = []
         self.picked = ""
-        self.names, self.command_line = Names(), CommandLine(self.scope)
+        self.names, self.command_line = NameList(), CommandLine(self.scope)
         self.learning, self.validity, self.output = (
             Learning(self.scope),
             Validity(self.scope),

@@ -14,7 +14,7 @@ from cdlang.learning.budget import Budget
 from cdlang.learning.cds.bank import enumeration
 from cdlang.learning.cds.bank import items as k
 from cdlang.learning.cds.bank.combining import refill_slots
-from cdlang.learning.cds.bank.cycles import Form
+from cdlang.learning.cds.bank.cycles import Movement
 from cdlang.learning.cds.bank.grammar import Grammar
 from cdlang.learning.cds.bank.lookahead import windows_of
 from cdlang.learning.cds.bank.usage import LEVEL, LEVEL_BITS, RANK, USAGE_BITS, headroom, pack
@@ -116,8 +116,8 @@ class Bank:
             self._recipes[item] = Recipe(*[int(stored[field]) for field in Recipe._fields])
         return self._recipes[item]
 
-    def form(self, number: int) -> Form:
-        return Form(*self._forms["how"][number].tolist())
+    def form(self, number: int) -> Movement:
+        return Movement(*self._forms["how"][number].tolist())
 
     def _make_config(self) -> Array:
         grammar = self.grammar

@@ -28,7 +28,7 @@ from cdlang.models.cd.program import (
 from cdlang.models.words import Kind
 
 
-class Form(NamedTuple):
+class Movement(NamedTuple):
     """How a driver or a carried variable moves."""
 
     step: int = 0
@@ -43,24 +43,24 @@ class Form(NamedTuple):
     """A word that the driver is required not to pass."""
 
 
-FORM = np.dtype([(name, np.int32) for name in Form._fields])
+FORM = np.dtype([(name, np.int32) for name in Movement._fields])
 
 
-def seeking_forms(steps: Sequence[int], words: Sequence[int]) -> Iterator[Form]:
+def seeking_forms(steps: Sequence[int], words: Sequence[int]) -> Iterator[Movement]:
     for step, early in product(steps, (0, 1)):
-        yield Form(step, early)
-        yield Form(step, early, exit_on_match=0)
-        yield from (Form(step, early, scan=word) for word in words)
-        yield from (Form(step, early, fence=word) for word in words)
+        yield Movement(step, early)
+        yield Movement(step, early, exit_on_match=0)
+        yield from (Movement(step, early, scan=word) for word in words)
+        yield from (Movement(step, early, fence=word) for word in words)
 
 
-def pairing_forms(steps: Sequence[int]) -> Iterator[Form]:
+def pairing_forms(steps: Sequence[int]) -> Iterator[Movement]:
     for step, other, early, other_early, match in product(steps, steps, (0, 1), (0, 1), (1, 0)):
-        yield Form(step, early, 0, other, other_early, match)
+        yield Movement(step, early, 0, other, other_early, match)
 
 
-def carrying_forms(steps: Sequence[int], words: Sequence[int]) -> Iterator[Form]:
-    return (Form(*fields) for fields in product(steps, (0, 1), (0, *words)))
+def carrying_forms(steps: Sequence[int], words: Sequence[int]) -> Iterator[Movement]:
+    return (Movement(*fields) for fields in product(steps, (0, 1), (0, *words)))
 
 
 @helper
@@ -119,14 +119,14 @@ def condition(left: Variable, right: Operand | Kind, negated: bool = False) -> C
 
 def write_cycle(
     words: Sequence[str],
-    form: Form,
+    form: Movement,
     driver: Variable,
     comparand: Operand | Kind,
-    carried: tuple[Form, Variable] | None = None,
+    carried: tuple[Movement, Variable] | None = None,
 ) -> Loop:
     moving = [(form, driver)]
     if form.partner_step:
-        moving.append((Form(form.partner_step, form.partner_early), cast(Variable, comparand)))
+        moving.append((Movement(form.partner_step, form.partner_early), cast(Variable, comparand)))
     if carried:
         moving.append(carried)
     before: list[Statement] = []
@@ -139,7 +139,7 @@ def write_cycle(
     return Loop((*before, test, *after))
 
 
-def write_move(words: Sequence[str], form: Form, variable: Variable) -> list[Statement]:
+def write_move(words: Sequence[str], form: Movement, variable: Variable) -> list[Statement]:
     move = Move(variable, cast(Step, form.step))
     if not form.scan:
         return [move]

@@ -9,7 +9,7 @@ import numpy as np
 
 from cdlang.learning.cds.bank import items as k
 from cdlang.learning.cds.bank.cycles import (
-    Form,
+    Movement,
     carrying_forms,
     pairing_forms,
     seeking_forms,
@@ -91,9 +91,9 @@ def _productions(
     """With the words of inner cycles and fences numbered from 1, and free."""
     levels, costs = Costs(**dict(level_weights)), Costs(**dict(cost_weights))
     spelling, inner = [""] * (words + 1), range(1, words + 1)
-    forms: list[tuple[Form, int, int]] = []
+    forms: list[tuple[Movement, int, int]] = []
 
-    def add(written: Iterable[tuple[Form, Sequence[Statement]]], drives: bool = False) -> range:
+    def add(written: Iterable[tuple[Movement, Sequence[Statement]]], drives: bool = False) -> range:
         first = len(forms)
         for form, statements in written:
             # Moving before the test saves a node, and reaches nothing that a step would not.
@@ -104,14 +104,14 @@ def _productions(
         return range(first, len(forms))
 
     def assignments(*steps: Step) -> range:
-        return add((Form(step), [Assign(_A, _B, step)]) for step in steps)
+        return add((Movement(step), [Assign(_A, _B, step)]) for step in steps)
 
-    def cycles(shapes: Iterable[Form]) -> range:
+    def cycles(shapes: Iterable[Movement]) -> range:
         return add(((form, [write_cycle(spelling, form, _A, _B)]) for form in shapes), True)
 
     seeking, pairing = cycles(seeking_forms(steps, inner)), cycles(pairing_forms(steps))
     carrying = add((form, write_move(spelling, form, _A)) for form in carrying_forms(steps, inner))
-    requiring, free = add([(Form(), [Require(Compare(_A, _B))])]), add([(Form(), [])])
+    requiring, free = add([(Movement(), [Require(Compare(_A, _B))])]), add([(Movement(), [])])
     none, any_level = k.RETIRED, LEVEL
     # A production leads where it is quick to try, and lags where it gives many items.
     table = [

@@ -7,7 +7,7 @@ from typing import cast
 
 from cdlang.learning.cds.bank import items as k
 from cdlang.learning.cds.bank.bank import Bank, Recipe
-from cdlang.learning.cds.bank.cycles import Form, condition, write_cycle
+from cdlang.learning.cds.bank.cycles import Movement, condition, write_cycle
 from cdlang.models.cd.program import (
     CD,
     Assign,
@@ -154,7 +154,7 @@ class Writer:
             self._before_move(origin, Assign(variable, origin.variable, step))
         return _Holder(variable)
 
-    def _cycle(self, recipe: Recipe, carried: tuple[Form, _Holder] | None) -> _Holder:
+    def _cycle(self, recipe: Recipe, carried: tuple[Movement, _Holder] | None) -> _Holder:
         form = self.bank.form(recipe.form)
         moved = [self._take(recipe.left)]
         comparand: Operand | Kind

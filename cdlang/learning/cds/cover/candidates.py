@@ -8,7 +8,7 @@ import numpy as np
 
 from cdlang.learning.cds.compiled import Array, Longs, kernel
 from cdlang.learning.cds.cover.kernel import CANDIDATE, Candidates
-from cdlang.learning.cds.cover.set_cover import Cover
+from cdlang.learning.cds.cover.set_cover import CDCover
 from cdlang.learning.cds.masks import count_bits
 from cdlang.learning.cds.tapes import Tapes
 from cdlang.learning.costs import Costs
@@ -31,7 +31,7 @@ class Verdicts(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
+class ExistingCD:
     """A CD that exists already, such as a deep or a known one."""
 
     cd: CD
@@ -49,7 +49,7 @@ class Pool:
         write: Callable[[int, Constant | None], CD],
         costs: Costs,
         support: int,
-        written: Sequence[Written] = (),
+        written: Sequence[ExistingCD] = (),
     ) -> None:
         self.tapes, self._write, self._written = tapes, write, written
         sources, own, defined, right = (np.ascontiguousarray(x, np.int64) for x in verdicts)
@@ -75,7 +75,7 @@ class Pool:
             return CD("cd", (), constant)
         return self._write(source, constant)
 
-    def cases(self, cover: Cover) -> tuple[Case, ...]:
+    def cases(self, cover: CDCover) -> tuple[Case, ...]:
         return tuple(
             Case(self.cd(positive), tuple(map(self.cd, negatives)))
             for positive, negatives in cover.cases

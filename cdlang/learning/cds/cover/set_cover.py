@@ -22,7 +22,7 @@ Choice = tuple[int, tuple[int, ...]]
 
 
 @dataclass(frozen=True, slots=True)
-class Cover:
+class CDCover:
     cost: int
     cases: tuple[Choice, ...]
     """The rows that these leave, or get wrong, are facts."""
@@ -39,7 +39,7 @@ class Problem:
 
 def good_covers(
     problem: Problem, bound: int, slack: int, budget: Budget, breadth: int = 1
-) -> list[Cover]:
+) -> list[CDCover]:
     """Covers that cost at most `bound`, and at most `slack` more than the best found."""
     if bound < 0:
         return []
@@ -47,14 +47,14 @@ def good_covers(
     return _search(problem, bound, slack, grain, BEAM_WIDTH * breadth, budget, exact=False) or []
 
 
-def cheapest_covers(problem: Problem, bound: int, budget: Budget) -> list[Cover] | None:
+def cheapest_covers(problem: Problem, bound: int, budget: Budget) -> list[CDCover] | None:
     """The cheapest covers within `bound`, if there are any. None if that was too much to settle."""
     return _search(problem, bound, 0, NODE, BEAM_WIDTH, budget, exact=True)
 
 
 def _search(
     problem: Problem, bound: int, slack: int, grain: int, width: int, budget: Budget, exact: bool
-) -> list[Cover] | None:
+) -> list[CDCover] | None:
     candidates, fact_costs, costs = problem.candidates, problem.fact_costs, problem.costs
     # A decision that costs nothing still moves a cover on by a bucket.
     buckets = np.empty(max(0, bound) // grain + 2 * len(fact_costs) + 2, k.BUCKET)
@@ -96,7 +96,7 @@ def _least_shares(problem: Problem) -> Array:
     return capped
 
 
-def _read(covers: Array, index: int) -> Cover:
+def _read(covers: Array, index: int) -> CDCover:
     cost = int(covers[index]["cost"])
     cases: list[Choice] = []
     negatives: list[int] = []
@@ -108,4 +108,4 @@ def _read(covers: Array, index: int) -> Cover:
             cases.append((int(cover["cd"]), tuple(reversed(negatives))))
             negatives = []
         index = int(cover["parent"])
-    return Cover(cost, tuple(reversed(cases)))
+    return CDCover(cost, tuple(reversed(cases)))

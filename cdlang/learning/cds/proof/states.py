@@ -10,7 +10,7 @@ import numpy as np
 
 from cdlang.learning.budget import Budget
 from cdlang.learning.cds.bank.cycles import (
-    Form,
+    Movement,
     carrying_forms,
     condition,
     pairing_forms,
@@ -49,8 +49,8 @@ class _Statement(NamedTuple):
     right: int = k.NONE
     word: int = 0
     carried: int = k.NONE
-    how: Form = Form()
-    carrying: Form = Form()
+    how: Movement = Movement()
+    carrying: Movement = Movement()
     usage: int = 0
     reads: int = 0
     memory: int = 0
@@ -151,19 +151,22 @@ class States:
         )
         assignments = [
             _Statement(
-                k.ASSIGN, origin=index, how=Form(origin.step), usage=assigning, memory=memory
+                k.ASSIGN, origin=index, how=Movement(origin.step), usage=assigning, memory=memory
             )
             for index, origin in enumerate(self.tapes.origins)
             for memory in [1 << index // 2 if origin.memory else 0]
             if origin.step in steps
         ]
         assignments += (
-            _Statement(k.ASSIGN, left, how=Form(step), usage=assigning)
+            _Statement(k.ASSIGN, left, how=Movement(step), usage=assigning)
             for left, step in product(variables, steps)
         )
         yield np.array(assignments, k.STATEMENT)
 
-        shapes = [(k.REQUIRE, Form(), None, requiring), *_cycle_shapes(steps, self.nodes - count)]
+        shapes = [
+            (k.REQUIRE, Movement(), None, requiring),
+            *_cycle_shapes(steps, self.nodes - count),
+        ]
         by_open_words = defaultdict(list)
         for kind, how, carrying, usage in shapes:
             passengers = variables if carrying else [k.NONE]
@@ -171,7 +174,7 @@ class States:
                 repeated = left == right or (carrying and carried in (left, right))
                 if not repeated and not (how.partner_step and right < left):
                     each = _Statement(
-                        kind, left, 0, right, 0, carried, how, carrying or Form(), usage
+                        kind, left, 0, right, 0, carried, how, carrying or Movement(), usage
                     )
                     by_open_words[each.open_words].append(each)
         for open_words, statements in by_open_words.items():
@@ -194,7 +197,7 @@ class States:
         return block
 
     def _write(self, statement: Array, count: int, names: MemoryNames) -> Statement:
-        how, left = Form(*statement["how"].tolist()), _variable(statement["left"])
+        how, left = Movement(*statement["how"].tolist()), _variable(statement["left"])
         if statement["kind"] == k.ASSIGN:
             start = self.tapes.origins[statement["origin"]]
             origin = (
@@ -211,14 +214,16 @@ class States:
         )
         if statement["kind"] == k.REQUIRE:
             return Require(condition(left, right))
-        carried = (Form(*statement["carrying"].tolist()), _variable(statement["carried"]))
+        carried = (Movement(*statement["carrying"].tolist()), _variable(statement["carried"]))
         return write_cycle(
             self.tapes.words, how, left, right, None if statement["carried"] == k.NONE else carried
         )
 
 
 @cache
-def _cycle_shapes(steps: tuple[int, ...], nodes: int) -> list[tuple[int, Form, Form | None, int]]:
+def _cycle_shapes(
+    steps: tuple[int, ...], nodes: int
+) -> list[tuple[int, Movement, Movement | None, int]]:
     """Every cycle of at most `nodes` nodes, its words left open."""
     shapes = []
     drivers = (*seeking_forms(steps, [_ANY_WORD]), *pairing_forms(steps))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cdlang.learning.cds.cover.candidates import Written
+from cdlang.learning.cds.cover.candidates import ExistingCD
 from cdlang.learning.cds.judging.judge import Judge
 from cdlang.learning.cds.judging.kernel import RUNAWAY, WITHOUT_OWN_FACT
 from cdlang.models.cd.program import CD
@@ -13,7 +13,7 @@ from cdlang.models.words import Words
 
 @dataclass(frozen=True, slots=True)
 class Measured:
-    vector: Written
+    vector: ExistingCD
     looked_up: frozenset[Words]
     """The examples that its right answers lean on."""
 
@@ -55,7 +55,7 @@ def measure(judge: Judge, cd: CD, base: Sequence[Case] = ()) -> Measured | None:
         elif word:
             wrong |= 1 << index
     looked_up = frozenset(judge.questions[row] for asked in leans_on.values() for row in asked)
-    vector = Written(cd, judge.task.cost_of(cd), right | wrong | circular, right, wrong)
+    vector = ExistingCD(cd, judge.task.cost_of(cd), right | wrong | circular, right, wrong)
     return Measured(vector, looked_up)
 
 

@@ -1,7 +1,7 @@
-"""Answering each shape of question once, which pays where a question takes many rounds.
+"""Answering each pattern of question once, which pays where a question takes many rounds.
 
 Of a word that the model does not hold, a CD sees only its kind and where else it occurs. So
-questions that are alike in these have answers that are alike, and a column has few shapes.
+questions that are alike in these have answers that are alike, and a column has few patterns.
 """
 
 from collections.abc import Callable
@@ -11,56 +11,56 @@ from cdlang.models.cd.program import Answer, Constant, IsKind, Variable, nodes, 
 from cdlang.models.model import Model
 from cdlang.models.words import KINDS, Kind, Words
 
-LONGEST_SHAPE = 200
+LONGEST_PATTERN = 200
 REMEMBERED_WORDS = 200_000
 
 STAND_INS = [
     (f"\0{place}", chr(0x20000 + place), f"{place:030}", "\u2028" * (place + 9))
-    for place in range(LONGEST_SHAPE)
+    for place in range(LONGEST_PATTERN)
 ]
 """For each place in a question, a word of each sort that stands nowhere else."""
 SORTS: tuple[Kind, ...] = ("letters", "digits", "space")
 
-Shape = tuple[str | int, ...]
+Pattern = tuple[str | int, ...]
 """Each word that the model holds, and a number for each other one."""
 
 
-def by_shape(
+def through_stand_ins(
     answer: Callable[[Words], Words | None], model: Model
 ) -> Callable[[Words], Words | None]:
-    shapes = _Shapes(model)
-    shape_of, sees_repeats = shapes.of, shapes.sees_repeats
-    templates: dict[Shape, list[str | int] | None] = {}
+    patterns = _Patterns(model)
+    pattern_of, sees_repeats = patterns.of, patterns.sees_repeats
+    templates: dict[Pattern, list[str | int] | None] = {}
     """The answers, as words of the model and places in the question."""
     remembered = 0
 
-    def shaped_answer(question: Words) -> Words | None:
+    def patternd_answer(question: Words) -> Words | None:
         nonlocal remembered
-        if len(question) > LONGEST_SHAPE:
+        if len(question) > LONGEST_PATTERN:
             return answer(question)
-        shape = shape_of(question)
-        if shape not in templates:
-            asked = question if sees_repeats else _all_different(shape)
+        pattern = pattern_of(question)
+        if pattern not in templates:
+            asked = question if sees_repeats else _all_different(pattern)
             result = answer(asked)
             remembered += 1 + len(question) + len(result or ())
             if remembered > REMEMBERED_WORDS:
                 templates.clear()
                 remembered = 0
-            templates[shape] = (
+            templates[pattern] = (
                 None
                 if result is None
-                else [word if word in shapes.known else asked.index(word) for word in result]
+                else [word if word in patterns.known else asked.index(word) for word in result]
             )
-        template = templates[shape]
+        template = templates[pattern]
         if template is None:  # cases that differ on different words may agree on a repeated one
             return None if sees_repeats else answer(question)
         return tuple([question[each] if isinstance(each, int) else each for each in template])
 
-    return shaped_answer
+    return patternd_answer
 
 
-class _Shapes:
-    """What a model can see of a question. The less that is, the fewer shapes there are."""
+class _Patterns:
+    """What a model can see of a question. The less that is, the fewer patterns there are."""
 
     def __init__(self, model: Model) -> None:
         steps = [node for cd in model.cds for node in (*nodes(cd.body), Answer(cd.answer))]
@@ -78,7 +78,7 @@ class _Shapes:
         )
         self._sort = lru_cache(4096)(self._sort_of)
 
-    def of(self, question: Words) -> Shape:
+    def of(self, question: Words) -> Pattern:
         sorts = map(self._sort, question)
         if not self.sees_repeats:
             return tuple(sorts)
@@ -98,5 +98,5 @@ class _Shapes:
         return 0
 
 
-def _all_different(shape: Shape) -> Words:
-    return tuple(x if isinstance(x, str) else STAND_INS[at][x] for at, x in enumerate(shape))
+def _all_different(pattern: Pattern) -> Words:
+    return tuple(x if isinstance(x, str) else STAND_INS[at][x] for at, x in enumerate(pattern))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from cdlang.support.errors import CdlangError, LimitError, Place
 from cdlang.support.files import BYTE_ORDER_MARK
 from cdlang.tables.dialect import Dialect
-from cdlang.tables.text_table import MAX_ROW_CHARACTERS, Lines
+from cdlang.tables.text_table import MAX_ROW_CHARACTERS, LineReader
 
 LINES_OF_AN_ADDRESS = 3
 """So many lines of a quoted cell may each hold as many commas as a row does, by chance."""
@@ -17,7 +17,9 @@ LINES_OF_A_NOTE = 20
 class Records:
     """Cuts `batch`, the lines that were just taken, into rows. The last row may take more lines."""
 
-    def __init__(self, lines: Lines, batch: list[str], dialect: Dialect, trusted: bool) -> None:
+    def __init__(
+        self, lines: LineReader, batch: list[str], dialect: Dialect, trusted: bool
+    ) -> None:
         self.lines, self.batch, self.dialect = lines, batch, dialect
         self.trusted = trusted
         """Whether the file is known to quote its cells properly."""
