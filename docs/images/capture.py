@@ -1,4 +1,7 @@
-"""Takes the manual's pictures from the real program, in tmux: python docs/images/capture.py"""
+"""Takes the manual's pictures from the real program, in tmux.
+
+python docs/images/capture.py [grid] [rule] [recursion] [validity]
+"""
 
 import os
 import shlex
@@ -30,6 +33,8 @@ PLAIN, BOLD, SYMBOLS = (
 PATIENCE = 120
 
 DATASETS = HERE.parents[1] / "tests" / "tui" / "deep.cd"
+RULE = 'rule signature = input.before(" <").word(-1).upper() + " at " + input.between("@", ">")'
+CONTACT, RULE_STEPS = "Ada King Lovelace <ada@example.org>", 5
 NESTED = "% ~ * / ripe tomato / a b * ~ c % d"
 ARITHMETIC = 'alphabet arith = "0123456789-*+/=<>()!"; validator expr = python_expression'
 TRAIN = "train net on expr over arith with length = 1..20, budget = 100000"
@@ -101,12 +106,19 @@ def take_the_grid(folder: Path) -> None:
         terminal.type("", until="Enter fills")
         terminal.type("\x1b[D" * 4 + "\r", until="no rule yet")
         terminal.type("212-555-0182\r", until="got an answer")
-        terminal.type("\t404-555-01")
+        terminal.type("404-555-01")
         terminal.save("grid.png")
 
 
-def main(folder: Path) -> None:
-    take_the_grid(folder)
+def take_a_rule(folder: Path) -> None:
+    (folder / "rule.cd").write_text(f'{RULE}\ndebug signature "{CONTACT}"')
+    with Terminal(folder, "run rule.cd", 100, 16) as terminal:
+        terminal.type("", until="graph of")
+        terminal.type("s" * RULE_STEPS)
+        terminal.save("rule_debugger.png")
+
+
+def take_a_recursion(folder: Path) -> None:
     (folder / "brackets.cd").write_text(DATASETS.read_text("utf-8") + "learn peel from brackets")
     with Terminal(folder, "tui brackets.cd", 132, 34) as terminal:
         terminal.type("", until="learned peel")
@@ -114,9 +126,13 @@ def main(folder: Path) -> None:
         terminal.type(f':debug peel "{NESTED}"\r', until="subproblems")
         terminal.type("Xcc" + "s" * 11)
         terminal.save("debugger.png")
-        terminal.type("q")
-        terminal.type(f'{ARITHMETIC}; {TRAIN}; save net to "net.safetensors"\r', until="saved net")
-        terminal.type("live net\r")
+
+
+def take_validity(folder: Path) -> None:
+    (folder / "sums.cd").write_text(f'{ARITHMETIC}; {TRAIN}; save net to "net.safetensors"')
+    with Terminal(folder, "tui sums.cd", 132, 34) as terminal:
+        terminal.type("", until="saved net")
+        terminal.type(":live net\r")
         terminal.type(PREFIX)
         terminal.type("\x1b")
         terminal.type("s", until="distinct")
@@ -134,6 +150,14 @@ def main(folder: Path) -> None:
         terminal.save("repl.png")
 
 
+SCENES = {
+    "grid": take_the_grid,
+    "rule": take_a_rule,
+    "recursion": take_a_recursion,
+    "validity": take_validity,
+}
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    for scene in sys.argv[1:] or SCENES:
+        with tempfile.TemporaryDirectory() as scratch:
+            SCENES[scene](Path(scratch))
