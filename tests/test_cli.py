@@ -165,7 +165,7 @@ def test_ctrl_c_breaks_off_a_slow_oracle_and_teach_still_reports():
 def test_load_runs_nothing():
     Path("m.cd").write_text(LAST + 'save last to "made.cd"\n' + LAST)
     ran = invoke("run", "-c", 'load m from "m.cd"')
-    assert "`load` runs nothing" in ran.stderr and not Path("made.cd").exists()
+    assert "`load` only reads definitions" in ran.stderr and not Path("made.cd").exists()
 
 
 def test_a_model_saved_by_the_first_release_still_answers():

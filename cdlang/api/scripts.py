@@ -43,7 +43,8 @@ def run(script: AnyPath, *, progress: bool = False, encoding: str | None = None)
     """Runs a string as the text of a script, or the file that a `Path` names."""
     source = Source(script) if isinstance(script, str) else Source.from_file(Path(script), encoding)
     if isinstance(script, str) and script.endswith(".cd") and script.split() == [script]:
-        raise CdlangError("a string is the text of a script", hint=f"pass Path({script!r})")
+        message = "`run` takes a string for the text of a script, and this looks like a file's name"
+        raise CdlangError(message, hint=f"pass Path({script!r})")
     with watching(progress) as host, Session(host) as session:
         records = list(session.run(source))
     results = [fields for record in records if (fields := record.fields())]

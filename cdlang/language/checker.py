@@ -82,8 +82,9 @@ def fits(kind: Kind | None, wanted: Kind | None) -> bool:
 
 
 def not_learned(use: Reference) -> CdlangError:
-    hint = f"`teach` goes on from `learn {use.text} from DATASET`"
-    return CdlangError(f"`{use.text}` was not learned here", use.place, hint=hint)
+    hint = f"learn it first: `learn {use.text} from DATASET`"
+    message = f"`teach` adds to a model's examples, and `{use.text}` has none"
+    return CdlangError(message, use.place, hint=hint)
 
 
 def _key(source: Source) -> ScriptKey:

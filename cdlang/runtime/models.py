@@ -59,7 +59,8 @@ def define_model(statement: syntax.DefineModel, context: Context) -> None:
     for use in uses:
         if isinstance(rule := programs[use.text], Rule) and len(rule.parameters) != wanted:
             cells = counted(len(rule.parameters), "cell")
-            raise CdlangError(f"`{use.text}` reads {cells}, and the model {wanted}", use.place)
+            message = f"`{use.text}` reads {cells}, but a question of this model has {wanted}"
+            raise CdlangError(message, use.place)
     for fact in model.facts[:1]:  # the others have as many cells
         model.check_cells(cells_of(fact.question, split))
     context.define(statement, "model", model)

@@ -166,7 +166,7 @@ def read_value(path: Path, encoding: str | None = None) -> tuple[str, Binding]:
         )
     if path.suffix.lower() in EXPORT_SUFFIXES:
         hint = "save the model as .cd too, to load it again"
-        raise CdlangError(f"{path} is named as an export, which cannot be read back", hint=hint)
+        raise CdlangError(f"a {path.suffix} file is an export, which `load` cannot read", hint=hint)
     statements = check(Source.from_file(path, encoding)).statements
     scratch = Context(Host())
     for statement in statements:
@@ -178,7 +178,7 @@ def read_value(path: Path, encoding: str | None = None) -> tuple[str, Binding]:
             getattr(models, statement.rule)(statement, scratch)
         else:
             raise CdlangError(
-                f"`load` runs nothing, so it cannot take this `{statement.keyword}`",
+                f"`load` only reads definitions, and this file would run `{statement.keyword}`",
                 statement.place,
                 hint="run a script with `import`",
             )

@@ -32,7 +32,7 @@ def check_copy(table: Table, path: Path) -> Format | None:
     if os.path.isfile(path) and path.samefile(table.path):  # noqa: PTH113 (it never raises)
         raise CdlangError(f"{path} is the file that is being read", hint="give a new name")
     if path.suffix.lower() in PROGRAMS:
-        raise CdlangError(f"{path} is named like a program, and this writes a table", hint=hint)
+        raise CdlangError(f"a table cannot be written to a {path.suffix} file", hint=hint)
     own, named = format_of(table.path), format_of(path)
     if own is None and isinstance(table, Delimited):
         own = "TSV" if table.dialect.delimiter == "\t" else "CSV"
@@ -42,7 +42,8 @@ def check_copy(table: Table, path: Path) -> Format | None:
         return None
     may_convert = "a workbook" in (own, named) or isinstance(table, PlainLines)
     if not may_convert or named is None or "JSON Lines" in (own, named):
-        raise CdlangError(f"the copy of {table.path} is {own or 'plain text'} too", hint=hint)
+        change = f"from {own or 'plain text'} to {named or 'plain text'}"
+        raise CdlangError(f"cannot convert {table.path} {change}", hint=hint)
     return named
 
 

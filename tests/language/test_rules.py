@@ -182,7 +182,7 @@ def test_rules_that_ask_rules_have_a_limit(body):
     ("script", "message"),
     [
         ('rule m(a, b) = a\nask m "x"', "2:7: the model reads 2 cells"),
-        ("rule a(x, y) = x\nrule b = input\nmodel m { a; b }", "`b` reads 1 cell, and the model 2"),
+        ("rule a(x, y) = x\nrule b = input\nmodel m { a; b }", "`b` reads 1 cell, but a question"),
         ('rule a = input\nmodel m { a; fact ("x", "y") -> "z" }', "this question has 2"),
         ('rule m(a, b) = a\nvalidator v = model m -> "x"', "reads 2 cells"),
         ('rule m = input\nsave m to "m.json"', r"cannot be saved as \.json.*\.py"),

@@ -109,7 +109,7 @@ def test_the_input_is_never_overwritten_or_converted(tmp_path):
     for name, message in [
         ("in.csv", "being read"),
         ("link.csv", "being read"),
-        ("a.jsonl", "CSV too"),
+        ("a.jsonl", "from CSV to JSON Lines"),
     ]:
         with pytest.raises(CdlangError, match=message):
             apply_model(model_of("after_id"), source, tmp_path / name)
