@@ -16,8 +16,8 @@ from cdlang.language.statements import STATEMENTS
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MOST_CALLS = 300
-"""Training is cut short once it has found something valid. The benchmarks judge its quality."""
+MOST_CALLS = 5000
+"""Training is cut short, but has room to find a grammar. The benchmarks judge its quality."""
 
 
 def blocks(page, language):
@@ -37,12 +37,8 @@ def in_a_copy_of_the_examples(tmp_path, monkeypatch):
     from cdlang.validity import training
 
     def briefly(network, settings, examples=(), monitor=None, train=training.train):
-        spell = train(
-            network, replace(settings, budget=min(settings.budget, MOST_CALLS)), examples, monitor
-        )
-        while not network.valid and network.calls < settings.budget:
-            spell = train(network, replace(settings, budget=10 * MOST_CALLS), (), monitor)
-        return spell
+        short = replace(settings, budget=min(settings.budget, MOST_CALLS))
+        return train(network, short, examples, monitor)
 
     monkeypatch.setattr(training, "train", briefly)
     monkeypatch.setattr("cdlang.validity.frontier.strategy.CATCH_UP_STEPS", 0)

@@ -108,8 +108,10 @@ def _ending(learned: Learned) -> list[Text]:
     if learned.proof:
         return _proof(learned.proof, learned.settings.capacities)
     if learned.model.cds:
-        reach = f"{ENDINGS[learned.ending]} (CDs up to {learned.size_reached} nodes)"
-        return [Text.assemble("not proved minimal: ", (reach, "dim"))]
+        reach = f"among CDs of up to {learned.size_reached} nodes"
+        return [
+            Text.assemble("not proved minimal: ", (f"{ENDINGS[learned.ending]} {reach}", "dim"))
+        ]
     is_cut_short = learned.ending in ("timeout", "interrupted")
     return [Text(f"{ENDINGS[learned.ending]}; this is its best so far", "yellow")] * is_cut_short
 
