@@ -87,7 +87,7 @@ class _SourceLinker(Linker):
                 for each in defined:
                     self._copied[module, each] = self.names.fresh(each)
                 definition = _Stripped().visit(deepcopy(written))
-                used = _globals(symtable(ast.unparse(definition), module, "exec"))
+                used = _outer_names(definition, module)
                 new = {each: self._name_of(module, each) for each in (*defined, *used)}
                 self.definitions.append([ast.unparse(_renamed(definition, new))])
 
@@ -127,6 +127,15 @@ def _definitions(module: str) -> dict[str, ast.Module | tuple[str, str]]:
 
 def _assigned(target: ast.expr) -> list[str]:
     return [node.id for node in ast.walk(target) if isinstance(node, ast.Name)]
+
+
+def _outer_names(definition: ast.Module, module: str) -> list[str]:
+    """Those of its module and of Python that a definition refers to.
+
+    Since Python 3.12 the variable of a comprehension at the top level passes for a global too.
+    """
+    found = _globals(symtable(ast.unparse(definition), module, "exec"))
+    return [name for name in found if name in _definitions(module) or hasattr(builtins, name)]
 
 
 def _globals(table: SymbolTable) -> Iterator[str]:
