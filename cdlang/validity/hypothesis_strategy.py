@@ -7,6 +7,8 @@ weighted toward it. When the shrinker then deletes or lowers numbers, the networ
 
 import re
 from functools import lru_cache
+from itertools import compress
+from random import Random
 
 import numpy as np
 from hypothesis.internal.conjecture.data import ConjectureData
@@ -23,12 +25,17 @@ from cdlang.validity.source import Source
 SEEDS = 2**24
 FAITHFULNESS = 0.999
 """The weight of the sample's next symbol; Hypothesis wants some left for the rest."""
-DRAWS_FOR_EACH_SEED = (2, 16)
-"""The larger batch is drawn only if the validator rejects all of the smaller."""
+COMMON_DRAWS = 600
+"""Most seeds pick from one batch, since a large one is cheaper and more varied than small ones."""
+ONE_IN, OWN_DRAWS = 8, 4
+"""One seed in so many gets a small batch of its own, so that a long run never runs dry."""
 REMEMBERED = 4_096
+SHORT = 8
+"""A longer text with no ending within easy reach is cut back instead, which is far quicker."""
 WORD = re.compile(r"\w")
 WORD_LABEL = 0x636C616E67
-"""Marks a word and the space before it as a span, which the shrinker deletes in one go."""
+"""Marks a word as a span, for the shrinker. Each has a label of its own, or Hypothesis would spend
+most of its examples on copying words over each other."""
 
 
 class ValidStrings(SearchStrategy[str]):
@@ -37,17 +44,19 @@ class ValidStrings(SearchStrategy[str]):
         network.require_trained()
         self.network, self.temperature = network, temperature
         self.confirms = confirmer(network.require_validator("confirm strings"))
-        self.source = Source(network)
         self.endings = Endings(network, self.confirms)
         self.sample = lru_cache(REMEMBERED)(self._sample)
         self.mended = lru_cache(REMEMBERED)(self._mended)
+        # Now, since Hypothesis fails a test whose first examples are slow to draw.
+        self.common = self._batch(0, COMMON_DRAWS) or [""]
 
     def __repr__(self) -> str:
         return "network.strategy()"
 
     def do_draw(self, data: ConjectureData) -> str:
         symbols = self.network.alphabet.symbols
-        plan = [ord(symbol) + 1 for symbol in reversed(self.sample(data.draw_integer(0, SEEDS)))]
+        sample = self.sample(data.draw_integer(0, SEEDS))
+        plan = [ord(symbol) + 1 for symbol in reversed(sample)]
         drawn: list[str] = []
         data.start_span(WORD_LABEL)
         while True:  # even the longest string draws its 0, or no symbol could be deleted from it
@@ -60,35 +69,42 @@ class ValidStrings(SearchStrategy[str]):
             drawn.append(chr(number - 1))
             if not WORD.match(symbols[number - 1]):
                 data.stop_span()
-                data.start_span(WORD_LABEL)
+                data.start_span(WORD_LABEL + len(drawn))
         data.stop_span()
-        text = self.mended("".join(drawn))
+        # Hypothesis slips in numbers of its own. Leaving those out is the cheapest way to mend.
+        text = self.mended("".join(drawn), "" if plan else sample)
         if text is None:
             data.mark_invalid("the validator rejected a string")
         return text
 
     def _sample(self, seed: int) -> Coded:
-        rng = np.random.default_rng(seed)
-        for count in DRAWS_FOR_EACH_SEED:
-            drawn = self.source.draw(count, rng, self.temperature)
-            for coded, valid in zip(drawn, self._confirms(drawn), strict=True):
-                if valid:
-                    return coded
-        return ""
+        own = self._batch(seed, OWN_DRAWS) if seed % ONE_IN == ONE_IN - 1 else []
+        batch = own or self.common
+        return batch[Random(seed).randrange(len(batch))]
 
-    def _mended(self, coded: Coded) -> str | None:
+    def _batch(self, seed: int, count: int) -> list[Coded]:
+        """A source remembers what it drew, so a fresh one keeps a seed's meaning fixed."""
+        drawn = Source(self.network).draw(count, np.random.default_rng(seed), self.temperature)
+        return list(compress(drawn, self._confirms(drawn)))
+
+    def _mended(self, coded: Coded, spare: Coded) -> str | None:
         """Leaves out the symbols that kill the text, and finishes it in the shortest way."""
         decode = self.network.alphabet.decode
         if len(coded) in self.network.space.lengths and self._confirms([coded])[0]:
             return decode(coded)
+        if spare:
+            return decode(spare)
         kept, cursor = "", Cursor.start(self.network.model)
         viable = cursor.viable()[0]
         for symbol in coded:
             if viable[ord(symbol)] >= DEAD:
                 kept, cursor = kept + symbol, cursor.advance(np.array([ord(symbol)]))
                 viable = cursor.viable()[0]
-        ending = self.endings.find(kept, cursor)
-        return None if ending is None else decode(kept + ending)
+        ending = self.endings.find(kept, cursor, thorough=len(kept) <= SHORT)
+        if ending is not None:
+            return decode(kept + ending)
+        starts = [kept[:n] for n in range(len(kept), 0, -1) if n in self.network.space.lengths]
+        return next(map(decode, compress(starts, self._confirms(starts))), None)
 
     def _confirms(self, strings: list[Coded]) -> list[bool]:
         return self.confirms([*map(self.network.alphabet.decode, strings)])
