@@ -17,6 +17,7 @@ from cdlang.validity.structure.continuation import draw_ending
 from cdlang.validity.structure.derivation import write
 from cdlang.validity.structure.generation import Generator
 from cdlang.validity.structure.grammar import Derivation
+from cdlang.validity.structure.tokens import is_word
 
 SURE = 0.93
 """The belief that a string needs in order to be kept."""
@@ -101,7 +102,13 @@ class Deriver:
     def endings(self, rng: np.random.Generator) -> list[Coded]:
         """A few that add little, shortest first, whatever the LSTM makes of them."""
         drafts = self.drafts(self.generator(rng, 1.0), [0] * ENDINGS)
-        return sorted(dict.fromkeys(draft.string for draft in drafts), key=len)
+        endings = sorted(dict.fromkeys(draft.string for draft in drafts), key=len)
+        finished = (self.recognizer.steps.finished(thread.steps) for thread in self.state.threads)
+        if any(tokens & self.grammar.reserved for tokens in finished):
+            # `WHERE` is meant as the keyword, though a letter more would make it a name.
+            symbols = self.model.space.alphabet.symbols
+            endings.sort(key=lambda ending: bool(ending) and is_word(symbols[ord(ending[0])]))
+        return endings
 
     def drafts(self, generator: Generator, sizes: Sequence[int]) -> list[Draft]:
         drafts = []

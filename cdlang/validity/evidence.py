@@ -12,7 +12,8 @@ from cdlang.validity.cursor import NEAR_THE_LIMIT, Cursor
 from cdlang.validity.model import Model
 from cdlang.validity.reading import Outside
 from cdlang.validity.settings import DEAD
-from cdlang.validity.structure.grammar import OPENERS, QUOTES, Grammar, members
+from cdlang.validity.structure.grammar import OPENERS, QUOTES, Grammar, as_set, members
+from cdlang.validity.structure.recognizer import Recognizer
 from cdlang.validity.structure.tokens import Token, is_word
 
 WORD = re.compile(r"\w+")
@@ -23,14 +24,62 @@ SHORTEST_MISSPELT = 3
 
 
 def is_untried(cursors: Sequence[Cursor], text: str) -> bool:
-    """Whether the symbol after the last cursor may belong to a keyword that no example has.
+    """Whether training has no evidence against the symbol after the last cursor."""
+    recognizer = cursors[0].model.recognizer
+    if recognizer is None or not recognizer.grammar.open_vocabulary:
+        return False
+    verdicts = _new_words(recognizer, cursors, text)
+    return False not in verdicts and (True in verdicts or _is_new_phrase(recognizer, cursors, text))
+
+
+def _is_new_phrase(recognizer: Recognizer, cursors: Sequence[Cursor], text: str) -> bool:
+    """Whether the grammar refused a token that can follow the one before it in other places.
+
+    A large grammar is likely to lack some phrases, but not to be wrong about brackets.
+    """
+    grammar, at = recognizer.grammar, len(cursors) - 1
+    parses, index = cursors[at].parses, cursors[at].model.space.alphabet.index
+    if (
+        grammar.merged_precision is None
+        or parses is None
+        or parses[0].allowed >> index[text[at]] & 1
+    ):
+        return False
+    earlier = WORD.findall(text, max(0, at - LONGEST_WORD), at)
+    if any(_is_new(grammar, word, unfinished=False) is False for word in earlier):
+        return False  # a misspelt keyword explains it better
+    start = _word_start(text, at)
+    before = cursors[len(text[:start].rstrip(grammar.blanks))].parses
+    steps = {thread.steps for thread in (() if before is None else before[0].threads)}
+    left = as_set([token for each in steps for token in members(recognizer.steps.finished(each))])
+    word = WORD.match(text, start)
+    marks = [
+        n
+        for n, t in grammar.tokens.items()
+        if t.family == "mark" and text.startswith(t.name, start)
+    ]
+    right = grammar.matching(word[0]) if word else as_set(marks)
+    return _is_nested(text[: at + 1], grammar.brackets) and recognizer.adjacency.allows(left, right)
+
+
+def _is_nested(text: str, brackets: Sequence[str]) -> bool:
+    """Whether the last character, if it is a closer, has its opener."""
+    closers, awaited = {pair[0]: pair[1] for pair in brackets if pair[0] != pair[1]}, [""]
+    for character in text[:-1]:
+        if character in closers:
+            awaited.append(closers[character])
+        elif character == awaited[-1]:
+            awaited.pop()
+    return text[-1] not in closers.values() or text[-1] == awaited[-1]
+
+
+def _new_words(recognizer: Recognizer, cursors: Sequence[Cursor], text: str) -> list[bool | None]:
+    """`_is_new` for the word that died, and for the one before it, where a keyword could stand.
 
     Training tries misspellings of the keywords that it knows, but it cannot try every word. So
     where keywords are likely to be missing, a new word is doubtful, and so is what follows one.
     """
-    recognizer, at = cursors[0].model.recognizer, len(cursors) - 1
-    if recognizer is None or not recognizer.grammar.open_vocabulary:
-        return False
+    at = len(cursors) - 1
     start = _word_start(text, at)
     words = [start] if is_word(text[at]) else []
     before = LAST_WORD.search(text, max(0, start - LONGEST_WORD), start)
@@ -42,7 +91,7 @@ def is_untried(cursors: Sequence[Cursor], text: str) -> bool:
         word = WORD.match(text, begin)
         if word and _expected_tokens(cursors[begin]) & keywords:
             verdicts.append(_is_new(recognizer.grammar, word[0], word.end() == len(text)))
-    return True in verdicts and False not in verdicts
+    return verdicts
 
 
 def _is_new(grammar: Grammar, word: str, unfinished: bool) -> bool | None:

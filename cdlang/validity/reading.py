@@ -39,7 +39,7 @@ class Reading:
     expected: tuple[str, ...] = ()
     """What could stand at `dead_at`, or at `untried_at`, ready to print."""
     untried_at: int | None = None
-    """From here on the text is doubtful, not dead: it has a word that training never tried."""
+    """From here on the text is doubtful, not dead: it has something that training never tried."""
     outside: Outside | None = None
     """The limit that the text breaks, if that is all that is known to be wrong with it."""
 

@@ -110,6 +110,13 @@ def test_lark_reads_the_export_as_we_do(of_json):
             parser.parse(text)
 
 
+def test_it_knows_which_tokens_can_be_neighbours(of_json):
+    grammar, adjacency = of_json.grammar, of_json.recognizer.adjacency
+    pairs = [("]", "}"), (",", "{"), (":", "true"), (",", ","), ("1", "["), ("[", ":")]
+    allowed = [adjacency.allows(*map(grammar.matching, pair)) for pair in pairs]
+    assert allowed == [True, True, True, False, False, False]
+
+
 def test_a_grammar_survives_json(of_json):
     assert from_record(json.loads(json.dumps(to_record(of_json.grammar)))) == of_json.grammar
 

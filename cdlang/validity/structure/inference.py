@@ -26,12 +26,14 @@ BRIEF = 0.25
 """Scales exploring and checking where the LSTM draws by itself, and needs the calls more."""
 SURVEYED = 30
 """Examples from which free space and brackets are found."""
-COUNTED, LONGEST_COUNTED = 100, 300
-"""Examples, and characters in each, from which samples take their habits."""
+COUNTED, LONGEST_COUNTED, MOST_TOKENS_COUNTED = 100, 300, 150
+"""Examples, and the characters and tokens in each, from which samples take their habits."""
 MOST_PHRASES, MOST_KEYWORDS = 300, 300
 """Past these, a grammar is only listing its examples."""
 LESSONS_FOR_EACH_TOKEN = 5
 """Shrinking one string may lead to other novelties first, but not without end."""
+LONGEST_PHRASE = 60
+"""A string that cannot be shrunk to this many tokens has no phrases that could be found."""
 EXPLORED_PHRASES = 60
 """Exploring stops when it has added this many: the later ones are ever odder."""
 BARREN_VARIANTS = 4_000
@@ -111,7 +113,7 @@ class Inference:
             if self.questioner.parser.parses(lexemes) or self.overgrown:
                 break
             smallest = reduce(self.questioner, self.lexicon, lexemes)
-            if not explain(self.questioner, smallest, warily):
+            if len(smallest) > LONGEST_PHRASE or not explain(self.questioner, smallest, warily):
                 break
             self.table.fill_in()
             reserve_keywords(self.questioner)
@@ -202,7 +204,8 @@ class Inference:
             raise OutOfCalls
         short = [text for text in examples if len(text) <= LONGEST_COUNTED] or examples[:1]
         cut = [self.cut(text) for text in _spread(short, COUNTED)]
-        grammar.derivations = [d for x in cut if (d := derive(self.questioner.parser, x))]
+        small = [lexemes for lexemes in cut if len(lexemes) <= MOST_TOKENS_COUNTED]
+        grammar.derivations = [d for x in small if (d := derive(self.questioner.parser, x))]
         keywords = grammar.family("keyword")
         counts = Counter(n for x in cut for n in {t for _, t, _ in x} if keywords >> n & 1)
         rare = list(counts.values()).count(1)

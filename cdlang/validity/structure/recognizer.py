@@ -6,9 +6,10 @@ There is no separate lexer: every way of cutting the text into tokens is followe
 import itertools
 import random
 from array import array
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from cdlang.validity.structure.adjacency import Adjacency
 from cdlang.validity.structure.automaton import Steps
 from cdlang.validity.structure.grammar import Grammar, as_set, members
 from cdlang.validity.structure.parser import Column, Parser
@@ -84,6 +85,10 @@ class Recognizer:
 
     def __reduce__(self) -> tuple[type["Recognizer"], tuple[Grammar]]:
         return Recognizer, (self.grammar,)  # what it remembers is too deep to copy
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        return Adjacency(self.grammar)
 
     def advance(self, state: State, code: str) -> State:
         successor = state.successors.get(code)
