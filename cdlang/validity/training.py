@@ -1,7 +1,9 @@
 """Training a network: examples first, then rounds of its strategy until something ends them."""
 
+import gc
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -108,7 +110,7 @@ def train(
     """Trains in place. However it ends, even by an error, the network keeps what it learned."""
     monitor = monitor or Monitor()
     validator = network.require_validator("train")
-    with start_checker(validator, monitor, settings.scheduler) as checker:
+    with _rare_collections(), start_checker(validator, monitor, settings.scheduler) as checker:
         return _Run(network, settings, checker, monitor).run(examples)
 
 
@@ -236,6 +238,17 @@ class _Run:
         if self.oracle.spent:
             return "budget"
         return "converged" if self.teacher.converged else "exhausted"
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Training makes millions of small objects that last, and Python would keep looking at them."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(thresholds[0] and max(thresholds[0], 50_000), *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _device(name: str) -> torch.device:

@@ -145,6 +145,6 @@ def _working_space(model: FrontierModel, replay: Replay) -> Space:
     lengths = lengths_of(replay.pick(np.flatnonzero(replay.notes["example"])))
     needed = USUAL_WORK // 2
     if len(lengths):
-        needed = int(min(1.5 * lengths.max(), max(USUAL_WORK, 1.25 * np.median(lengths))))
+        needed = int(min(1.3 * lengths.max(), max(USUAL_WORK, 1.25 * np.median(lengths))))
     longest = max(needed, space.shortest + SHORTEST_WORK)
     return Space(space.alphabet, range(space.shortest, min(longest, space.longest) + 1))

@@ -23,21 +23,24 @@ from cdlang.validity.structure.questions import Ask, OutOfCalls
 from cdlang.validity.structure.records import copied
 from cdlang.validity.teacher import Teacher
 
+SMALLEST_ROUND, LARGEST_ROUND = 64, 768
+
 
 class Pace(NamedTuple):
     proposals: float
     """For each call."""
     effort: float
     """Multiplies the passes."""
+    first_round: int
+    """Strings asked about at once. Rounds grow, as the network changes ever less."""
 
 
-WITHOUT_EXAMPLES = Pace(1.5, 1.0)
-WITH_EXAMPLES = Pace(3.0, 2.0)
+WITHOUT_EXAMPLES = Pace(1.5, 1.0, SMALLEST_ROUND)
+WITH_EXAMPLES = Pace(3.0, 2.0, SMALLEST_ROUND)
 """A language that needs examples is a hard one, unless a thorough grammar helps."""
-WITH_GRAMMAR = Pace(1.0, 0.8)
-"""Most of a grammar's drafts are worth asking about, and they are dear to read."""
-SMALLEST_ROUND, LARGEST_ROUND = 64, 768
-"""Strings asked about at once. Rounds grow, since the network changes ever less between them."""
+WITH_GRAMMAR = Pace(1.0, 0.7, 320)
+"""Most of a grammar's drafts are worth asking about, and they are dear to read. In a large round,
+batches can be of like lengths, and waste less on padding."""
 FIRST_PASSES, LAST_PASSES = 2.5, 1.0
 """Strings studied for each call. Early answers hold the most news."""
 CATCH_UP_STEPS = 500
@@ -78,7 +81,7 @@ class Frontier(Teacher[FrontierModel]):
             self._ask(proposals, Appraisal.blank(len(proposals)), np.zeros(len(proposals)))
             return
         pace = self._pace
-        size = min(SMALLEST_ROUND + self.network.steps // 3, LARGEST_ROUND)
+        size = min(pace.first_round + self.network.steps // 3, LARGEST_ROUND)
         proposals = self._fresh(self.proposer.near_valid(int(size * pace.proposals)), size)
         seen = appraise(self.model, [proposal.string for proposal in proposals])
         interest = seen.interest()
