@@ -141,7 +141,7 @@ class Deriver:
 
     def _draft(self, generator: Generator, size: int) -> Draft | None:
         rng, generator.surprisal = generator.rng, 0.0
-        growth = self.growth * generator.temperature
+        growth = self.growth * generator.temperature**2
         if self.prefix:
             length = size - len(self.prefix)
             text = draw_ending(generator, self.recognizer, self.state, length, growth)

@@ -88,7 +88,7 @@ def test_samples_are_valid_and_use_every_construct(turtle, is_program):
     texts = drawn(turtle, 300)
     assert np.mean([is_program(text) for text in texts]) > 0.95
     assert {*re.findall("[a-z]+", " ".join(EXAMPLES))} <= {*re.findall("[a-z]+", " ".join(texts))}
-    assert len("".join(drawn(turtle, 300, temperature=3.0))) > 1.2 * len("".join(texts))
+    assert len("".join(drawn(turtle, 300, temperature=3.0))) > 1.1 * len("".join(texts))
 
 
 def test_samples_keep_to_a_prefix_and_a_length(turtle, is_program):

@@ -35,7 +35,7 @@ class Ask:
     @property
     def left(self) -> int:
         allowed = self.share * self.oracle.budget - self.oracle.tally.calls
-        return int(min(allowed, self.oracle.room))
+        return int(max(0, min(allowed, self.oracle.room)))
 
     def __call__(self, texts: Sequence[str]) -> list[bool]:
         if self.oracle.halted:
@@ -55,7 +55,7 @@ class Ask:
     def _ask(self, new: dict[str, Coded]) -> None:
         strings = list(new.values())
         unseen = self.oracle.unseen(strings)
-        if len(unseen) > max(self.left, 0):
+        if len(unseen) > self.left:
             raise OutOfCalls
         verdicts = self.oracle.ask(strings)
         answered = [row for row in unseen if verdicts[row] != UNKNOWN]
