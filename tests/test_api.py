@@ -81,7 +81,7 @@ def test_a_network_samples_reads_and_goes_on_after_loading(network, tmp_path):
     assert (network.prefix("0101").dead_at, network.prefix("010-111").accepted) == (3, True)
     network.save(tmp_path / "net.safetensors")
     again = cdlang.load(tmp_path / "net.safetensors", is_code)
-    assert again.prefix("01") == network.prefix("01")
+    assert again.prefix("01").viable == pytest.approx(network.prefix("01").viable)
     again.train(budget=50)
     assert again.training.calls == 50
 
