@@ -37,14 +37,21 @@ CALENDAR_WORD = 16
 """More for a constant such as `May` or `PM`, which is more likely worked out from a date."""
 SMALL_NUMBERS = {0: 6, 1: 5, 2: 6, 3: 7, 4: 8, 5: 8, 100: 14, 1000: 14}
 SMALL_NUMBERS |= dict.fromkeys(range(6, 11), 10)
+TWO_FIGURES, FIGURE, DECIMAL_PLACE, MINUS = 16, 11, 3, 2
+"""Of the other numbers."""
 ROUND_STEPS = {"1": 4, "5": 7, "25": 10, "2": 10}
 """What people round to, by the figures of the step."""
 OCCURRENCES = {1: 1, -1: 2, 2: 6, -2: 7}
 """People count from either end, and seldom far."""
+FAR_OCCURRENCE, DOUBLING = 4, 3
+LONE_SPACE = 2
+"""More for a mark that is one space, since `word` says the same and minds stray spaces less."""
 KINDS_OF_MARK = {"digits": 5, "letters": 6, "number": 6, "space": 6, "word": 7, "capital": 7}
 KINDS_OF_MARK |= {"digit": 8, "letter": 9, "alphanumerics": 8, "name": 9, "capitals": 9, "hump": 11}
 KINDS_OF_MARK |= {"email": 5, "url": 5}
 RARE_KIND = 12
+FIELD, MIXED_PADDING, ISO_DATE = 2, 5, -2
+"""Each field of a date's style; `d/MM`, which people seldom write; and `yyyy-MM-dd`."""
 RARE_FIELDS = {"yy": 2, "HH": 1, "hh": 1, "m": 6, "s": 6, "do": 1, "fff": 2}
 RARE_FIELDS |= {"q": 10, "W": 12, "ww": 10, "w": 11, "YYYY": 3, "DDD": 10}
 """More for these fields of a date's style."""
@@ -53,6 +60,9 @@ USUAL_ORDERS = {"ymd": 0, "mdy": 0, "dmy": 1, "md": 1, "dm": 2, "my": 1, "ym": 1
 RARE_ORDER = 6
 ODD_CLOCK = 9
 """Twelve hours without AM, or twenty-four with it."""
+PATTERN, LEADING_ZEROS, ALIGNING, OPTIONAL_DIGITS = 3, 4, 8, 2
+"""Of a pattern for numbers. Any number of decimals but two costs a little more."""
+SHAPE, FILL = 4, 3
 PERIODS = {"1 hour": 4, "30 minutes": 4, "15 minutes": 5, "2 hours": 6, "1 minute": 4, "1 day": 5}
 PERIODS |= {"1 second": 5, "1 month": 5, "1 year": 6, "10 minutes": 6, "5 minutes": 7}
 RARE_PERIOD = 9

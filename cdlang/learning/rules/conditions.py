@@ -67,9 +67,8 @@ class Conditions:
                     if not (condition := self._condition(test)).holds & unwanted:
                         most = (holds & wanted).bit_count()
                         ways = comb(min(most + unwanted.bit_count(), 200), min(most, 100))
-                        yield condition._replace(
-                            chance=min(1, 2 * rank / ways) * (not is_about_empty)
-                        )
+                        chance = 0 if is_about_empty else min(1, 2 * rank / ways)
+                        yield condition._replace(chance=chance)
 
     def _by_shapes(self, wanted: int, unwanted: int) -> Iterator[Condition]:
         task = self.task
@@ -83,9 +82,8 @@ class Conditions:
                 chance = len(good - bad) / wanted.bit_count()
                 yield self._condition(has_shape(name, good - bad))._replace(chance=chance)
             elif good - bad and len(bad) <= MOST_SHAPES:
-                yield self._condition(negated(has_shape(name, bad)))._replace(
-                    chance=len(bad) / unwanted.bit_count()
-                )
+                chance = len(bad) / unwanted.bit_count()
+                yield self._condition(negated(has_shape(name, bad)))._replace(chance=chance)
 
     def _drawn_tests(self) -> list[tuple[Term, int, int]]:
         """Each with the rows of the sample on which it is true, and those on which it is false."""

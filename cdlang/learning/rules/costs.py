@@ -92,11 +92,10 @@ def _token_cost(token: str) -> int:
 def number_cost(value: Number) -> int:
     if value != int(value):
         whole, _, fraction = f"{value:f}".rstrip("0").partition(".")
-        return 3 + 3 * len(fraction) + number_cost(int(whole + fraction))
+        return weights.DECIMAL_PLACE * (1 + len(fraction)) + number_cost(int(whole + fraction))
     size = abs(int(value))
-    return weights.SMALL_NUMBERS.get(size, 16 if size < 100 else 11 * len(str(size))) + 2 * (
-        value < 0
-    )
+    figures = weights.TWO_FIGURES if size < 100 else weights.FIGURE * len(str(size))
+    return weights.SMALL_NUMBERS.get(size, figures) + weights.MINUS * (value < 0)
 
 
 def step_cost(step: Number) -> int:
@@ -105,18 +104,23 @@ def step_cost(step: Number) -> int:
 
 
 def occurrence_cost(n: int) -> int:
-    return weights.OCCURRENCES.get(n) or round(4 + 3 * math.log2(abs(n) or 1) + 2 * (n < 0))
+    far = weights.FAR_OCCURRENCE + weights.DOUBLING * math.log2(abs(n) or 1)
+    return weights.OCCURRENCES.get(n) or round(far) + weights.MINUS * (n < 0)
 
 
 @lru_cache(maxsize=1 << 14)
 def mark_cost(mark: str) -> int:
     """A word that is a mark stands in the questions, so its letters need no spelling out."""
     parts = KIND.split(mark)
-    kinds = sum(weights.KINDS_OF_MARK.get(kind, weights.RARE_KIND) for kind in set(parts[1::2]))
-    texts = set(parts[::2]) - {""}
-    kinds += len(list(filter(None, parts))) - len(set(parts) - {""})  # a part said again is cheap
-    labels = sum(len(word) for text in texts for word in re.findall(r"[^\W\d_]{2,}", text))
-    return kinds + sum(text_cost(x) + 1 + 2 * (x == " ") for x in texts) - weights.LETTER * labels
+    kinds, texts = set(parts[1::2]), set(parts[::2]) - {""}
+    repeats = sum(map(bool, parts)) - len(kinds) - len(texts)
+    letters = sum(len(word) for text in texts for word in re.findall(r"[^\W\d_]{2,}", text))
+    return (
+        sum(weights.KINDS_OF_MARK.get(kind, weights.RARE_KIND) for kind in kinds)
+        + sum(text_cost(text) + 1 + weights.LONE_SPACE * (text == " ") for text in texts)
+        + repeats
+        - weights.LETTER * letters
+    )
 
 
 @lru_cache(maxsize=1 << 14)
@@ -127,12 +131,12 @@ def style_cost(style: str) -> int:
     order = "".join(each[0] for each in meanings if each in ("year", "month", "day"))
     padded = {len(field) for field in fields if field in ("M", "MM", "d", "dd")}
     return (
-        sum(2 + weights.RARE_FIELDS.get(field, 0) for field in fields)
+        sum(weights.FIELD + weights.RARE_FIELDS.get(field, 0) for field in fields)
         + sum(text_cost(part) // 2 for part, is_field in parts if not is_field)
         + (weights.USUAL_ORDERS.get(order, weights.RARE_ORDER) if len(order) > 1 else 0)
-        + 5 * (len(padded) > 1)
+        + weights.MIXED_PADDING * (len(padded) > 1)
         + weights.ODD_CLOCK * (("half" in meanings) != ("h" in fields or "hh" in fields))
-        - 2 * (order == "ymd" and padded == {2})
+        + weights.ISO_DATE * (order == "ymd" and padded == {2})
     )
 
 
@@ -142,12 +146,11 @@ def pattern_cost(pattern: str) -> int:
         return text_cost(pattern)
     _, blanks, zeros, point, fixed, optional = match.groups("")
     return (
-        3
-        + (4 if len(zeros) > 1 else 0)
-        + (8 if blanks or "?" in optional else 0)
+        weights.PATTERN
+        + weights.LEADING_ZEROS * (len(zeros) > 1)
+        + weights.ALIGNING * ("?" in blanks + optional)
+        + weights.OPTIONAL_DIGITS * (bool(optional) + bool(fixed and optional))
         + (point == ",")
-        + (2 if optional else 0)
-        + (2 if fixed and optional else 0)
         + (len(fixed + optional) != 2)
         + max(0, len(fixed + optional) - 3)
     )
@@ -168,7 +171,7 @@ ROLES: dict[str, Callable[[Any], int]] = {
     "styles": lambda style: 1 + style_cost(style) // 3,
     "period": period_cost,
     "mask": lambda mask: text_cost(mask.replace("#", "")),
-    "shapes": lambda shape: 4 + len(shape),
-    "fill": lambda _: 3,
+    "shapes": lambda shape: weights.SHAPE + len(shape),
+    "fill": lambda _: weights.FILL,
 }
 """By the name of the operator's parameter."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from cdlang.learning.costs import (
     MOSTLY_UNDEFINED,
@@ -10,6 +11,7 @@ from cdlang.learning.costs import (
     UNSEEN_PROBES,
 )
 from cdlang.learning.rules.terms import Rows, Term
+from cdlang.learning.rules.text.edges import places_in
 from cdlang.models.rules.operators import dates, numbers, text
 from cdlang.models.rules.shapes import shape
 
@@ -74,13 +76,9 @@ def outline(value: str) -> str:
 
 def _settings(piece: str, cell: str) -> Iterator[tuple[str, str]]:
     """What stands on either side of a piece. The ends of the cell count as spaces."""
-    start = cell.find(piece)
-    for _ in range(MOST_PLACES):
-        if start < 0 or not piece:
-            return
+    for start in islice(places_in(cell, piece), MOST_PLACES) if piece else ():
         end = start + len(piece)
         yield _kind(cell[start - 1 : start]), _kind(cell[end : end + 1])
-        start = cell.find(piece, start + 1)
 
 
 def _kind(character: str) -> str:

@@ -193,8 +193,5 @@ def _tells_as_much(other: str, style: str) -> bool:
 
 def _order(style: str) -> str:
     """Of year, month and day, where they are all numbers."""
-    return (
-        ""
-        if "MMM" in style
-        else "".join(dict.fromkeys(re.findall("[yMd]", style.replace("AM", ""))))
-    )
+    units = dict.fromkeys(re.findall("[yMd]", style.replace("AM", "")))
+    return "" if "MMM" in style else "".join(units)

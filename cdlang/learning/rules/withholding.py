@@ -12,6 +12,7 @@ from cdlang.learning.rules.conditions import has_shape, negated
 from cdlang.learning.rules.evidence import READERS, Likeness, outline
 from cdlang.learning.rules.rivals import Comparison
 from cdlang.learning.rules.terms import values_of
+from cdlang.learning.rules.text.edges import places_in
 from cdlang.models.rules.expressions import Call, Expression, Variable, call
 from cdlang.models.rules.marks import occurrences
 from cdlang.models.rules.operators.pieces import find_all
@@ -179,8 +180,7 @@ def _is_torn(answer: str, cell: str) -> bool:
         return False
     runs = occurrences(cell, "{alphanumerics}") + occurrences(cell, "{number}")
     inside = {at for start, end in runs for at in range(start + 1, end)}
-    starts = (at for at in range(len(cell)) if cell.startswith(answer, at))
-    return all(at in inside or at + len(answer) in inside for at in starts)
+    return all(at in inside or at + len(answer) in inside for at in places_in(cell, answer))
 
 
 def _cuts_a_name(answer: str, cell: str) -> bool:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from cdlang.learning.rules.terms import Step, Term, fold, step
-from cdlang.learning.rules.text.edges import CASES, Edge, Seed, recasings
+from cdlang.learning.rules.text.edges import CASES, Edge, Seed, places_in, recasings
 from cdlang.learning.rules.text.pieces import Landmarks, Span, chain_cost
 from cdlang.models.rules.operators import pieces
 from cdlang.models.rules.operators import text as operators
@@ -16,6 +17,8 @@ RAGGED = 9
 """More for a piece that starts, or ends, inside a token: only a position finds it."""
 PLACES = 4
 """How many places of the question are tried, where a piece stands in several."""
+PLACES_COMPARED = 50
+PADDING = re.compile(r"([0 *_.#-])\1*")
 TIDYING = (*CASES[:3], step(pieces.trim), step(operators.squeeze))
 """What may change nothing on the seed, and yet be needed on another row."""
 
@@ -58,11 +61,8 @@ class Source:
 
     def _ends(self, start: int) -> list[int]:
         """A copy ends where it can go no further, at a token's end, or after an initial or so."""
-        answer, low, high = (
-            self.seed.folded,
-            start,
-            min(len(self.seed.folded), start + len(self.text)),
-        )
+        answer = self.seed.folded
+        low, high = start, min(len(answer), start + len(self.text))
         while low < high:
             middle = (low + high + 1) // 2
             low, high = (middle, high) if answer[start:middle] in self.folded else (low, middle - 1)
@@ -78,30 +78,13 @@ class Source:
             return [0]
         if not any(map(str.isalnum, folded)) and len(self.seed.rows.answers) == 1:
             return []
-        places: list[int] = []
-        while (
-            len(places) < 50
-            and (at := self.folded.find(folded, places[-1] + 1 if places else 0)) >= 0
-        ):
-            places.append(at)
-        if len(places) > 1:
-            places.sort(key=lambda place: self._ragged((place, place + len(folded))))
+        places = list(islice(places_in(self.folded, folded), PLACES_COMPARED))
+        places.sort(key=lambda place: self._ragged((place, place + len(folded))))
         return places[: PLACES if len(folded) > 1 else PLACES - 1]
 
     def _ragged(self, piece: Span) -> int:
-        text = self.text
-        start, end = (
-            0 < at < len(text)
-            and (
-                text[at - 1 : at + 1].isdecimal()
-                or (
-                    text[at - 1].isalpha()
-                    and text[at].isalpha()
-                    and not (text[at - 1].islower() and text[at].isupper())
-                )
-            )
-            for at in piece
-        )
+        """1 if it ends inside a token, 2 if it starts in one, which is rarer, and 3 for both."""
+        start, end = (at > 0 and _is_inside_token(self.text[at - 1 : at + 1]) for at in piece)
         return 2 * start + end
 
     def _edges_of(self, start: int, end: int, piece: Span) -> Iterator[Edge]:
@@ -121,33 +104,39 @@ class Source:
                 lambda: [x.followed_by(*way) for x in self.pieces(piece, cuts) for way in ways],
             )
 
-        aligned = start in self.seed.is_boundary and end in self.seed.is_boundary
-        deepest = 3 if aligned and not self.edited and not ragged else 2
-        if whole:  # other rows may have more around it
-            deepest = int(
-                not self.edited and (len(self.seed.rows.answers) > 1 or wanted == self.seed.answer)
-            )
-        for cuts in range(1 - whole, deepest + 1):
+        for cuts in range(1 - whole, self._most_cuts(start, end, piece) + 1):
             yield edge(cuts, ways)
             if cuts < 3 and len(self.seed.rows.answers) > 1 and not ragged & 2:
                 tidy = [(*ways[0], x) for x in TIDYING if x.function(wanted) == wanted]
                 yield edge(cuts, tidy, TIDYING[3].cost)
+
+    def _most_cuts(self, start: int, end: int, piece: Span) -> int:
+        seed = self.seed
+        if piece == (0, len(self.text)):  # no cut is needed here, but other rows may have more
+            return not self.edited and (
+                len(seed.rows.answers) > 1 or end - start == len(seed.answer)
+            )
+        is_aligned = {start, end} <= seed.is_boundary and not self._ragged(piece)
+        return 3 if is_aligned and not self.edited else 2
+
+
+def _is_inside_token(pair: str) -> bool:
+    """A hump of `camelCase` starts a token."""
+    is_hump = pair[:1].islower() and pair[1:].isupper()
+    return len(pair) == 2 and (pair.isdecimal() or (pair.isalpha() and not is_hump))
 
 
 def copies(seed: Seed, sources: list[Source], start: int) -> Iterator[Edge]:
     for source in sources:
         for edge in source.edges(start):
             yield edge
-            if fill := _FILL.match(seed.answer, edge.end):
+            if fill := PADDING.match(seed.answer, edge.end):
                 padded = step(operators.pad_end, fill.end() - start, fill[1])
                 if fill.end() == len(seed.answer) or len(fill[0]) > 1:
                     yield edge.followed_by(padded, start, fill.end())
-    fill = _FILL.match(seed.answer, start)
+    fill = PADDING.match(seed.answer, start)
     if fill and fill.end() < len(seed.answer) and (not start or fill[0] != " "):
         for source in sources:
             for edge in source.edges(fill.end()):
                 padded = step(operators.pad_start, edge.end - start, fill[1])
                 yield edge.followed_by(padded, start, edge.end)
-
-
-_FILL = re.compile(r"([0 *_.#-])\1*")

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Self
 
 from cdlang.learning.rules.terms import Rows, Step, Term, cheapest, fold, step
@@ -83,11 +84,13 @@ class Seed:
 
     def places_of(self, folded: str, most: int = 3) -> Iterator[int]:
         """Where a text stands in the answer, in any letter case."""
-        start = -1
-        for _ in range(most):
-            if (start := self.folded.find(folded, start + 1)) < 0:
-                return
-            yield start
+        return islice(places_in(self.folded, folded), most)
+
+
+def places_in(text: str, piece: str) -> Iterator[int]:
+    start = -1
+    while (start := text.find(piece, start + 1)) >= 0:
+        yield start
 
 
 @lru_cache(maxsize=256)

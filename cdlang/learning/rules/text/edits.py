@@ -1,4 +1,4 @@
-"""Texts that are a cell with something replaced, removed or kept, and masks filled from them."""
+"""Texts that are a cell with something replaced, removed or kept."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from cdlang.learning.rules.terms import Rows, Step, Term, applied, fold, step
 from cdlang.learning.rules.text.copies import Source
-from cdlang.learning.rules.text.edges import CASES, Edge, Seed, recasings, token_spans, tokens
+from cdlang.learning.rules.text.edges import CASES, Seed, tokens
 from cdlang.models.rules.marks import occurrences
 from cdlang.models.rules.operators import pieces
 from cdlang.models.rules.operators import text as operators
@@ -63,9 +63,8 @@ def _replacements(text: str, mark: str, answer: str, folded: str) -> Iterator[st
         before, after = tokens(text[max(0, start - 20) : start]), tokens(text[end : end + 20])
         if len(mark) == 1 and mark.isalpha():
             before, after = list(text[:start]), list(text[end:])
-        reach = 1 + (
-            len(mark) > 1 and text[start:end].isalnum()
-        )  # beside a word there is only a space to go by
+        is_word = len(mark) > 1 and text[start:end].isalnum()
+        reach = 2 if is_word else 1  # right beside a word there is only a space to go by
         left, right = fold("".join(before[-reach:])), fold("".join(after[:reach]))
         if (at := folded.find(left)) < 0 or not (left or right):
             continue
@@ -103,41 +102,3 @@ def rewritings(rows: Rows, cell: Term) -> Iterator[Term]:
 
 def _pairs(text: str) -> Counter[tuple[str, str]]:
     return Counter(zip(f"\0{text}", f"{text}\0", strict=True))
-
-
-def layouts(seed: Seed, cell: Term) -> Iterator[Edge]:
-    """The cell's digits, or its letters and digits, with signs put between them."""
-    for kind in ("{digits}", "{alphanumerics}"):
-        kept = cell.then(operators.keep, kind)
-        text = kept.values[seed.row]
-        if not text or not 4 <= len(text) <= 40 or (kind != "{digits}" and text.isdecimal()):
-            continue
-        terms = [kept, cell] if text == cell.values[seed.row] else [kept]
-        for skipped in range(min(4, len(text) - 3)):
-            if span := _spread_out(fold(text[skipped:]), seed.folded):
-                yield from _layouts(seed, span, terms, text, skipped)
-                break
-
-
-def _spread_out(text: str, answer: str) -> tuple[int, int] | None:
-    """Where the characters stand in the answer with only signs between, and any at its ends."""
-    places = [match.start() for match in re.finditer(r"[\w#]", answer)]
-    first = "".join([answer[at] for at in places]).find(text)
-    if first < 0:
-        return None
-    last = first + len(text) - 1
-    return places[first] if first else 0, len(answer) if last == len(places) - 1 else places[
-        last
-    ] + 1
-
-
-def _layouts(
-    seed: Seed, span: tuple[int, int], terms: list[Term], text: str, skipped: int
-) -> Iterator[Edge]:
-    written = seed.answer[span[0] : span[1]]
-    mask = re.sub(r"\w", "#", written)
-    if len(token_spans(written.strip())) > 1 and set(span) <= seed.is_boundary and mask.strip("#"):
-        tails = [term.then(pieces.last_chars, len(text) - skipped) for term in terms]
-        for way in recasings(text[skipped:], re.sub(r"\W", "", written))[:3]:
-            filled = (x.then(operators.layout, mask) for x in tails + terms * (not skipped))
-            yield Edge.of(*span, [term.followed_by(*way) for term in filled])

@@ -10,8 +10,9 @@ from cdlang.learning.rules.text.constants import constants
 from cdlang.learning.rules.text.copies import Source, copies
 from cdlang.learning.rules.text.dates import date_edges
 from cdlang.learning.rules.text.edges import Edge, Seed
-from cdlang.learning.rules.text.edits import edited_sources, layouts
+from cdlang.learning.rules.text.edits import edited_sources
 from cdlang.learning.rules.text.items import filled_cells, repetitions
+from cdlang.learning.rules.text.layouts import layouts
 from cdlang.learning.rules.text.lookups import known_answers, memory_lookups, table_edges
 from cdlang.learning.rules.text.numbers import NumberEdges
 from cdlang.models.rules.operators.text import concatenate, unaccented

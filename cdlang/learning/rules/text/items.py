@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cdlang.learning.rules.terms import Step, Term, applied, fold, step
+from cdlang.learning.rules.terms import Step, Term, applied, fold, outcome, step
 from cdlang.learning.rules.text.edges import Edge, Seed, recasings
 from cdlang.models.rules.expressions import Expression, Lambda, ListOf, Variable, call
 from cdlang.models.rules.operators import lists, loops, pieces, summaries
@@ -20,7 +20,7 @@ REVERSED = (step(lists.reverse_items),)
 """It takes three items to show. Two that change places are only two pieces."""
 SELECTIONS = ((), (step(lists.drop_last, 1),), (step(lists.drop, 1),), REVERSED)
 SEPARATOR = re.compile(r"[\W_]*|\W+[^\W\d]+\W+|x")
-"""Signs, or a word such as ` and `."""
+"""Signs, or a word such as ` and `, or the `x` of `2x3`."""
 LONGEST_SEPARATOR = 8
 EACH_JOINED = 18
 """About what `map` and `join` cost."""
@@ -64,21 +64,13 @@ def repetitions(seed: Seed, cell: Term) -> Iterator[Edge]:
         ways_to.setdefault(items, []).append(way)
     for all_items, ways in ways_to.items():
         for selection in SELECTIONS:
-            items = (
-                selection[0].function(all_items, *selection[0].arguments)
-                if selection
-                else all_items
-            )
+            items = outcome(selection, all_items) or ()
+            sources = [cell.followed_by(way, *selection) for way in ways]
             for body in BODIES if len(items) > 1 + (selection == REVERSED) else ():
-                texts = applied(body[0], items) if body else items
-                if (
-                    None in texts
-                    or not all(texts[:2])
-                    or (body and tuple(texts) == items and body[0].arguments)
-                ):
-                    continue
-                sources = [cell.followed_by(way, *selection) for way in ways]
-                yield from _joined(seed, sources, body, list(texts))
+                texts = applied(body[0], items) if body else list(items)
+                is_idle_cut = body and body[0].arguments and tuple(texts) == items
+                if None not in texts and all(texts[:2]) and not is_idle_cut:
+                    yield from _joined(seed, sources, body, texts)
 
 
 def _joined(

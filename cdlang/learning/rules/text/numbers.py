@@ -109,28 +109,19 @@ class NumberEdges:
         if after[:1] in ("K", "M", "B", "T"):
             short = [step(numbers.abbreviate, pattern) for pattern in self._patterns]
             yield edge(end + 1, 2 * WRITING_FLOOR, [()], short)
-        if padded := self._aligned(written):
-            yield Edge(
-                *padded[:2],
-                reading.floor + 2 * WRITING_FLOOR,
-                partial(
-                    _written_as,
-                    self.seed.answer[padded[0] : padded[1]],
-                    reading,
-                    changes,
-                    [padded[2]],
-                ),
-            )
+        if aligned := self._aligned(written):
+            make = partial(_written_as, self.seed.answer, reading, changes, [aligned])
+            yield Edge(0, len(self.seed.answer), reading.floor + 2 * WRITING_FLOOR, make)
 
-    def _aligned(self, written: Written) -> tuple[int, int, Step] | None:
-        """A number with spaces around it, which keep its point in one column."""
+    def _aligned(self, written: Written) -> Step | None:
+        """The writer of an answer that is a number with spaces around it, to align its point."""
         answer, whole = self.seed.answer, written.text.partition(".")[0]
         before, after = answer[: written.start], answer[written.end :]
         if before.strip(" ") or after.strip(". ") or not (before or " " in after):
             return None
         places = len(answer.partition(".")[2])
         pattern = "?" * (len(before + whole) - 1) + "0" + ("." + "?" * places) * bool(places)
-        return 0, len(answer), step(numbers.format_number, pattern)
+        return step(numbers.format_number, pattern)
 
     def _ranges(self, reading: Reading, low: Written, high: Written) -> Iterator[Term]:
         between, texts = self.seed.answer[low.end : high.start], [low.text, high.text]

@@ -48,9 +48,8 @@ class Clocks:
         for size, rounding in product(ROUND_PERIODS, ROUNDINGS):
             yield (step(rounding, period(size)),)
         for time in {time for times in self.times for time in times}:
-            later = (
-                time - self.now + self.now % MINUTE * (not time % MINUTE) + DAY // 2
-            ) % DAY - DAY // 2
+            now = self.now if time % MINUTE else self.now - self.now % MINUTE
+            later = (time - now + DAY // 2) % DAY - DAY // 2
             if later and not later % (5 * MINUTE):
                 yield (step(dates.plus, period(later)),)
         for steps in self.ranges():
@@ -63,11 +62,8 @@ class Clocks:
             for low, high, less in product(lows, highs, (0, MINUTE, 1, HOUR)):
                 size = (high + less - low) % DAY
                 is_round = size and not size % (5 * MINUTE if size > 5 * MINUTE else 5)
-                if (
-                    is_round
-                    and (self.now - low) % DAY < size <= DAY // 2
-                    and (less != HOUR or not size % HOUR)
-                ):
+                holds_now = (self.now - low) % DAY < size <= DAY // 2
+                if is_round and holds_now and (less != HOUR or not size % HOUR):
                     origin = [period(low % size)] if low % size else []
                     shorter = [step(dates.date_range_short_by, period(less))] if less else []
                     found.append((step(dates.date_range, period(size), *origin), *shorter))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from functools import reduce
-from itertools import islice
+from itertools import islice, product
 from math import inf
 
 from cdlang.learning.budget import Budget
@@ -38,7 +38,7 @@ PLAIN = 18
 """One that costs no more is a single cut, and no other seed can do better."""
 LONGEST_SUM = 40
 """Terms joined by `+`. More are written as a list, since a sum nests once for each."""
-MOST_ITEMS = 40
+MOST_ITEMS, MOST_PAIRINGS, NESTED_PROPOSALS = 40, 3, 6
 NESTED_SEARCHES = 8
 """A search within the search gets one part in so many of the work."""
 DEAREST_ITEM = 150
@@ -134,8 +134,7 @@ def _cut_further(rows: Rows, terms: list[Term], bound: int, budget: Budget) -> I
     for term in sorted(terms, key=lambda each: (excess(each), each.cost))[:2]:
         if excess(term) < inf:
             within = Rows((ITEM,), [(x,) for x in term.on_examples], rows.answers)
-            allowed = Budget(budget.clock, budget.allowed / NESTED_SEARCHES)
-            for further, _ in islice(propose(within, bound - term.cost, allowed, nested=True), 3):
+            for further, _ in _nested(within, bound - term.cost, budget):
                 if steps := _chain(further):
                     yield term.followed_by(*steps)
 
@@ -153,36 +152,32 @@ def _chain(expression: Expression) -> list[Step] | None:
 
 def _each_item(rows: Rows, cell: Term, bound: int, budget: Budget) -> Iterator[Term]:
     """Where every answer has a part for each item, the pairs are examples for a search within."""
+    for wanted, (lists, separator) in islice(_pairings(rows, cell).items(), MOST_PAIRINGS):
+        within = Rows((ITEM,), [(x,) for x, _ in wanted], [x for _, x in wanted], rows.tables)
+        left = min(bound, DEAREST_ITEM) - lists.cost - EACH_JOINED
+        for body, _ in _nested(within, left, budget):
+            yield lists.then(map_items, Lambda((ITEM,), body)).then(join_texts, separator)
+
+
+def _pairings(rows: Rows, cell: Term) -> dict[tuple[tuple[str, str], ...], tuple[Term, str]]:
+    """Items with their parts of the answers, and the list and the separator that pair them so."""
     seed = max(range(len(rows.answers)), key=lambda row: len(rows.answers[row]))
-    answer, tried = rows.answers[seed], set[object]()
+    answer, found = rows.answers[seed], dict[tuple[tuple[str, str], ...], tuple[Term, str]]()
     separators = dict.fromkeys([*re.findall(r"[\W_] ", answer), *re.findall(r"[\W_]", answer), ""])
-    for way, _ in item_lists(cell, seed):
+    for (way, _), separator in product(item_lists(cell, seed), separators):
         lists = cell.followed_by(way)
-        for separator in separators:
-            parts = [x.split(separator) if separator and x else list(x) for x in rows.answers]
-            if any(len(a) != len(b or ()) for a, b in zip(parts, lists.values, strict=False)):
-                continue
-            pairs = [
-                x for a, b in zip(lists.values, parts, strict=False) for x in zip(a, b, strict=True)
-            ]
-            wanted = dict(pairs[:MOST_ITEMS])
-            if (
-                tuple(wanted.items()) in tried
-                or len(set(pairs)) > len(dict(pairs))
-                or len(tried) == 3
-            ):
-                continue
-            tried.add(tuple(wanted.items()))
-            within = Rows((ITEM,), [(x,) for x in wanted], list(wanted.values()), rows.tables)
-            for body, _ in list(
-                propose(
-                    within,
-                    min(bound, DEAREST_ITEM) - lists.cost - EACH_JOINED,
-                    Budget(budget.clock, budget.allowed / NESTED_SEARCHES),
-                    nested=True,
-                )
-            )[:6]:
-                yield lists.then(map_items, Lambda((ITEM,), body)).then(join_texts, separator)
+        parts = [x.split(separator) if separator and x else list(x) for x in rows.answers]
+        sides = [(items or (), each) for items, each in zip(lists.on_examples, parts, strict=True)]
+        if all(len(items) == len(each) for items, each in sides):
+            pairs = dict.fromkeys(pair for side in sides for pair in zip(*side, strict=True))
+            if len(pairs) == len({item for item, _ in pairs}):
+                found.setdefault(tuple(pairs)[:MOST_ITEMS], (lists, separator))
+    return found
+
+
+def _nested(rows: Rows, bound: int, budget: Budget) -> Iterator[Proposal]:
+    allowed = Budget(budget.clock, budget.allowed / NESTED_SEARCHES)
+    return islice(propose(rows, bound, allowed, nested=True), NESTED_PROPOSALS)
 
 
 def _sum(terms: Sequence[Term]) -> Expression:
