@@ -1,4 +1,4 @@
-"""How soon the REPL starts, recolours a keystroke and obeys Ctrl-C: python -m benchmarks.repl"""
+"""How soon the REPL starts, recolours a keystroke and obeys Ctrl-C."""
 
 import os
 import random
@@ -13,6 +13,7 @@ from pathlib import Path
 import pexpect
 from prompt_toolkit.document import Document
 
+from benchmarks.choosing import run_parts
 from cdlang.language.source import Source
 from cdlang.repl.assistant import Assistant
 from cdlang.runtime.session import Session
@@ -23,6 +24,10 @@ alphabet arith = "0123456789-*+/=<>()!"
 validator expr = python_expression
 """
 TRAIN = "train net on expr over arith with length = 1..120"
+LONG_WORK = {
+    "learn": "from noise with effort = 1000",
+    "train": "on expr over arith with length = 1..120, budget = 1e7",
+}
 RULE = (
     'rule r = input.before(" <").words().filter(w => w != "van").map(w => w.first(1).upper())'
     '.join(".") + "@" + input.between("@", ">").lower() else "unknown"'
@@ -139,39 +144,54 @@ def report(label: str, times: list[float]) -> None:
     print(f"{label:<52} median {statistics.median(times):6.1f}{tail}, worst {max(times):.1f} ms")
 
 
-def main() -> None:
+def starting() -> None:
     start_up("-m", "cdlang"), start_up("-c", BARE_PROMPT)  # these fill the caches
     pairs = [(start_up("-m", "cdlang"), start_up("-c", BARE_PROMPT)) for _ in range(STARTS)]
     report("to the prompt", [ours for ours, _ in pairs])
     report("  a bare prompt-toolkit prompt", [bare for _, bare in pairs])
+
+
+def typing() -> None:
     report("checking and completing a keystroke of a rule", typing_a_rule())
 
     with Session() as session:
         list(session.run(Source(f'{SETUP}{TRAIN}, budget = 4000; save net to "net.safetensors"')))
         report(f"recolouring a keystroke, lines of {LENGTH} symbols", recolouring(session, True))
         report("  without the kept states", recolouring(session, False))
+    with closing(spawn("-m", "cdlang")) as process:
+        process.send(f'{SETUP}load net from "net.safetensors"; names\r')
+        process.expect_exact("network ")
+        report("from a key to the redrawn terminal", echoing(process, 'prefix net "'))
+    with closing(spawn("-c", BARE_PROMPT)) as bare:
+        bare.expect_exact("cd>")
+        report("  a bare prompt-toolkit prompt", echoing(bare, 'prefix net "'))
 
+
+def interrupting() -> None:
+    """Each run defines a new name, as the REPL would ask before replacing unsaved work."""
     chance = random.Random(0)
     noise = "; ".join(
         f'"{" ".join(chance.choices("abcdef", k=9))}" -> "{chance.choice("abcdef")}"'
         for _ in range(30)
     )
     with closing(spawn("-m", "cdlang")) as process:
-        process.send(
-            f'{SETUP}load net from "net.safetensors"; dataset noise {{ {noise} }}; names\r'
-        )
-        process.expect_exact("network ")
-        report("from a key to the redrawn terminal", echoing(process, 'prefix net "'))
-        with closing(spawn("-c", BARE_PROMPT)) as bare:
-            bare.expect_exact("cd>")
-            report("  a bare prompt-toolkit prompt", echoing(bare, 'prefix net "'))
-        process.send('dataset d { "a b" -> "b"; "c d" -> "d" }; learn m from d\r')
+        process.send(f'{SETUP}dataset noise {{ {noise} }}; dataset d {{ "a b" -> "b" }}\r')
+        process.send(f"learn m from d with rules = false; {TRAIN}, budget = 500\r")
         process.expect_exact("learned m")
-        for statement in ("learn m from noise with effort = 1000", f"{TRAIN}, budget = 1e7"):
-            times = [stopping(process, statement, after) for after in (0.5, 1, 2, 3, 5)]
-            report(f"from Ctrl-C to the end of `{statement.split()[0]}`", times)
+        process.expect_exact("trained net")
+        for keyword, rest in LONG_WORK.items():
+            times = [
+                stopping(process, f"{keyword} {keyword}{turn} {rest}", after)
+                for turn, after in enumerate((0.5, 1, 2, 3, 5))
+            ]
+            report(f"from Ctrl-C to the end of `{keyword}`", times)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        main()
+        parts = {
+            "start": lambda _: starting(),
+            "typing": lambda _: typing(),
+            "interrupt": lambda _: interrupting(),
+        }
+        run_parts(__doc__, parts)
