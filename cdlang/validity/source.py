@@ -8,7 +8,7 @@ from cdlang.support.errors import CdlangError
 from cdlang.support.text import quoted
 from cdlang.validity.alphabet import Coded
 from cdlang.validity.cursor import Cursor
-from cdlang.validity.deriving import Deriver
+from cdlang.validity.deriving import SURE, Deriver
 from cdlang.validity.drawing import CAUTION, draw, reachable_lengths
 from cdlang.validity.network import Network
 from cdlang.validity.scoring import log_complete
@@ -20,7 +20,7 @@ BOLDER = 1.5
 BOLD_LENGTHS = 4
 """From this boldness on, lengths at which no valid string is known are tried too."""
 TRIES = 4
-"""A grammar shows at once when a draw has missed its length, so then it is drawn again."""
+"""With a grammar the network judges better than it draws, so a doubtful draw is made again."""
 OUTGROWING = (1.0, 1.5, 2.0)
 """A string from the grammar stops growing at the length of some example, times one of these."""
 
@@ -85,7 +85,7 @@ class Source:
             strings = [self.prefix + ending for ending in draws.strings]
             kept = np.ones(len(strings), bool)
             if tries_left:
-                kept = log_complete(self.cursor.model, strings) >= np.log(0.5)
+                kept = log_complete(self.cursor.model, strings, drawn=True) >= np.log(SURE)
             self._count((draws.surprisal[kept] + np.log(len(choices))).sum(), int(kept.sum()))
             found += compress(strings, kept)
             if len(found) == count:
