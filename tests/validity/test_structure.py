@@ -1,5 +1,6 @@
 """Inferring grammars, held against checkers whose languages are known."""
 
+import configparser
 import json
 import random
 import re
@@ -22,6 +23,7 @@ from cdlang.validity.structure.generation import Generator
 from cdlang.validity.structure.inference import OUT_OF_CALLS, Inference, new_grammar
 from cdlang.validity.structure.lark_export import to_lark
 from cdlang.validity.structure.questions import Ask
+from cdlang.validity.structure.recognizer import MOST_THREADS
 from cdlang.validity.structure.records import from_record, to_record
 
 JSON = ["{}", '{"a": 1, "b c": [true, null]}', "[1.5, -2]", '"x\\n"', '{"k": {"j": false}}']
@@ -143,3 +145,13 @@ def test_any_live_prefix_can_be_finished(of_json, prefix):
     state = recognizer.trail(of_json.ask.space.alphabet.encode(prefix))[-1]
     for _ in range(20):
         assert of_json.derives(prefix + draw_ending(generator, recognizer, state, 10, 1.0))
+
+
+def test_free_text_is_cut_in_only_a_few_ways_at_once():
+    def read(text):
+        configparser.ConfigParser().read_string(text)
+
+    examples = ["[main]\nname = demo", "# top\n[a b]\nx: 1\ny = p q", "[o]\nr =\n  s t\n  u\n"]
+    inference, _ = infer(read, examples, 4_000)
+    states = inference.recognizer.trail(inference.ask.space.alphabet.encode(examples[1] * 9))
+    assert max(len(state.threads) for state in states) <= MOST_THREADS

@@ -15,7 +15,7 @@ from cdlang.validity.structure.lexicon import Lexicon
 from cdlang.validity.structure.merging import merged
 from cdlang.validity.structure.pruning import prune_edges, prune_phrases, reserve_keywords
 from cdlang.validity.structure.questions import Ask, OutOfCalls, Questioner
-from cdlang.validity.structure.recognizer import Recognizer
+from cdlang.validity.structure.recognizer import MOST_THREADS, Recognizer
 from cdlang.validity.structure.reduction import reduce
 from cdlang.validity.structure.substitution import Substitutions
 from cdlang.validity.structure.tokens import word_tokens
@@ -80,7 +80,7 @@ class Inference:
             if not self._learn_examples(examples):
                 return "the strings have no words and phrases that could be found"
             self._tidy(examples)
-        if briefly and self._is_mostly_text():
+        if (briefly and self._is_mostly_text()) or self._is_too_ambiguous():
             return "the strings are mostly free text, of which a grammar says little"
         self.ask.share = scale * EXPLORING_SHARE
         with suppress(OutOfCalls):
@@ -160,6 +160,12 @@ class Inference:
         lexemes = [lexeme for cut in self._cut.values() for lexeme in cut]
         bare = sum(len(text) for text, token, _ in lexemes if tokens[token].is_bare)
         return 2 * bare > sum(len(lexeme.text) for lexeme in lexemes)
+
+    def _is_too_ambiguous(self) -> bool:
+        """Whether many examples can be cut into tokens in more ways than are followed."""
+        strings = [self.ask.space.alphabet.encode(text) or "" for text in self._cut]
+        ways = [max(len(state.threads) for state in self.recognizer.trail(s)) for s in strings]
+        return 5 * ways.count(MOST_THREADS) > len(ways)
 
     def _tidy(self, examples: Sequence[str]) -> None:
         prune_edges(self.questioner)

@@ -19,6 +19,8 @@ HINTS = 256
 """Bits that tell the LSTM where it is: half for the token just read, half for the open slots."""
 STATES_KEPT = 150_000
 """Past this many, about 150 MB, the states are forgotten and worked out afresh."""
+MOST_THREADS = 20
+"""Ways of cutting a text that are followed at once. In free text they could double at each word."""
 STRINGS_KEPT = 60_000
 LONGEST_FINISH = 200
 
@@ -178,7 +180,7 @@ class Recognizer:
                 if self._blanks >> code & 1:
                     threads[Thread(column, 0, "")] = None
         live = tuple(t for t in threads if not t.steps or t.steps & self._opening(t.column)[2])
-        return self._state(live, self._sorts[code])
+        return self._state(live[:MOST_THREADS], self._sorts[code])
 
     def _may_part(self, last: str, thread: Thread) -> int:
         """The characters before which the token under way may end. Text takes all that it can."""
