@@ -7,7 +7,7 @@ from rich.text import Text
 from cdlang.display.render import render
 from cdlang.display.text import lines
 from cdlang.runtime.validity_results import Repaired
-from cdlang.support.text import counted, printable
+from cdlang.support.text import counted, listed, printable, quoted
 from cdlang.validity.repair.difference import Fate, Repair
 
 CONTEXT = 30
@@ -34,9 +34,11 @@ def outcome(repair: Repair) -> Text:
 
 
 def in_one_line(repair: Repair) -> Text:
-    """What was removed is struck out, and what was added is underlined."""
-    styles = {"kept": "", "removed": "red strike", "added": "green underline"}
-    return Text.assemble(*((_shown(fate, text), styles[fate]) for fate, text in repair.pieces))
+    """The repaired text with its additions underlined, and then what was taken out."""
+    styles = {"kept": "", "added": "green underline"}
+    shown = [(_shown(fate, text), styles[fate]) for fate, text in repair.pieces if fate in styles]
+    removed = [quoted(text) for fate, text in repair.pieces if fate == "removed"]
+    return Text.assemble(*shown, (f"  without {listed(removed, 'and')}" if removed else "", "dim"))
 
 
 def _side(repair: Repair, changed: Fate) -> tuple[Text, Text]:
