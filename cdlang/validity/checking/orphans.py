@@ -30,7 +30,7 @@ def end_all() -> None:
         while True:
             if os.waitpid(-1, os.WNOHANG)[0]:
                 continue
-            import psutil  # type: ignore[import-untyped]
+            import psutil
 
             for child in psutil.Process().children():
                 os.kill(child.pid, signal.SIGKILL)
