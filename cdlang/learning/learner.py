@@ -55,12 +55,15 @@ def learn(
 
 
 def _is_beyond_doubt(cds: CDProposal, dataset: Dataset) -> bool:
-    """Several cases that pick a word of each of a few rows may only have learned them by heart."""
+    """With no mark to go by, several cases that pick a word of a few rows may be an accident."""
     rows = dataset.train
-    is_picking = all(row.answer in row.question[0].split() for row in rows[:MANY_ROWS])
-    if dataset.unlabelled or (len(cds.model.cases) > 1 and len(rows) < MANY_ROWS and is_picking):
+    if dataset.unlabelled or ROWS_PER_SLIP * len(cds.unexplained) >= len(rows):
         return False
-    return ROWS_PER_SLIP * len(cds.unexplained) < len(rows)
+    if len(cds.model.cases) == 1 or len(rows) >= MANY_ROWS:
+        return True
+    words = [set(row.question[0].split()) for row in rows]
+    is_picking = all(row.answer in each for row, each in zip(rows, words, strict=True))
+    return not is_picking or bool(set.intersection(*words))
 
 
 def _learned_cds(proposal: CDProposal, settings: Settings, clock: Clock) -> Learned:
