@@ -2,12 +2,14 @@
 
 import math
 import time
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks.validity.rlcheck import RLCheck
+from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 from cdlang.validity.alphabet import Alphabet
 from cdlang.validity.expression import reason_against
@@ -88,7 +90,8 @@ def learning_curve(strategy, budget, seed, most_trained_on=math.inf):
             PythonExpression(), SPACE.alphabet, SPACE.lengths, strategy=strategy, seed=seed
         )
 
-    train(untrained(), TrainSettings(128))  # torch imports much on first use
+    with suppress(CdlangError):  # so few calls may find no valid string
+        train(untrained(), TrainSettings(128))  # torch imports much on first use
     network = untrained()
     scorer = Scorer(network, most_trained_on)
     train(network, TrainSettings(budget), monitor=scorer)
