@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cdlang.support.matrices import product
 from cdlang.validity.alphabet import Coded
 from cdlang.validity.cursor import Cursor
 from cdlang.validity.space import Floats, Ints, unpack
@@ -64,7 +65,7 @@ def draw(
         # With a row for each symbol, the sums run along the long side, which is much the faster.
         liking = np.ascontiguousarray(liking.T)
         shares = np.exp((liking - liking.max(0)).clip(min=-80))
-        bounds = running_total @ shares
+        bounds = product(running_total, shares)
         chosen = (bounds < (1 - rng.random(count, np.float32)) * bounds[-1]).sum(0)
         chosen = chosen.clip(max=len(bounds) - 1)
         if forced is not None:

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from cdlang.support.matrices import product
 from cdlang.validity.alphabet import Coded
 from cdlang.validity.space import Floats, Ints, Space
 from cdlang.validity.structure.grammar import Derivation
@@ -117,8 +118,11 @@ class Model(ABC):
             stepper = self._stepper = Stepper(self.weights)
         return stepper
 
+    def product(self, left: Array, right: Array) -> Array:
+        return product(left, right)
+
     def linear(self, name: str, inputs: Array) -> Array:
-        outputs = inputs.reshape(-1, inputs.shape[-1]) @ self.weights[f"{name}.weight"].T
+        outputs = product(inputs.reshape(-1, inputs.shape[-1]), self.weights[f"{name}.weight"].T)
         outputs += self.weights[f"{name}.bias"]
         return outputs.reshape(*inputs.shape[:-1], len(outputs.T))
 
@@ -140,7 +144,8 @@ class Model(ABC):
         embedded = self.rows(self.weights["embedding.weight"], previous)
         if sight is None:
             return embedded
-        return embedded + self.rows(sight.hints @ self.weights["hints.weight"], sight.rows)
+        hinted = self.product(sight.hints, self.weights["hints.weight"])
+        return embedded + self.rows(hinted, sight.rows)
 
     def read(self, strings: Sequence[Coded]) -> tuple[Ints, Memory]:
         """The symbols, as [position, string], and the memory before each."""
@@ -221,12 +226,12 @@ class Stepper:
 
     def gates(self, embedded: Floats) -> Floats:
         """What the inputs add to the gates. The first axis is the gate."""
-        gates: Floats = embedded.reshape(-1, embedded.shape[-1]) @ self.of_input
+        gates: Floats = product(embedded.reshape(-1, embedded.shape[-1]), self.of_input)
         gates += self.bias
         return gates.reshape(4, *embedded.shape[:-1], self.width)
 
     def step(self, state: State, inputs: Floats) -> State:
-        gates = state[0] @ self.of_hidden
+        gates = product(state[0], self.of_hidden)
         gates += inputs
         admit, keep, news, reveal = _one_plus_exp(gates)
         cell = state[1] / keep

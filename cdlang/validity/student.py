@@ -31,7 +31,9 @@ class Student(Generic[M]):
             self.learned = {
                 n: w.requires_grad_() for n, w in self.weights.items() if n not in model.TALLIED
             }
-        vars(self.model).update(weights=self.weights, linear=self._linear, rows=_rows)
+        vars(self.model).update(
+            weights=self.weights, product=torch.matmul, linear=self._linear, rows=_rows
+        )
 
     def tensor(self, array: Array) -> Tensor:
         return torch.from_numpy(np.array(array, order="C")).to(self.device)

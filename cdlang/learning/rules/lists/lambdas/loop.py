@@ -22,6 +22,7 @@ from cdlang.learning.rules.lists.programs import (
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.expressions import Expression, Lambda
 from cdlang.models.rules.operators import loops
+from cdlang.support.matrices import product
 
 if TYPE_CHECKING:
     from cdlang.learning.rules.lists.deduction.solver import Solver
@@ -75,7 +76,7 @@ class Loop:
     def row_sums(self, values: Array) -> Array:
         owners = np.repeat(np.eye(len(self.pairs)), [len(x) for x, _ in self.pairs], axis=0)
         self.solver.bank.work.spend(40 + values.size // 200)
-        sums: Array = values @ owners
+        sums: Array = product(values, owners)
         return sums
 
 

@@ -18,6 +18,7 @@ from cdlang.learning.rules.lists.programs import Best, Program, applied, chosen,
 from cdlang.models.rules import signs
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.operators import logic
+from cdlang.support.matrices import product
 
 COMPARISONS: dict[Function, Callable[[Array, Array], Array]] = {
     logic.equal: np.equal,
@@ -104,7 +105,7 @@ class Predicates:
         """Two tests that never make the same mistake."""
         indices = indices[:MOST_JOINED]
         wrong = mistakes[indices].astype(np.float32)
-        left, right = np.nonzero(np.triu(wrong @ wrong.T == 0, 1))
+        left, right = np.nonzero(np.triu(product(wrong, wrong.T) == 0, 1))
         if len(left):
             at = np.argmin(self.costs[indices[left]] + self.costs[indices[right]])
             yield applied(sign, self.program(indices[left[at]]), self.program(indices[right[at]]))
@@ -134,7 +135,7 @@ class Predicates:
         formulas, best = self.formulas, Best(bound)
         misses = formulas.values[:MOST_JOINED] != wanted
         wrong = misses.astype(np.float32)
-        left, right = np.nonzero(np.triu(wrong @ wrong.T == 0, 1))
+        left, right = np.nonzero(np.triu(product(wrong, wrong.T) == 0, 1))
         formulas.work.spend(200)
         for at in np.argsort(formulas.costs[left] + formulas.costs[right], kind="stable")[:3]:
             for then, otherwise in itertools.permutations((left[at], right[at])):
