@@ -20,5 +20,7 @@ async def in_background(job: Callable[[], T]) -> T:
         except Exception as error:
             outcome.set_exception(error)
 
+    # Wrapped first, or a quick job's result would overtake the messages that the job posted.
+    result = asyncio.wrap_future(outcome)
     Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+    return await result
