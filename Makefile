@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # Pinned for development only; the package itself accepts a range.
-TORCH := torch==2.13.0
+TORCH := torch==2.16.0
 
 .PHONY: demo test lint
 

@@ -27,7 +27,3 @@ def main() -> None:
         start()
     except KeyboardInterrupt:
         os._exit(INTERRUPTED)
-    except RuntimeError as error:  # Python 3.11 wraps an interrupt that comes as it makes a class
-        if not isinstance(error.__cause__, KeyboardInterrupt):
-            raise
-        os._exit(INTERRUPTED)

@@ -3,14 +3,16 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from cdlang.exit_statuses import INTERRUPTED
 from cdlang.support.text import printable
-
-F = TypeVar("F", bound=Callable[..., None])
+lazy from cdlang.filters import answer_lines, fill_column, open_in_grid
+lazy from cdlang.scripts import check_scripts, run_script
+lazy from cdlang.tables.formats import is_data
+lazy from cdlang.tui.app import run_workbench
 
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -30,7 +32,7 @@ class _Commands(click.Group):
             sys.exit(INTERRUPTED)
 
 
-def _reading_tables(command: F) -> F:
+def _reading_tables[F: Callable[..., None]](command: F) -> F:
     command = click.option(
         "--quotes/--no-quotes", default=None, help="Whether quotation marks enclose cells."
     )(command)
@@ -56,8 +58,6 @@ def cdlang(context: click.Context) -> None:
     running; 130 for Ctrl-C.
     """
     if context.invoked_subcommand is None:
-        from cdlang.scripts import run_script
-
         sys.exit(run_script(Path("-")))
 
 
@@ -70,8 +70,6 @@ def run(file: Path | None, text: str | None, json: bool, encoding: str | None) -
     """Run a script. A FILE of - is standard input."""
     if (file is None) == (text is None):
         raise click.UsageError("give either FILE or -c TEXT")
-    from cdlang.scripts import run_script
-
     sys.exit(run_script(file or text or "", json, encoding))
 
 
@@ -80,8 +78,6 @@ def run(file: Path | None, text: str | None, json: bool, encoding: str | None) -
 @click.option("--encoding", metavar="NAME", help="That of the files, if it is not UTF-8.")
 def check(files: tuple[Path, ...], encoding: str | None) -> None:
     """Report every syntax and name error, and run nothing."""
-    from cdlang.scripts import check_scripts
-
     sys.exit(check_scripts(files, encoding))
 
 
@@ -99,8 +95,6 @@ def fill(**arguments: Any) -> None:
 
     The rule, and the rows that need a look, go to standard error.
     """
-    from cdlang.filters import fill_column
-
     sys.exit(fill_column(**arguments))
 
 
@@ -127,8 +121,6 @@ def apply(files: tuple[Path, ...], examples: tuple[tuple[str, str], ...], **opti
     """
     if not (files or examples) or len(files) > (1 if examples else 2):
         raise click.UsageError("give MODEL.cd or -e QUESTION ANSWER, and at most one FILE")
-    from cdlang.filters import answer_lines
-
     model, file = (examples, files) if examples else (files[0], files[1:])
     sys.exit(answer_lines(model, file[0] if file else Path("-"), **options))
 
@@ -142,10 +134,6 @@ def tui(file: Path | None, **reading: Any) -> None:
     """Open a table in the grid, or a script in the workbench."""
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
         raise click.UsageError("the workbench needs a terminal; `cdlang run` does not")
-    from cdlang.filters import open_in_grid
-    from cdlang.tables.formats import is_data
-    from cdlang.tui.app import run_workbench
-
     if file and is_data(file):
         sys.exit(open_in_grid(file, **reading))
     run_workbench(file)

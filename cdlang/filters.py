@@ -10,7 +10,8 @@ from dataclasses import replace
 from functools import wraps
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import Any
+lazy from tempfile import TemporaryDirectory
 
 from cdlang.display.applied import warnings_of
 from cdlang.exit_statuses import FAILED, OK, PIPE_CLOSED, drop_the_output
@@ -27,15 +28,22 @@ from cdlang.tables.columns import Wanted
 from cdlang.tables.copying import check_copy
 from cdlang.tables.formats import format_of, is_data, open_lines, open_table, usual_split
 from cdlang.tables.table import TableFile
-
-P = ParamSpec("P")
+lazy from cdlang.display.terminal import TerminalHost
+lazy from cdlang.language.printer import model_source
+lazy from cdlang.learning.naming import learn_named
+lazy from cdlang.learning.settings import Settings
+lazy from cdlang.runtime.filling import learn_column, name_for, partly_filled, wanted_for
+lazy from cdlang.runtime.scope import Scope
+lazy from cdlang.runtime.values import read_value, write_value
+lazy from cdlang.tables.rows import read_rows
+lazy from cdlang.tui.app import run_sheet
 
 STANDARD_INPUT, STANDARD_OUTPUT = Path("/dev/stdin"), Path("/dev/stdout")
 MOST_SLIPS = 10
 OPTION_IN_A_SCRIPT = re.compile(r'with (\w+) = (true|false|"[^"]*")')
 
 
-def command(work: Callable[P, None]) -> Callable[P, int]:
+def command[**P](work: Callable[P, None]) -> Callable[P, int]:
     """Shows an error of the work, and gives the exit status."""
 
     @wraps(work)
@@ -46,8 +54,6 @@ def command(work: Callable[P, None]) -> Callable[P, int]:
             drop_the_output()
             return PIPE_CLOSED
         except CdlangError as error:
-            from cdlang.display.terminal import TerminalHost
-
             error.hint = error.hint and OPTION_IN_A_SCRIPT.sub(_as_flag, error.hint)
             TerminalHost().show_error(error)
             return FAILED
@@ -98,9 +104,6 @@ def _is_table(path: Path, wanted: Wanted) -> bool:
 
 
 def _loaded(path: Path) -> Model:
-    from cdlang.runtime.scope import Scope
-    from cdlang.runtime.values import read_value
-
     if is_data(path):
         raise CdlangError(
             f"{path} is not a model", hint="name a .cd file first, or give `-e QUESTION ANSWER`"
@@ -112,9 +115,6 @@ def _loaded(path: Path) -> Model:
 
 
 def _learned(pairs: Sequence[tuple[str, str]], rows: list[Cells], columns: Cells) -> Model:
-    from cdlang.learning.naming import learn_named
-    from cdlang.learning.settings import Settings
-
     examples = []
     for number, (question, answer) in enumerate(pairs, 1):
         cells = tuple(question.split("\t")) if len(columns) > 1 else (question,)
@@ -134,8 +134,6 @@ def fill_column(
     save: Path | None,
     **how: Any,
 ) -> None:
-    from cdlang.runtime.filling import learn_column, name_for, partly_filled, wanted_for
-
     if save and save.suffix.lower() not in (".cd", ".py"):
         raise CdlangError("a model is saved as .cd, or exported as .py")
     wanted, name, target = wanted_for(column, question), name_for(column), into or STANDARD_OUTPUT
@@ -155,14 +153,10 @@ def fill_column(
     if (report.undefined.rows or report.unlike.rows) and path == file:
         _say(f"to see those rows and correct them: cdlang tui {shlex.quote(str(file))}")
     if save:
-        from cdlang.runtime.values import write_value
-
         write_value(model, name, save)
 
 
 def _rule_lines(learned: Learned, name: str) -> Iterator[str]:
-    from cdlang.language.printer import model_source
-
     if not learned.model.cases:
         yield "no rule explains the filled cells; check them, or fill in a few more"
         return
@@ -177,8 +171,6 @@ def _readable_twice(path: Path) -> Iterator[Path]:
     if not is_stream(path):
         yield path
         return
-    from tempfile import TemporaryDirectory
-
     with TemporaryDirectory() as folder:
         with reading(path), path.open("rb") as pipe, Path(folder, path.name).open("wb") as kept:
             shutil.copyfileobj(pipe, kept)
@@ -187,9 +179,6 @@ def _readable_twice(path: Path) -> Iterator[Path]:
 
 @command
 def open_in_grid(file: Path, **how: Any) -> None:
-    from cdlang.tables.rows import read_rows
-    from cdlang.tui.app import run_sheet
-
     table_file = TableFile(file, split=usual_split(file), **how)
     rows = read_rows(table_file, Wanted(labelled=False, every_column=True))
     if not rows.cells:

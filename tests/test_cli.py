@@ -227,13 +227,11 @@ def test_ctrl_c_during_learn_prints_the_best_model_and_exits_with_130(monkeypatc
 
 @pytest.mark.parametrize("module", ["click", "cdlang.scripts", "lark"])
 def test_ctrl_c_while_modules_load_ends_quietly(module):
-    """Python 3.11 makes another error of it, if it comes while a class is being made."""
     program = f"""\
 import signal, sys, cdlang.cli
-class Interrupting:
-    def __set_name__(self, *_): signal.raise_signal(signal.SIGINT)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
 def hook(event, arguments):
-    if event == "import" and arguments[0] == {module!r}: type("A", (), {{"a": Interrupting()}})
+    if event == "import" and arguments[0] == {module!r}: signal.raise_signal(signal.SIGINT)
 sys.addaudithook(hook)
 cdlang.cli.main()"""
     ran = subprocess.run([sys.executable, "-c", program, "run", "-c", "names"], capture_output=True)

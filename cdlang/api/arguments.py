@@ -9,6 +9,7 @@ from cdlang.language.options import Options
 from cdlang.language.statements import FORMS
 from cdlang.runtime.host import Host
 from cdlang.support.errors import CdlangError, did_you_mean
+lazy from cdlang.display.terminal import TerminalHost
 
 AnyPath = str | PathLike[str]
 
@@ -39,8 +40,6 @@ def texts(values: Iterable[str], what: str) -> list[str]:
 
 @contextmanager
 def watching(progress: bool) -> Iterator[Host]:
-    if progress:
-        from cdlang.display.terminal import TerminalHost
     host = TerminalHost() if progress else Host()
     try:
         yield host

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack
 
 from cdlang.api.arguments import AnyPath, checked, texts, watching
 from cdlang.api.examples import cells_in, dataset_of, questions_and_answers
@@ -17,16 +17,15 @@ from cdlang.models.resemblance import cells_read, question_shapes
 from cdlang.models.words import Cells, Split
 from cdlang.runtime.values import export, write_value
 from cdlang.support.errors import CdlangError
-
-if TYPE_CHECKING:
-    from cdlang.learning.result import Learned
+lazy from cdlang.learning.result import Learned
+lazy from cdlang.runtime.learning import learn_model
 
 
 class Model:
     """A learned or hand-written model. Calling it asks a question, or maps over a column."""
 
     def __init__(
-        self, program: cd_model.Model, name: str = "model", learned: "Learned | None" = None
+        self, program: cd_model.Model, name: str = "model", learned: Learned | None = None
     ) -> None:
         self.program, self.name, self.learned = program, name, learned
 
@@ -147,8 +146,6 @@ def learn(
         raise CdlangError("`question` and `answer` name the columns of a data frame")
     dataset = dataset_of(examples, answers, unlabelled)
     dataset = replace(dataset, memories=tuple(texts(memory, "memory")), split=split)
-
-    from cdlang.runtime.learning import learn_model
 
     with watching(progress) as host:
         known, known_name = (using.program, using.name) if using else (None, "")

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
+
+lazy from hypothesis.strategies import SearchStrategy
 
 from cdlang.api.arguments import AnyPath, checked, texts, watching
 from cdlang.language.syntax import NETWORK_SUFFIX
@@ -25,13 +27,11 @@ from cdlang.validity.repair.difference import RepairSettings
 from cdlang.validity.settings import DEFAULT_SEED, SampleSettings, Strategy, TrainSettings
 from cdlang.validity.strings import Sourced
 from cdlang.validity.validators import Validator
-
-if TYPE_CHECKING:  # these import torch or Hypothesis, so they wait until they are needed
-    from hypothesis.strategies import SearchStrategy
-
-    from cdlang.validity.mask import Mask
-    from cdlang.validity.steering.processor import Steering
-    from cdlang.validity.training import Training
+lazy from cdlang.validity import training
+lazy from cdlang.validity.hypothesis_strategy import ValidStrings
+lazy from cdlang.validity.mask import Mask
+lazy from cdlang.validity.steering.processor import Steering
+lazy from cdlang.validity.training import Training
 
 Checker = Callable[[str], object]
 Raises = ExceptionType | str | Iterable[ExceptionType | str]
@@ -138,25 +138,19 @@ class Network:
         """Scores it on strings that it never saw."""
         return evaluation.evaluate(self.engine, _sourced(examples), seed)
 
-    def mask(self, count: int = 1, *, threshold: float = 0.5) -> "Mask":
+    def mask(self, count: int = 1, *, threshold: float = 0.5) -> Mask:
         """The symbols that may come next, for `count` strings that grow a symbol at a time."""
-        from cdlang.validity.mask import Mask
-
         return Mask.start(self.engine, count, threshold)
 
-    def logits_processor(self, tokenizer: Any, **options: Unpack[SteeringOptions]) -> "Steering":
+    def logits_processor(self, tokenizer: Any, **options: Unpack[SteeringOptions]) -> Steering:
         """Keeps what `generate` of Hugging Face transformers writes after its prompt valid."""
-        from cdlang.validity.steering.processor import Steering
-
         return Steering(self.engine, tokenizer, **options)
 
-    def strategy(self, *, temperature: float = 1.0) -> "SearchStrategy[str]":
+    def strategy(self, *, temperature: float = 1.0) -> SearchStrategy[str]:
         """A Hypothesis strategy of confirmed strings. They shrink to shorter, earlier ones."""
         if not find_spec("hypothesis"):
             hint = "install it with: pip install 'cdlang[hypothesis]'"
             raise CdlangError("`strategy` needs Hypothesis", hint=hint)
-        from cdlang.validity.hypothesis_strategy import ValidStrings
-
         return ValidStrings(
             self.engine, checked("sample", {"temperature": temperature})["temperature"]
         )
@@ -171,8 +165,6 @@ class Network:
         storage.save_network(self.engine, Path(path))
 
     def _train(self, settings: TrainSettings, examples: list[Sourced], progress: bool) -> None:
-        from cdlang.validity import training
-
         with watching(progress) as host:
             self.training = training.train(self.engine, settings, examples, host)
         _warn(self.training, self.training.warning, stacklevel=4)
@@ -202,8 +194,6 @@ def train(
     With examples, the alphabet and the length may be left out: then strings may have any length,
     and hold printable ASCII and the examples' other characters.
     """
-    from cdlang.validity import training
-
     fixed = checked("train", {"length": length, "strategy": strategy, "seed": seed, "width": width})
     settings = TrainSettings(**checked("train", options, "train_more").given)
     strings = _sourced(examples)

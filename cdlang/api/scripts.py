@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cdlang.api.arguments import AnyPath, watching
 from cdlang.api.models import Model
@@ -13,9 +13,8 @@ from cdlang.runtime.scope import Scope
 from cdlang.runtime.session import Session
 from cdlang.runtime.values import read_value
 from cdlang.support.errors import CdlangError
-
-if TYPE_CHECKING:
-    from cdlang.api.networks import Network, Raises
+lazy from cdlang.api.networks import Network, Raises, load_network
+lazy from cdlang.validity import network
 
 
 @dataclass(frozen=True)
@@ -32,10 +31,7 @@ class Run:
         model, provenance = self.scope.model(name), self.scope[name].provenance
         return Model(model, name, provenance.learned if provenance else None)
 
-    def network(self, name: str) -> "Network":
-        from cdlang.api.networks import Network
-        from cdlang.validity import network
-
+    def network(self, name: str) -> Network:
         return Network(self.scope.value(name, network.Network))
 
 
@@ -56,18 +52,16 @@ def load(
     validator: Callable[[str], object] | None = None,
     *,
     parses: bool = False,
-    raises: "Raises | None" = None,
+    raises: Raises | None = None,
     in_process: bool = False,
     encoding: str | None = None,
-) -> "Model | Network":
+) -> Model | Network:
     """Reads a .cd model or a .safetensors network, and runs no code.
 
     A network needs its `validator` again to confirm samples or to go on training.
     """
     path = Path(path)
     if validator or path.suffix.lower() == NETWORK_SUFFIX:
-        from cdlang.api.networks import load_network
-
         return load_network(path, validator, parses, raises, in_process)
     name, binding = read_value(path, encoding)
     return Model(Scope({name: binding}).model(name), name)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
+lazy import plotext  # type: ignore[import-untyped]
 
 from cdlang.validity.history import Moment
 
@@ -32,8 +33,6 @@ class Curve:
 
 def learning_curve(history: Sequence[Moment], width: int, height: int) -> Text:
     """Per cent of newly asked strings, against calls. The last of the `height` lines is a key."""
-    import plotext  # type: ignore[import-untyped]
-
     figure = plotext.figure
     figure.clear()
     plotext.terminal.limit(False, False)

@@ -12,6 +12,7 @@ from cdlang.display.text import source_text
 from cdlang.language.declaration import Declaration
 from cdlang.language.statements import GROUPS
 from cdlang.runtime.results import Help
+lazy from cdlang.models.rules import catalogue, marks
 
 
 @render.register
@@ -49,8 +50,6 @@ def _topic(declared: Declaration) -> RenderableType:
 
 
 def _all_operators() -> list[RenderableType]:
-    from cdlang.models.rules import catalogue
-
     parts: list[RenderableType] = [
         Text("\nOperators", "bold") + _prose(" (`help after` explains one)")
     ]
@@ -62,8 +61,6 @@ def _all_operators() -> list[RenderableType]:
 
 
 def _operator(name: str) -> RenderableType:
-    from cdlang.models.rules import catalogue, marks
-
     parts: list[RenderableType] = []
     for operator in catalogue.BY_NAME[name]:
         types = Text(f"   {catalogue.types_text(operator)}", "dim")

@@ -16,6 +16,7 @@ from cdlang.runtime.model_results import (
     Traced,
 )
 from cdlang.support.text import counted, printable, quoted, quoted_cells
+lazy from cdlang.display.trace import render_trace, why_no_answer
 
 MOST_MISSES = 20
 MOST_REASONS = 8
@@ -60,8 +61,6 @@ def _expected(result: Expected) -> RenderableType:
 
 @render.register
 def _traced(result: Traced) -> RenderableType:
-    from cdlang.display.trace import render_trace
-
     return render_trace(result.trace, result.model)
 
 
@@ -85,8 +84,6 @@ def _exchange(result: Answered) -> Text:
 def _reasons(result: Answered) -> list[Text]:
     if result.answer is not None:
         return []
-    from cdlang.display.trace import why_no_answer
-
     reasons = why_no_answer(result.trace, result.model)
     return first_few([plain(f"  {x}", "dim") for x in reasons[:MOST_REASONS]], len(reasons))
 

@@ -9,6 +9,8 @@ from cdlang.display.text import answer_text, lines, plain
 from cdlang.language.printer import row_source
 from cdlang.runtime.table_results import Applied, Corrected, DatasetRead, ModelTaught, Reviewed
 from cdlang.support.text import counted, listed, quoted, quoted_cells, shortened
+lazy from cdlang.display.applied import warnings_of
+lazy from cdlang.display.doubts import group_heading, review_summary
 
 MOST_GROUPS = 20
 LONGEST_CELL = 60
@@ -21,8 +23,6 @@ def _dataset_read(result: DatasetRead) -> RenderableType:
 
 @render.register
 def _applied(result: Applied) -> RenderableType:
-    from cdlang.display.applied import warnings_of
-
     counts = result.counts
     asked = dict.fromkeys(quoted(name) for column in counts.columns for name in column.questions)
     wrote = f"wrote {counted(counts.rows, 'row')} to {result.path}"
@@ -32,8 +32,6 @@ def _applied(result: Applied) -> RenderableType:
 
 @render.register
 def _reviewed(result: Reviewed) -> RenderableType:
-    from cdlang.display.doubts import group_heading, review_summary
-
     rows, groups = result.rows, result.review.groups
     parts = [plain(f"{result.name} on {rows.file.path}, {review_summary(result.review)}", "bold")]
     for group, shown in zip(groups[:MOST_GROUPS], result.review.first_rows(), strict=False):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from pygments.lexer import Lexer
 from rich.text import Text
+lazy from pygments.lexers.python import PythonLexer
 
 from cdlang.display.colours import colour_of
 from cdlang.language.highlighting import MOST_HIGHLIGHTED, CdLexer
@@ -40,7 +41,5 @@ def first_few(items: Sequence[Text], total: int) -> list[Text]:
 
 def _lexer(language: str) -> Lexer | None:
     if language == "python":
-        from pygments.lexers.python import PythonLexer
-
         return PythonLexer()
     return CdLexer() if language == "cd" else None

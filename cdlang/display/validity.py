@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
@@ -29,10 +28,8 @@ from cdlang.validity.history import Moment
 from cdlang.validity.reading import Next, Reading
 from cdlang.validity.settings import describe_lengths
 from cdlang.validity.verdict import Verdict
-
-if TYPE_CHECKING:
-    from cdlang.validity.examples import Skipped
-    from cdlang.validity.summary import Summary
+lazy from cdlang.validity.examples import Skipped
+lazy from cdlang.validity.summary import Summary
 
 MOST_RANKED = 8
 MOST_LISTED = 40
@@ -122,7 +119,7 @@ def _alphabet(symbols: Sequence[str]) -> str:
     return "printable ASCII" + (f", and {shortened(others, 200)}" if others else "")
 
 
-def _structure(summary: "Summary") -> dict[str, str]:
+def _structure(summary: Summary) -> dict[str, str]:
     def some(rows: Sequence[str]) -> str:
         more = [f"and {len(rows) - MOST_ROWS:,} more"] if len(rows) > MOST_ROWS else []
         return "\n".join([*map(printable, rows[:MOST_ROWS]), *more])
@@ -257,7 +254,7 @@ def _with_curve(report: list[Text], history: Sequence[Moment]) -> RenderableType
     return Group(lines(report), Curve(history)) if len(history) > 2 else lines(report)
 
 
-def _skipped(skipped: Sequence["Skipped"]) -> list[Text]:
+def _skipped(skipped: Sequence[Skipped]) -> list[Text]:
     by_cause = defaultdict(list)
     for skip in skipped:
         by_cause[skip.why].append(skip)

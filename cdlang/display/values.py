@@ -16,6 +16,7 @@ from cdlang.models.model import Model
 from cdlang.runtime.results import Code, Drawing, Names, Remark
 from cdlang.runtime.scope import Binding
 from cdlang.support.text import counted, printable, shortened
+lazy from cdlang.display.graph import draw_model
 
 
 @render.register
@@ -38,8 +39,6 @@ class _DrawingOrSource:
     drawing: Drawing
 
     def __rich_console__(self, console: Console, _: ConsoleOptions) -> Iterator[RenderableType]:
-        from cdlang.display.graph import draw_model
-
         instead = None if console.is_terminal else self.drawing.unless_piped
         yield render(instead) if instead else draw_model(self.drawing.model)
 

@@ -19,6 +19,7 @@ from cdlang.language.source import Source
 from cdlang.language.statements import FORMS, STATEMENTS
 from cdlang.support.errors import CdlangError, Note, Place, did_you_mean
 from cdlang.support.text import counted, listed, quoted
+lazy from cdlang.language.rule_builder import RuleBuilder
 
 DEFINES: dict[str, syntax.Kind | None] = {
     "dataset": "dataset",
@@ -137,8 +138,6 @@ class _Builder:
     def _rule(
         self, name: syntax.Name, parameters: Node | None, body: Node, common: dict[str, Any]
     ) -> syntax.DefineRule:
-        from cdlang.language.rule_builder import RuleBuilder  # it loads every operator
-
         builder, options = RuleBuilder(self.source), common["options"]
         rule = builder.build(name.text, parameters, body)
         if len(options["question"] or rule.parameters) != len(rule.parameters):

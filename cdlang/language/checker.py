@@ -13,6 +13,7 @@ from cdlang.language.statements import STATEMENTS
 from cdlang.language.syntax import NETWORK_SUFFIX, Kind, Reference, Statement
 from cdlang.support.errors import CdlangError, LimitError, Note, Place, did_you_mean
 from cdlang.support.text import counted
+lazy from cdlang.models.rules.catalogue import BY_NAME
 
 MAX_IMPORT_DEPTH = 50
 
@@ -232,16 +233,12 @@ class _Checker:
 
 
 def _for_asking(use: syntax.Asking, statement: syntax.DefineRule) -> str | None:
-    from cdlang.models.rules.catalogue import BY_NAME
-
     if use.text in BY_NAME:
         return f"an operator follows its value: `input.{use.text}(...)`"
     return "a rule cannot ask itself" if use.text == statement.name.text else None
 
 
 def _unknown_topic(topic: str, place: Place) -> Iterator[CdlangError]:
-    from cdlang.models.rules.catalogue import BY_NAME
-
     if topic not in BY_NAME:
         hint = did_you_mean(topic, [*STATEMENTS, *BY_NAME]) or "`help` lists the statements"
         yield CdlangError(f"unknown statement or operator `{topic}`", place, hint=hint)

@@ -40,12 +40,12 @@ class Source:
         object.__setattr__(self, "text", unified)
 
     @classmethod
-    def from_file(cls, path: Path, encoding: str | None = None) -> "Source":
+    def from_file(cls, path: Path, encoding: str | None = None) -> Source:
         with open_text(path, encoding) as pieces:
             return cls(_joined(pieces, str(path)), str(path), path.parent, path)
 
     @classmethod
-    def from_stream(cls, stream: BinaryIO, name: str, encoding: str | None = None) -> "Source":
+    def from_stream(cls, stream: BinaryIO, name: str, encoding: str | None = None) -> Source:
         with reading(Path(name)):
             data = stream.read(MAX_SCRIPT_BYTES + 1)
         if len(data) > MAX_SCRIPT_BYTES:

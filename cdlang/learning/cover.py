@@ -47,10 +47,10 @@ class Candidate:
         assert isinstance(self.program, Expression)
         return If(self.condition, self.program) if self.condition else self.program
 
-    def on(self, rows: int) -> "Candidate":
+    def on(self, rows: int) -> Candidate:
         return replace(self, right=self.right & rows, slips=self.slips & rows)
 
-    def where(self, condition: Condition) -> "Candidate":
+    def where(self, condition: Condition) -> Candidate:
         cost, wrong = self.cost + condition.cost, self.wrong & condition.holds
         if isinstance(self.program, Literal):
             cost += round(CHANCE_CONDITION * condition.chance)

@@ -10,6 +10,7 @@ from cdlang.models.model import Model
 from cdlang.models.words import cells_of
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.progress import Monitor
+lazy from cdlang.learning.rules.search import RuleSearch
 
 ROWS_PER_SLIP = 15
 """Where CDs explain more rows than this for each that they do not, no rule will do better."""
@@ -35,8 +36,6 @@ def learn(
     cds = search_cds() if is_word_puzzle(dataset, known) else None
     if cds and _is_beyond_doubt(cds, dataset):
         return _learned_cds(cds, settings, clock)
-
-    from cdlang.learning.rules.search import RuleSearch  # the paper's datasets never pay for it
 
     search = RuleSearch(dataset, settings, clock, {known_name: known} if known else {})
     if cds:

@@ -68,7 +68,7 @@ def teach(
                 if not pupil.rows:  # there is no end of questions to make up
                     raise Enough
         settled = not pupil.skipped
-    except (Enough, Stopped):
+    except Enough, Stopped:
         settled = False
     return Taught(pupil.dataset, pupil.learned, len(pupil.asked), settled)
 

@@ -115,7 +115,7 @@ class _Compiled:
             self.steps_left = most_steps
             try:
                 text: str | None = entry(*cells)
-            except (RuntimeError, TypeError):  # past a limit, or another number of cells
+            except RuntimeError, TypeError:  # past a limit, or another number of cells
                 model.check_cells(cells)
                 return self._interpret(cells)
             return text
@@ -144,7 +144,7 @@ class _Compiled:
                     exported["count_turn"] = repeat(None, self.limits.turns).__next__
                 try:
                     return answer_words(question)
-                except (RuntimeError, StopIteration):  # Python's own RecursionError is one too
+                except RuntimeError, StopIteration:  # Python's own RecursionError is one too
                     pass
             return interpreter.ask(question).answer
 
@@ -166,7 +166,7 @@ class _Compiled:
                 self.model, "answer", self.limits, linker, asker, True, self.counts_turns
             ).blocks()
             code = compile("\n".join(chain(*blocks)), "<exported model>", "exec")
-        except (LimitError, SyntaxError):  # it nests too deeply for Python
+        except LimitError, SyntaxError:  # it nests too deeply for Python
             return None
         exported = linker.namespace | {
             "count_made": self._meter(steps_to_make),

@@ -29,7 +29,7 @@ class Example:
         object.__setattr__(self, "question", tuple(map(_composed, self.question)))
         object.__setattr__(self, "answer", _composed(self.answer))
 
-    def in_words(self, split: Split) -> "WordExample":
+    def in_words(self, split: Split) -> WordExample:
         question = question_of(self.question, split)
         return WordExample(question, split_text(self.answer, split), self.place)
 
@@ -54,7 +54,7 @@ class Dataset:
         object.__setattr__(self, "unlabelled", unlabelled)
         object.__setattr__(self, "memories", tuple(map(_composed, self.memories)))
 
-    def in_words(self) -> "WordDataset":
+    def in_words(self) -> WordDataset:
         split = self.split
         return WordDataset(
             tuple(example.in_words(split) for example in self.train),

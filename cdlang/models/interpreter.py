@@ -6,7 +6,7 @@ length of a list and not of Python's stack.
 
 from collections.abc import Generator, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from cdlang.models.cd.graph import NO_EDGE, Vertex
 from cdlang.models.cd.instructions import (
@@ -33,8 +33,7 @@ from cdlang.models.trace import CDRun, Failure, ProgramRun, Round, RuleRun, Trac
 from cdlang.models.words import Cells, Words, cells_of
 from cdlang.support.errors import LimitError
 
-T = TypeVar("T")
-Asking = Generator[Words, Trace, T]
+type Asking[T] = Generator[Words, Trace, T]
 
 BASE_CASE_HINT = "a recursion needs a case that answers without `solve`, and must get nearer to it"
 
@@ -89,7 +88,7 @@ class Inquiry:
     def ask(self, question: Words) -> Trace:
         return self.drive(question, self.answer(question))
 
-    def drive(self, question: Words, work: Asking[T]) -> T:
+    def drive[T](self, question: Words, work: Asking[T]) -> T:
         """Finishes `work`, answering the subproblems that it and they ask."""
         if len(question) > self.limits.words and self.interpreter.model.cds:
             raise LimitError(

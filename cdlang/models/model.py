@@ -64,7 +64,7 @@ class Fact:
     answer: Words
 
     @classmethod
-    def of(cls, example: Example, split: Split) -> "Fact":
+    def of(cls, example: Example, split: Split) -> Fact:
         words = split_text(example.answer, split)
         answer = words if join_words(words, split) == example.answer else (example.answer,)
         return cls(question_of(example.question, split), answer)

@@ -34,7 +34,7 @@ class CDRun:
     """The word that each variable held then, in the order of `code.variables`."""
     steps: int
     """Nodes passed, the answer included and subproblems not."""
-    subproblems: list["Trace"] = field(repr=False)
+    subproblems: list[Trace] = field(repr=False)
     recording: Recording | None = field(repr=False)
 
     @property
@@ -61,8 +61,8 @@ class RuleRun:
     failed: Expression | None
     """The innermost expression that has no value, where the rule has no answer."""
     reason: str
-    recording: "RuleRecording | None" = field(default=None, repr=False)
-    subproblems: list["Trace"] = field(default_factory=list, repr=False)
+    recording: RuleRecording | None = field(default=None, repr=False)
+    subproblems: list[Trace] = field(default_factory=list, repr=False)
     """A rule asks none."""
 
     @property
@@ -107,10 +107,10 @@ class Trace:
     source: Source
     rounds: list[Round] = field(default_factory=list, repr=False)
     """Empty unless the source is `cases`."""
-    earlier: "Trace | None" = field(default=None, repr=False)
+    earlier: Trace | None = field(default=None, repr=False)
 
     @property
-    def subproblems(self) -> list["Trace"]:
+    def subproblems(self) -> list[Trace]:
         """Those that this question asked itself, in order."""
         return [sub for round_ in self.rounds for run in round_.runs for sub in run.subproblems]
 
@@ -118,7 +118,7 @@ class Trace:
         """The answer so far, after that many rounds."""
         return tuple(each.word for each in self.rounds[:rounds] if isinstance(each.word, str))
 
-    def walk(self) -> Iterator[tuple[int, "Trace"]]:
+    def walk(self) -> Iterator[tuple[int, Trace]]:
         """This question and all its subproblems, in the order asked, each with its depth."""
         pending = [(0, self)]
         while pending:

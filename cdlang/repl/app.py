@@ -5,7 +5,6 @@ from functools import cached_property
 from math import inf
 from threading import RLock, Thread
 from time import monotonic
-from typing import TYPE_CHECKING
 
 from prompt_toolkit.application import get_app
 from prompt_toolkit.completion import Completion
@@ -19,9 +18,7 @@ from cdlang.language.highlighting import MOST_HIGHLIGHTED, CdLexer
 from cdlang.repl.adapters import FunctionCompleter, PausedSuggester, Span, SpanLexer
 from cdlang.repl.pasting import take_lines
 from cdlang.repl.prompt import KeptHistory, line_editing, new_prompt, toolkit_style
-
-if TYPE_CHECKING:
-    from cdlang.repl.shell import Shell
+lazy from cdlang.repl.shell import Shell
 
 INDENT, TAB = "    ", "\t"
 PASTE_SECONDS = 0.5
@@ -66,12 +63,10 @@ class Repl:
         )
 
     @property
-    def shell(self) -> "Shell":
+    def shell(self) -> Shell:
         """Waits for the loading, if the user was quicker."""
         with self._loading:
             if self._shell is None:
-                from cdlang.repl.shell import Shell
-
                 self._shell = Shell()
             return self._shell
 

@@ -27,6 +27,7 @@ from cdlang.repl.completion import completions
 from cdlang.runtime.scope import Scope
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.text import printable
+lazy from cdlang.models.rules.catalogue import BY_NAME, usage
 
 MOST_EXAMINED = 20_000
 """A longer text, which will have been pasted, is not examined until Enter."""
@@ -71,7 +72,7 @@ class Assistant:
             *_, error = min(mistakes, key=lambda mistake: abs(mistake[0] - cursor))
             hint = f"  {error.hint}" if error.hint else ""
             return [("ansired", printable(error.message)), ("dim", printable(hint))]
-        return [("dim", usage)] if (usage := _usage(document.text_before_cursor)) else []
+        return [("dim", forms)] if (forms := _usage(document.text_before_cursor)) else []
 
     def completions(self, document: Document) -> Iterable[Completion]:
         if len(document.text) > MOST_EXAMINED:
@@ -150,14 +151,12 @@ def _usage(text: str) -> str | None:
         return operator
     first, *others = (form.usage for form in STATEMENTS[tokens[0]].forms)
     return "  |  ".join(
-        [first, *(usage.split(maxsplit=2)[-1].removeprefix("= ") for usage in others)]
+        [first, *(other.split(maxsplit=2)[-1].removeprefix("= ") for other in others)]
     )
 
 
 def _operator_usage(tokens: Sequence[Token]) -> str | None:
     """That of the innermost operator whose brackets are still open."""
-    from cdlang.models.rules.catalogue import BY_NAME, usage
-
     for at in reversed(open_brackets(tokens)):
         if tokens[at - 2] == "." and (operators := BY_NAME.get(tokens[at - 1])):
             usages = dict.fromkeys(map(usage, operators))

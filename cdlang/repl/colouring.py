@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from prompt_toolkit.completion import Completion
 from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -13,9 +13,8 @@ from cdlang.repl.prompt import toolkit_style
 from cdlang.runtime.scope import Scope
 from cdlang.support.text import printable, spelled
 from cdlang.validity.reading import Reading
-
-if TYPE_CHECKING:
-    from cdlang.validity.network import Network
+lazy from cdlang.validity.network import Network
+lazy from cdlang.validity.reader import Reader
 
 MOST_OFFERED = 40
 STYLES = {level: toolkit_style(level.style) for level in Level}
@@ -24,9 +23,7 @@ STYLES = {level: toolkit_style(level.style) for level in Level}
 class Colourer:
     """`quote` is that of the string being typed."""
 
-    def __init__(self, network: "Network") -> None:
-        from cdlang.validity.reader import Reader
-
+    def __init__(self, network: Network) -> None:
         self.network, self._reader = network, Reader(network)
         # One keystroke asks three times. The version changes when the network learns.
         self._read = lru_cache(4)(lambda text, _version: self._reader.read(text))
@@ -36,8 +33,6 @@ class Colourer:
 
     @classmethod
     def of(cls, scope: Scope, name: str) -> Self:
-        from cdlang.validity.network import Network
-
         return cls(scope.value(name, Network))
 
     def spans(self, text: str) -> Iterator[Span]:

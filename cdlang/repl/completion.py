@@ -19,6 +19,8 @@ from cdlang.models.rules.types import ANY, Type
 from cdlang.repl.commands import COMMANDS
 from cdlang.runtime.scope import Scope
 from cdlang.support.text import printable, spelled
+lazy from cdlang.language.unfinished_rule import gap_after
+lazy from cdlang.models.rules.catalogue import methods_of, usage
 
 MOST_PATHS = 500
 
@@ -83,8 +85,6 @@ def _offers(position: Position, text: str, scope: Scope) -> Iterator[Offer]:
 
 
 def _in_a_rule(position: Position, text: str, scope: Scope) -> Iterator[Offer]:
-    from cdlang.language.unfinished_rule import gap_after
-
     gap = gap_after(position.tokens)
     if position.tokens[-1] == ".":
         yield from _operators(gap.receiver if gap else None)
@@ -95,8 +95,6 @@ def _in_a_rule(position: Position, text: str, scope: Scope) -> Iterator[Offer]:
 
 def _operators(receiver: Type | None) -> Iterator[Offer]:
     """Those that a value of this type has, each with its opening bracket, or both."""
-    from cdlang.models.rules.catalogue import methods_of, usage
-
     offers: dict[str, Offer] = {}
     for operator in methods_of(receiver or ANY):
         arguments = usage(operator).partition("(")[2]
@@ -128,7 +126,7 @@ def _paths(typed: str) -> Iterator[Completion]:
             x for x in Path(folder + slash).expanduser().iterdir() if x.name.startswith(start)
         ]
         found = sorted((x.name, x.is_dir()) for x in entries[:MOST_PATHS])
-    except (OSError, ValueError, RuntimeError):
+    except OSError, ValueError, RuntimeError:
         return
     for name, is_folder in found:
         if (inside := spelled(name, quote)) and (start or not name.startswith((".", "__"))):

@@ -1,7 +1,6 @@
 """A terminal host that can also prompt and open views. Scripts use it as the REPL does."""
 
 import sys
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -12,9 +11,11 @@ from cdlang.models.model import Model
 from cdlang.models.words import Cells
 from cdlang.runtime.session import Session
 from cdlang.support.text import quoted_cells
-
-if TYPE_CHECKING:
-    from cdlang.runtime.correcting import ReviewedColumn
+lazy from cdlang.repl.colouring import Colourer
+lazy from cdlang.repl.live import run_live
+lazy from cdlang.repl.questions import prompt_for_answer
+lazy from cdlang.runtime.correcting import ReviewedColumn
+lazy from cdlang.tui.app import run_debugger, run_grid
 
 
 class PromptingHost(TerminalHost):
@@ -44,8 +45,6 @@ class PromptingHost(TerminalHost):
 
     def _read_answer(self, guesses: list[str]) -> str:
         if self.has_screen:
-            from cdlang.repl.questions import prompt_for_answer
-
             return prompt_for_answer(guesses)
         if line := sys.stdin and sys.stdin.readline():
             return line.rstrip("\r\n")
@@ -53,23 +52,16 @@ class PromptingHost(TerminalHost):
 
     def open_debugger(self, name: str, model: Model, question: Cells) -> bool:
         if self.has_screen:
-            from cdlang.tui.app import run_debugger
-
             run_debugger(name, model, question)
         return self.has_screen
 
-    def open_grid(self, column: "ReviewedColumn") -> bool:
+    def open_grid(self, column: ReviewedColumn) -> bool:
         if self.has_screen:
-            from cdlang.tui.app import run_grid
-
             self.progress.clear()
             run_grid(column)
         return self.has_screen
 
     def open_live(self, name: str) -> bool:
         if self.has_screen:
-            from cdlang.repl.colouring import Colourer
-            from cdlang.repl.live import run_live
-
             run_live(name, Colourer.of(self.session.scope, name), self)
         return self.has_screen

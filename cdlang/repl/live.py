@@ -8,6 +8,8 @@ from cdlang.repl.prompt import new_prompt
 from cdlang.support.errors import CdlangError
 from cdlang.validity.checking.start import check
 from cdlang.validity.repair.difference import AT_A_GLANCE
+lazy from cdlang.validity.correction import learn_verdict
+lazy from cdlang.validity.repair.search import repair_once
 
 
 def run_live(name: str, colourer: Colourer, host: TerminalHost) -> None:
@@ -37,15 +39,10 @@ def run_live(name: str, colourer: Colourer, host: TerminalHost) -> None:
 
 
 def _judge(text: str, colourer: Colourer, host: TerminalHost) -> None:
-    from cdlang.validity.repair.search import repair_once
-
     network, reading = colourer.network, colourer.read(text)
     checked = check(network.require_validator("check a text"), text, host)
     host.print(verdict_text(checked.valid, checked.reason, reading))
-    if is_mistake(checked.valid, reading):
-        from cdlang.validity.correction import learn_verdict
-
-        if learn_verdict(network, text, checked.valid):
-            host.print(LEARNED)
+    if is_mistake(checked.valid, reading) and learn_verdict(network, text, checked.valid):
+        host.print(LEARNED)
     if not checked.valid and (repair := repair_once(network, text, AT_A_GLANCE)).edits:
         host.print(nearest_text(repair))

@@ -4,6 +4,8 @@ import os
 import traceback
 from pathlib import Path
 
+lazy import click
+
 from cdlang.display.help import overview
 from cdlang.display.results import render
 from cdlang.display.text import plain
@@ -116,8 +118,6 @@ class Shell(PromptingHost):
                 raise CdlangError(f"expected `{COMMANDS['write'].usage}`")
 
     def _edit(self, name: str) -> str:
-        import click
-
         scope, text = self.session.scope, self.last_input
         if name and name not in scope:
             raise CdlangError(f"unknown name `{name}`", hint=did_you_mean(name, scope))
@@ -135,7 +135,5 @@ class Shell(PromptingHost):
 
 
 def _page(output: str) -> None:
-    import click
-
     os.environ.setdefault("LESS", "-RX")  # keep the colours, and leave the last page on the screen
     click.echo_via_pager(output.rstrip("\n"))

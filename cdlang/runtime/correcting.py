@@ -42,7 +42,7 @@ class Version:
     examples: tuple[Example, ...]
     learned: Learned | None = None
     corrected_row: int | None = None
-    before: "Version | None" = field(default=None, repr=False)
+    before: Version | None = field(default=None, repr=False)
     review: Review | None = field(default=None, repr=False)
     """None until every row has been answered, which may take a while."""
 

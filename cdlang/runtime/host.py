@@ -1,16 +1,13 @@
 """What the runtime needs from a front end."""
 
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING
 
 from cdlang.language.syntax import Statement
 from cdlang.models.model import Model
 from cdlang.models.words import Cells
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
-
-if TYPE_CHECKING:
-    from cdlang.runtime.correcting import ReviewedColumn
+lazy from cdlang.runtime.correcting import ReviewedColumn
 
 
 class Stopped(KeyboardInterrupt):
@@ -47,7 +44,7 @@ class Host(Monitor):
         """Opens the debugger, or returns False if there is no screen for it."""
         return False
 
-    def open_grid(self, column: "ReviewedColumn") -> bool:
+    def open_grid(self, column: ReviewedColumn) -> bool:
         """Lets the user correct a column, or returns False if there is no screen for that."""
         return False
 

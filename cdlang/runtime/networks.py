@@ -34,14 +34,14 @@ from cdlang.validity.strings import (
     writing_strings,
 )
 from cdlang.validity.validators import Validator
+lazy from cdlang.validity import evaluation, sampling, training
+lazy from cdlang.validity.repair import search
 
 KEPT_BESIDE_A_FILE = 10_000
 """With `into`, memory must not grow with the count, so the result holds only the first strings."""
 
 
 def train(statement: syntax.Train, context: Context) -> Trained:
-    from cdlang.validity import training
-
     options, name = statement.options, statement.name.text
     validator = validator_named(statement.validator, context)
     alphabet = context.scope.value(statement.alphabet, Alphabet) if statement.alphabet else None
@@ -87,8 +87,6 @@ def _train(
     statement: syntax.Statement,
     context: Context,
 ) -> Trained:
-    from cdlang.validity import training
-
     given = statement.options.only("timeout", "checkpoint", "failures", "device", "scheduler")
     settings = TrainSettings(budget, **given)
     spell = training.train(network, settings, examples, context.host)
@@ -103,8 +101,6 @@ def prefix(statement: syntax.Prefix, context: Context) -> PrefixRead:
 
 
 def repair(statement: syntax.Repair, context: Context) -> Repaired:
-    from cdlang.validity.repair import search
-
     network = context.scope.value(statement.network, Network)
     settings = RepairSettings(**statement.options.only("edits", "timeout"))
     standby = kept_for_the_session(Standby, context)
@@ -112,8 +108,6 @@ def repair(statement: syntax.Repair, context: Context) -> Repaired:
 
 
 def sample(statement: syntax.UseNetwork, context: Context) -> Sampled:
-    from cdlang.validity import sampling
-
     options, network = statement.options, context.scope.value(statement.network, Network)
     settings = SampleSettings(
         lengths=options["length"],
@@ -137,8 +131,6 @@ def sample(statement: syntax.UseNetwork, context: Context) -> Sampled:
 
 
 def evaluate(statement: syntax.UseNetwork, context: Context) -> Evaluated:
-    from cdlang.validity import evaluation
-
     network = context.scope.value(statement.network, Network)
     seed = statement.options["seed"]
     examples = _examples(statement, network.validator, network.alphabet)

@@ -1,7 +1,7 @@
 """The names that are defined, and their values."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from cdlang.language.checker import KIND_NAMES, Symbol
 from cdlang.language.syntax import Kind, Name, Statement
@@ -13,8 +13,6 @@ from cdlang.support.errors import CdlangError
 if TYPE_CHECKING:
     from cdlang.learning.result import Learned
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
 class Provenance:
@@ -23,7 +21,7 @@ class Provenance:
     dataset_name: str
     dataset: Dataset
     known: Model | None
-    learned: "Learned"
+    learned: Learned
 
 
 @dataclass
@@ -38,7 +36,7 @@ class Binding:
 
 
 class Scope(dict[str, Binding]):
-    def value(self, name: Name | str, expected: type[T]) -> T:
+    def value[T](self, name: Name | str, expected: type[T]) -> T:
         """The value of a name. What a loaded file holds is known only now, so it is checked."""
         text, place = (name, None) if isinstance(name, str) else (name.text, name.place)
         if text not in self:

@@ -26,7 +26,7 @@ class DatasetRead(Result):
 @dataclass(frozen=True)
 class Applied(Result):
     path: Path
-    counts: "apply.ApplyReport"
+    counts: apply.ApplyReport
     took_the_output: bool = False
     """Whether the table went to standard output, where no report may join it."""
 
@@ -46,14 +46,14 @@ class Applied(Result):
 @dataclass(frozen=True)
 class Reviewed(Result):
     name: str
-    rows: "TableRows"
+    rows: TableRows
     model: Model
-    review: "Review"
+    review: Review
 
     def fields(self) -> Mapping[str, object]:
         return {"rows": len(self.rows.cells), "groups": list(map(self._of, self.review.groups))}
 
-    def _of(self, group: "Group") -> Mapping[str, object]:
+    def _of(self, group: Group) -> Mapping[str, object]:
         row = group.rows[0]
         cells = self.rows.cells[row]
         return {

@@ -1,7 +1,7 @@
 """The statements about alphabets and validators. Nothing here imports torch."""
 
 from contextlib import ExitStack, closing
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from cdlang.language import printer, syntax
@@ -14,8 +14,6 @@ from cdlang.validity.alphabet import Alphabet
 from cdlang.validity.checking import start
 from cdlang.validity.strings import read_strings
 from cdlang.validity.validators import Validator
-
-S = TypeVar("S", bound=start.Standby)
 
 _STANDBYS: WeakKeyDictionary[ExitStack, dict[type, Any]] = WeakKeyDictionary()
 
@@ -66,7 +64,7 @@ def validator_named(name: syntax.Name | str, context: Context) -> Validator:
     return context.scope.value(name, Validator)  # type: ignore[type-abstract]
 
 
-def kept_for_the_session(kind: type[S], context: Context) -> S:
+def kept_for_the_session[S: start.Standby](kind: type[S], context: Context) -> S:
     kept = _STANDBYS.setdefault(context.cleanup, {})
     if kind not in kept:
         kept[kind] = context.cleanup.enter_context(closing(kind()))

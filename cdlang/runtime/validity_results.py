@@ -35,7 +35,7 @@ class TextChecked(Result):
 @dataclass(frozen=True)
 class Trained(Result):
     name: str
-    spell: "Training"
+    spell: Training
     settings: TrainSettings
     history: tuple[Moment, ...]
     """This, and the totals, cover earlier training too."""
@@ -93,7 +93,7 @@ class Repaired(Result):
 @dataclass(frozen=True)
 class Sampled(Result):
     strings: tuple[str, ...]
-    sampling: "Sampling"
+    sampling: Sampling
     settings: SampleSettings
     into: Path | None
     unsorted: bool
@@ -108,7 +108,7 @@ class Sampled(Result):
 
 @dataclass(frozen=True)
 class Evaluated(Result):
-    scores: "Evaluation"
+    scores: Evaluation
 
     def fields(self) -> Mapping[str, object]:
         return {
@@ -123,8 +123,8 @@ class Evaluated(Result):
 @dataclass(frozen=True)
 class NetworkShown(Result):
     name: str
-    network: "Network"
-    summary: "Summary"
+    network: Network
+    summary: Summary
 
 
 def _incidents(incidents: Incidents) -> dict[str, object]:

@@ -19,6 +19,12 @@ from cdlang.runtime.scope import Binding
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.support.files import replacing
 from cdlang.support.text import listed, quoted, shortened
+lazy from cdlang.models.exports.diagrams import to_dot, to_mermaid
+lazy from cdlang.models.exports.standalone import to_python
+lazy from cdlang.runtime.networks import load_network, save_network, show_network
+lazy from cdlang.runtime.validators import define_alphabet, show_alphabet, show_validator
+lazy from cdlang.tables.saving import write_dataset
+lazy from cdlang.validity.alphabet import Alphabet
 
 TABLE_SUFFIXES: tuple[str, ...] = (".csv", ".tsv", ".jsonl", ".xlsx")
 EXPORT_SUFFIXES = {".py": "python", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid"}
@@ -43,16 +49,10 @@ def show(statement: syntax.Show, context: Context) -> Result | None:
     binding = context.scope[name]
     match binding.kind:
         case "network":
-            from cdlang.runtime.networks import show_network
-
             return show_network(statement, context)
         case "validator":
-            from cdlang.runtime.validators import show_validator
-
             return show_validator(statement, context)
         case "alphabet":
-            from cdlang.runtime.validators import show_alphabet
-
             return show_alphabet(statement, context)
     if format == "cd" or (format is None and binding.kind == "dataset"):
         return Code(source_of(binding.value, name))
@@ -65,9 +65,6 @@ def show(statement: syntax.Show, context: Context) -> Result | None:
 
 
 def export(model: Model, name: str, format: str) -> str:
-    from cdlang.models.exports.diagrams import to_dot, to_mermaid
-    from cdlang.models.exports.standalone import to_python
-
     writers: dict[str, Callable[[Model, str], str]]
     writers = {"python": to_python, "dot": to_dot, "mermaid": to_mermaid}
     return writers.get(format, printer.model_source)(model, name).rstrip("\n")
@@ -81,8 +78,6 @@ def source_of(value: object, name: str, shapes: bool = False) -> str:
             return printer.written_cd_source(value, name)
         case Dataset():
             return printer.dataset_source(value, name)
-    from cdlang.validity.alphabet import Alphabet
-
     if isinstance(value, Alphabet):
         return f"alphabet {name} = {printer.list_source(value.symbols)}"
     raise CdlangError(
@@ -95,8 +90,6 @@ def save(statement: syntax.Save, context: Context) -> Result:
     binding = context.scope[name]
     with blaming(statement.file.place):
         if binding.kind == "network":
-            from cdlang.runtime.networks import save_network
-
             save_network(statement, context)
         else:
             _spare_the_source(binding, path)
@@ -120,8 +113,6 @@ def _spare_the_source(binding: Binding, path: Path) -> None:
 
 def write_value(value: object, name: str, path: Path) -> None:
     if path.suffix.lower() in (*TABLE_SUFFIXES, ".dat"):
-        from cdlang.tables.saving import write_dataset
-
         if not isinstance(value, Dataset):
             raise CdlangError(f"only a dataset can be saved as {path.suffix}", hint="use .cd")
         write_dataset(value, path)
@@ -149,8 +140,6 @@ def write_value(value: object, name: str, path: Path) -> None:
 def load(statement: syntax.Load, context: Context) -> None:
     with blaming(statement.file.place):
         if statement.is_network:
-            from cdlang.runtime.networks import load_network
-
             load_network(statement, context)
             return
         _, binding = read_value(statement.file.path, statement.options["encoding"])
@@ -171,8 +160,6 @@ def read_value(path: Path, encoding: str | None = None) -> tuple[str, Binding]:
     scratch = Context(Host())
     for statement in statements:
         if isinstance(statement, syntax.DefineAlphabet):
-            from cdlang.runtime.validators import define_alphabet
-
             define_alphabet(statement, scratch)
         elif statement.rule in models.DEFINITIONS:
             getattr(models, statement.rule)(statement, scratch)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+lazy from tempfile import NamedTemporaryFile
 
 from cdlang.support.errors import CdlangError
 from cdlang.support.text import quoted
@@ -69,7 +70,7 @@ class TextFile:
 def _known(encoding: str) -> str:
     try:
         "x".encode(encoding)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         hint = 'common ones are "cp1252", "latin-1", "mac-roman" and "shift-jis"'
         raise CdlangError(f"there is no encoding called {quoted(encoding)}", hint=hint) from None
     return encoding
@@ -140,8 +141,6 @@ def replacing(path: Path) -> Iterator[Path]:
             with _draft_of(path) as draft:
                 yield draft
             return
-        from tempfile import NamedTemporaryFile
-
         with NamedTemporaryFile() as scratch:
             yield Path(scratch.name)
             with Path(scratch.name).open("rb") as whole, writing(path) as stream:

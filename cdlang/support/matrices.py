@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any
 
 from numpy.typing import NDArray
+lazy from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 NEVER_SHARED = 2**16
 """BLAS keeps so few multiplications on one core by itself."""
@@ -25,6 +26,4 @@ def product(left: NDArray[Any], right: NDArray[Any]) -> Any:
 
 @cache
 def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
-
     return ThreadpoolController().select(user_api="blas")

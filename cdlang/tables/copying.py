@@ -14,6 +14,7 @@ from cdlang.tables.formulas import NO_ANSWER, guarded
 from cdlang.tables.plain_lines import PlainLines
 from cdlang.tables.table import Answers, Block, Table, Target, Writer
 from cdlang.tables.text_table import encoder_for
+lazy from cdlang.tables.workbook_copy import new_workbook
 
 PROGRAMS = (".cd", ".py", ".lark", ".safetensors")
 
@@ -72,8 +73,6 @@ def _converting(
 @contextmanager
 def _rows_to(path: Path, format: Format, table: Table) -> Iterator[RowWriter]:
     if format == "a workbook":
-        from cdlang.tables.workbook_copy import new_workbook
-
         with new_workbook(path) as append:
             yield append
         return

@@ -16,6 +16,7 @@ from cdlang.tables.json_lines import JsonLines
 from cdlang.tables.plain_lines import PlainLines
 from cdlang.tables.table import Table, TableFile
 from cdlang.tables.text_table import LineReader
+lazy from cdlang.tables.workbook import open_sheet
 
 Format = Literal["CSV", "TSV", "JSON Lines", "a workbook"]
 
@@ -54,8 +55,6 @@ def is_data(path: Path) -> bool:
 def open_table(file: TableFile, wanted: Wanted) -> Iterator[Table]:
     format = format_of(file.path)
     if format == "a workbook":
-        from cdlang.tables.workbook import open_sheet  # its library takes a while to load
-
         with open_sheet(file, wanted) as sheet:
             yield sheet
         return

@@ -14,6 +14,7 @@ from cdlang.tables.dialect import Dialect
 from cdlang.tables.formats import format_of
 from cdlang.tables.formulas import guarded
 from cdlang.tables.table import is_empty
+lazy from cdlang.tables.workbook_copy import new_workbook
 
 
 class Entry(NamedTuple):
@@ -38,8 +39,6 @@ def write_dataset(dataset: Dataset, path: Path) -> None:
         case "JSON Lines":
             _write_text(_json_lines(entries, names), path)
         case "a workbook":
-            from cdlang.tables.workbook_copy import new_workbook
-
             with new_workbook(path) as append:
                 for row in _rows(entries, names):
                     append(row)

@@ -20,12 +20,13 @@ from cdlang.tables.columns import Wanted
 from cdlang.tables.dialect import width_of
 from cdlang.tables.headers import HEADER_LINES, first_full_row
 from cdlang.tables.table import Block, Table, TableFile, Target, Writer
+lazy from cdlang.tables.workbook_copy import filled_copy
 
 BLOCK_ROWS = 500
 
 
 @contextmanager
-def open_sheet(file: TableFile, wanted: Wanted) -> Iterator["SheetTable"]:
+def open_sheet(file: TableFile, wanted: Wanted) -> Iterator[SheetTable]:
     with closing(load(file.path, read_only=True, data_only=True)) as book:
         yield SheetTable(file, sheet_of(book, file), wanted)
 
@@ -41,7 +42,7 @@ def understanding(path: Path) -> Iterator[list[warnings.WarningMessage]]:
     try:
         with warnings.catch_warnings(record=True, action="always") as remarks:
             yield remarks
-    except (CdlangError, MemoryError):
+    except CdlangError, MemoryError:
         raise
     except Exception as error:
         raise CdlangError(
@@ -103,8 +104,6 @@ class SheetTable(Table):
 
     @contextmanager
     def copy_to(self, path: Path, targets: Sequence[Target]) -> Iterator[Writer]:
-        from cdlang.tables.workbook_copy import filled_copy
-
         with filled_copy(self, path, targets) as write:
             yield write
 

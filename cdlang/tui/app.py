@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textual.app import App
 from textual.screen import Screen
@@ -12,10 +11,11 @@ from cdlang.models.model import Model
 from cdlang.models.words import Cells
 from cdlang.tui.debugger.screen import Debugger
 from cdlang.tui.theme import TERMINAL_COLOURS, THEME
-
-if TYPE_CHECKING:
-    from cdlang.runtime.correcting import ReviewedColumn
-    from cdlang.tables.rows import TableRows
+lazy from cdlang.runtime.correcting import ReviewedColumn
+lazy from cdlang.tables.rows import TableRows
+lazy from cdlang.tui.grid.screen import Grid
+lazy from cdlang.tui.grid.sheet import Sheet
+lazy from cdlang.tui.workbench.screen import Workbench
 
 
 class CdlangApp(App[None]):
@@ -55,21 +55,15 @@ def run_debugger(name: str, model: Model, question: Cells) -> None:
 
 
 def run_workbench(path: Path | None) -> None:
-    from cdlang.tui.workbench.screen import Workbench
-
     CdlangApp(lambda: Workbench(path)).show()
 
 
-def run_grid(column: "ReviewedColumn") -> None:
-    from cdlang.tui.grid.screen import Grid
-
+def run_grid(column: ReviewedColumn) -> None:
     CdlangApp(lambda: Grid(column)).show()
 
 
-def run_sheet(rows: "TableRows") -> list[Path]:
+def run_sheet(rows: TableRows) -> list[Path]:
     """Gives the files that were written."""
-    from cdlang.tui.grid.sheet import Sheet
-
     app = CdlangApp(lambda: Sheet(rows))
     app.show()
     assert isinstance(app.home, Sheet)

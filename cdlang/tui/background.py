@@ -4,12 +4,9 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-async def in_background(job: Callable[[], T]) -> T:
+async def in_background[T](job: Callable[[], T]) -> T:
     """Like `asyncio.to_thread`, except that leaving the program never waits for the job."""
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()

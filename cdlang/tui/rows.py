@@ -68,11 +68,11 @@ class Rows(Lines, can_focus=True):
 
     @dataclass
     class Chosen(Message):
-        rows: "Rows"
+        rows: Rows
         entry: int
 
         @property
-        def control(self) -> "Rows":
+        def control(self) -> Rows:
             return self.rows
 
     def __init__(self, title: str = "", id: str | None = None) -> None:

@@ -1,8 +1,9 @@
 """The symbols that strings are made of, and cutting text into them."""
 
-import os
 import re
 from collections.abc import Iterable
+from itertools import compress, count
+from operator import ne
 
 from cdlang.support.errors import CdlangError, LimitError
 from cdlang.validity.settings import MAX_SYMBOLS
@@ -16,7 +17,8 @@ Python slices, joins and hashes these at C speed, whatever the width of the symb
 
 def shared_length(first: Coded, second: Coded) -> int:
     """How many leading symbols they have in common."""
-    return len(os.path.commonprefix([first, second]))  # noqa: RUF071 (they are not paths)
+    differences = compress(count(), map(ne, first, second))
+    return next(differences, min(len(first), len(second)))
 
 
 class Alphabet:
@@ -40,7 +42,7 @@ class Alphabet:
         self._characters = frozenset(self.symbols)
 
     @classmethod
-    def of_texts(cls, texts: Iterable[str], extra: Iterable[str] = ()) -> "Alphabet":
+    def of_texts(cls, texts: Iterable[str], extra: Iterable[str] = ()) -> Alphabet:
         """The extra symbols, and the characters that the texts need besides."""
         symbols = set(extra)
         split = cls(symbols).split if symbols else list
@@ -49,7 +51,7 @@ class Alphabet:
         return cls(sorted(symbols))
 
     @classmethod
-    def printable(cls, texts: Iterable[str]) -> "Alphabet":
+    def printable(cls, texts: Iterable[str]) -> Alphabet:
         """Printable ASCII, and the other characters of the texts."""
         return cls.of_texts(texts, map(chr, range(ord(" "), ord("~") + 1)))
 

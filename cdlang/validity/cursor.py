@@ -33,13 +33,13 @@ class Cursor:
     seen: Floats | None = None
 
     @classmethod
-    def start(cls, model: Model, count: int = 1) -> "Cursor":
+    def start(cls, model: Model, count: int = 1) -> Cursor:
         before = cls(model, model.stepper.blank(1), np.array([-1]))
         parses = [model.recognizer.start] if model.recognizer else None
         return before._after(np.array([model.space.end]), parses).select(np.zeros(count, np.int64))
 
     @classmethod
-    def join(cls, cursors: Sequence["Cursor"]) -> "Cursor":
+    def join(cls, cursors: Sequence[Cursor]) -> Cursor:
         columns = zip(*((*c.state, c.at, c.parses, c.syntax, c.seen) for c in cursors), strict=True)
         joined: Any = [None if parts[0] is None else np.concatenate(parts) for parts in columns]
         return cls(cursors[0].model, (joined[0], joined[1]), *joined[2:])
@@ -74,26 +74,26 @@ class Cursor:
         viable[(room < 0) | (self.at < space.shortest), -1] = 0.0
         return viable
 
-    def advance(self, symbols: Ints) -> "Cursor":
+    def advance(self, symbols: Ints) -> Cursor:
         parses = None
         if self.parses is not None and (grammar := self.model.recognizer):
             parses = list(map(grammar.advance, self.parses, map(chr, symbols.tolist())))
         return self._after(symbols, parses)
 
-    def select(self, rows: NDArray[Any] | slice) -> "Cursor":
+    def select(self, rows: NDArray[Any] | slice) -> Cursor:
         """Reorders, repeats or drops rows."""
         state = self.state[0][rows], self.state[1][rows]
         rest: Any = [x if x is None else x[rows] for x in (self.parses, self.syntax, self.seen)]
         return Cursor(self.model, state, self.at[rows], *rest)
 
-    def trail(self, coded: Coded) -> list["Cursor"]:
+    def trail(self, coded: Coded) -> list[Cursor]:
         """For a single prefix: the cursor after each of these further symbols."""
         cursors = [self]
         for symbol in to_numbers(coded)[:, None]:
             cursors.append(cursors[-1].advance(symbol))
         return cursors[1:]
 
-    def _after(self, symbols: Ints, parses: list[recognizer.State] | None) -> "Cursor":
+    def _after(self, symbols: Ints, parses: list[recognizer.State] | None) -> Cursor:
         model, stepper = self.model, self.model.stepper
         if not parses or model.recognizer is None:
             return Cursor(

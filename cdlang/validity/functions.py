@@ -164,5 +164,5 @@ def _look_up(name: str, function: Function) -> object:
             return found
     try:
         return pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError):
+    except ImportError, AttributeError, ValueError:
         return None

@@ -71,7 +71,7 @@ def _number(value: Any) -> str:
     """Equal numbers are the same, whatever their types."""
     try:
         return "{:x}/{:x}".format(*value.as_integer_ratio())
-    except (AttributeError, ValueError, OverflowError):
+    except AttributeError, ValueError, OverflowError:
         return repr(value)
 
 

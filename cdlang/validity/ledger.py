@@ -30,7 +30,7 @@ class Ledger:
     def __len__(self) -> int:
         return sum(map(len, self._runs))
 
-    def copy(self) -> "Ledger":
+    def copy(self) -> Ledger:
         """Cheap: runs are replaced, never changed, so both can share them."""
         twin = Ledger()
         twin._runs = self._runs.copy()

@@ -24,7 +24,7 @@ class Mask:
     threshold: float
 
     @classmethod
-    def start(cls, network: Network, count: int = 1, threshold: float = 0.5) -> "Mask":
+    def start(cls, network: Network, count: int = 1, threshold: float = 0.5) -> Mask:
         """`count` empty prefixes. A higher threshold gives more valid strings, and fewer kinds."""
         network.require_trained()
         return cls(
@@ -56,7 +56,7 @@ class Mask:
         """[row, column] of bool. Every row allows something: at worst, its least bad step."""
         return self.viable >= self.viable.amax(-1, keepdim=True).clamp(max=self.threshold)
 
-    def advance(self, steps: Tensor) -> "Mask":
+    def advance(self, steps: Tensor) -> Mask:
         """`steps` holds a column number for each row."""
         steps = torch.as_tensor(steps, dtype=torch.int64, device="cpu").flatten()
         if len(steps) != len(self.ended) or bool(((steps < 0) | (steps > self.end)).any()):
@@ -65,7 +65,7 @@ class Mask:
             self.cursor.advance(steps.numpy()), self.ended | (steps == self.end), self.threshold
         )
 
-    def select(self, rows: Tensor) -> "Mask":
+    def select(self, rows: Tensor) -> Mask:
         """Reorders, repeats or drops rows, as beam search does."""
         rows = torch.as_tensor(rows, device="cpu")
         return Mask(self.cursor.select(rows.numpy()), self.ended[rows], self.threshold)

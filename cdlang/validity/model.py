@@ -58,7 +58,7 @@ class Sight(NamedTuple):
         return np.unpackbits(np.bitwise_or.accumulate(packed), axis=-1).astype(np.float32)
 
     @classmethod
-    def of(cls, recognizer: Recognizer, views: Ints, refusal: float) -> "Sight":
+    def of(cls, recognizer: Recognizer, views: Ints, refusal: float) -> Sight:
         distinct, rows = (
             np.unique(views, return_inverse=True) if views.size > 1 else (views, views * 0)
         )
@@ -112,7 +112,7 @@ class Model(ABC):
         return FORBIDDEN if self.only_narrows else NOT_DERIVED
 
     @property
-    def stepper(self) -> "Stepper":
+    def stepper(self) -> Stepper:
         stepper = self._stepper
         if stepper is None or stepper.weights is not self.weights:
             stepper = self._stepper = Stepper(self.weights)

@@ -57,7 +57,7 @@ class Network:
         strategy: Strategy = "frontier",
         seed: int = DEFAULT_SEED,
         width: int = WIDTH,
-    ) -> "Network":
+    ) -> Network:
         if not 4 <= width <= MAX_WIDTH:
             raise LimitError(f"`width` must be from 4 to {MAX_WIDTH:,}")
         rng = np.random.default_rng(seed)

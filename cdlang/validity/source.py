@@ -72,7 +72,7 @@ class Source:
         if self._deriver:
             sizes = self.lengths if self._capped else self.lengths * max(1.0, temperature)
             draws = self._deriver.draw(count, sizes.astype(np.int64).tolist(), rng, heat)
-            self._count(draws.surprisal.sum(), len(draws.strings))
+            self._count(float(draws.surprisal.sum()), len(draws.strings))
             if draws.strings:
                 return [self.prefix + ending for ending in draws.strings]
         choices = self._near if boldness >= BOLD_LENGTHS else self.lengths

@@ -69,7 +69,7 @@ def _from_lines(path: Path, encoding: str | None) -> Iterator[Sourced]:
 def _json_string(line: str, place: Place) -> str:
     try:
         text = json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         text = None
     if not isinstance(text, str):
         raise CdlangError(

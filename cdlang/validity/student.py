@@ -4,7 +4,6 @@ import copy
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Generic, TypeVar
 
 import numpy as np
 import torch
@@ -14,11 +13,10 @@ from torch.nn import functional
 from cdlang.validity.alphabet import Coded
 from cdlang.validity.model import Array, Memory, Model, Sight
 
-M = TypeVar("M", bound=Model)
 LSTM = ("lstm.weight_ih_l0", "lstm.weight_hh_l0", "lstm.bias_ih_l0", "lstm.bias_hh_l0")
 
 
-class Student(Generic[M]):
+class Student[M: Model]:
     """Only the student is on the device; the network's own model stays ready for use."""
 
     def __init__(self, model: M, device: torch.device) -> None:

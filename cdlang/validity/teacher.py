@@ -2,15 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Generic, cast
+from typing import cast
 
 import numpy as np
 import torch
 
 from cdlang.validity.alphabet import Coded
+from cdlang.validity.model import Model
 from cdlang.validity.network import Network
 from cdlang.validity.oracle import Oracle
-from cdlang.validity.student import M, Student
+from cdlang.validity.student import Student
 
 
 class Mean:
@@ -28,7 +29,7 @@ class Mean:
         return mean
 
 
-class Teacher(ABC, Generic[M]):
+class Teacher[M: Model](ABC):
     """One run of training. All that outlasts it is in the network, so a saved one goes on alike."""
 
     student: Student[M]
@@ -58,7 +59,7 @@ class Teacher(ABC, Generic[M]):
     def round(self) -> None:
         """Asks about some strings, and learns from the answers."""
 
-    def finish(self) -> None:
+    def finish(self) -> None:  # noqa: B027 (most strategies have nothing left to do)
         """Makes the most of what is known, once no more can be asked."""
 
     def record_step(self, strings: int, loss: float) -> None:

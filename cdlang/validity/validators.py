@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
+lazy import lark
+
 from cdlang.support.errors import CdlangError
 from cdlang.support.files import read_text
 from cdlang.validity import expression
@@ -96,8 +98,6 @@ class Grammar(Validator):
         read_text(self.path)
 
     def open(self) -> Judge:
-        import lark
-
         source = read_text(self.path)
         try:
             # Lark's own defaults, so that the verdict is that of `lark.Lark(source).parse`.

@@ -76,7 +76,7 @@ class Terminal:
         command = f"{shlex.quote(sys.executable)} -m cdlang {arguments}"
         self.tmux("new-session", "-d", "-c", str(folder), f"-x{columns}", f"-y{rows}", command)
 
-    def __enter__(self) -> "Terminal":
+    def __enter__(self) -> Terminal:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -84,7 +84,8 @@ def test_a_checker_that_stops_working_ends_the_run(emptied, trained, tmp_path, m
                 script.write_text("") if emptied else script.unlink(missing_ok=True)
 
     monitor, command = Saboteur(), Command(("sh", "c.sh", "{}"), tmp_path)
-    with pytest.raises(CdlangError, match="verdicts changed during this run"):
+    # A worker that starts after the deletion notices it first.
+    with pytest.raises(CdlangError, match=r"verdicts changed during this run|cannot find .*c\.sh"):
         trained(command, *PROBLEM, 2_000, monitor=monitor, checkpoint=path)
     for network in (monitor.network, load_network(path)):
         strings = list(network.space.everything())

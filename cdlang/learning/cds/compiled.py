@@ -13,7 +13,7 @@ from pathlib import Path
 from pickle import UnpicklingError
 from threading import Thread
 from types import CodeType, ModuleType
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated, Any, cast
 
 import numba
 import numpy as np
@@ -29,7 +29,6 @@ Ints = Annotated[Array, np.int32]
 Longs = Annotated[Array, np.int64]
 IntRows = Annotated[Array, np.int32, 2]
 LongRows = Annotated[Array, np.int64, 2]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 COMPILING = "compiling the search; this takes some seconds, once, and is then cached"
 COMPILING_EVERY_TIME = (
@@ -50,13 +49,13 @@ def record(*names: str) -> np.dtype[Any]:
     return np.dtype([(name, np.int64) for name in names])
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiled, cached on disk, and called from Python."""
     KERNELS.append(numba.njit(**OPTIONS)(function))
     return cast(Function, KERNELS[-1])
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiled into the kernels that call it."""
     inlined: dict[str, Any] = OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
     return cast(Function, numba.njit(**inlined)(function))
@@ -111,7 +110,7 @@ class _KernelCache(FunctionCache):
         """Without first importing all that numba could compile, which takes 0.15 s."""
         try:
             return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
-        except (OSError, EOFError, UnpicklingError):  # a damaged file only costs a compile
+        except OSError, EOFError, UnpicklingError:  # a damaged file only costs a compile
             with suppress(OSError):
                 self.flush()  # type: ignore[no-untyped-call]
             return None

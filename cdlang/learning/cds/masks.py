@@ -47,7 +47,8 @@ def masks_of(truths: Array) -> Array:
 def distinct_rows(vectors: Array) -> Array:
     """The index of the first of each kind, in order."""
     weights = WEIGHTS[: vectors.shape[1]]
-    return np.sort(np.unique(vectors.astype(np.uint64) @ weights, return_index=True)[1])
+    firsts: Array = np.unique(vectors.astype(np.uint64) @ weights, return_index=True)[1]
+    return np.sort(firsts)
 
 
 def rows_of(mask: int) -> list[int]:

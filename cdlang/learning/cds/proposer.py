@@ -37,7 +37,7 @@ class CDProposal:
     ending: Ending
     size_reached: int
     """The nodes of the largest CDs that the search was trying."""
-    _search: "Refinement | None" = field(default=None, repr=False, compare=False)
+    _search: Refinement | None = field(default=None, repr=False, compare=False)
 
     def proof(self) -> Proof | None:
         """That no model has fewer nodes. None if one has, or if that is too much to settle."""

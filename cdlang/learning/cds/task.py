@@ -13,6 +13,7 @@ from cdlang.models.cd.program import CD
 from cdlang.models.dataset import WordDataset, WordExample
 from cdlang.models.model import Case, Fact, Model, Program
 from cdlang.models.words import KINDS, Kind, Words
+lazy from cdlang.learning.cds.ordering import canonical_order
 
 EXAMPLES_AS_MEMORY = 16
 """How many examples, the likeliest tables first, a search may use as memory."""
@@ -54,11 +55,9 @@ class Task:
     @cached_property
     def examples(self) -> list[WordExample]:
         """The rows that are searched, in an order that does not depend on how they were given."""
-        from cdlang.learning.cds.ordering import canonical_order  # which loads numpy
-
         return canonical_order(list(filter(_can_search, self.rows)), self.declared)
 
-    def by_bits(self, effort: float) -> "Task":
+    def by_bits(self, effort: float) -> Task:
         """The same examples under the other criterion."""
         settings = replace(self.settings, criterion="bits", effort=effort)
         task = Task(self.dataset, settings, self.known)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from math import log2
-from typing import TYPE_CHECKING
 
 from cdlang.learning.budget import Clock
 from cdlang.learning.costs import (
@@ -23,9 +22,7 @@ from cdlang.learning.rules.text.constants import is_data
 from cdlang.models.model import Model
 from cdlang.models.rules.expressions import Call, Expression, If, Literal
 from cdlang.models.rules.operators.text import concatenate
-
-if TYPE_CHECKING:
-    from cdlang.learning.cds.proposer import CDProposal
+lazy from cdlang.learning.cds.proposer import CDProposal
 
 CONSTANT_BY_REPEATS = 3
 """What so many rows write is no one row's data."""
@@ -62,7 +59,7 @@ class Judge:
             per_slip = cost_per_slip(task, slips, values)
             self._enter(Candidate(expression, cost, right, wrong, slips, per_slip))
 
-    def add_cds(self, proposal: "CDProposal") -> None:
+    def add_cds(self, proposal: CDProposal) -> None:
         """They come with their base cases and tables, and leave the other rows to the cover.
 
         Their search charges more for a fact of one word than the cover does. So where they have

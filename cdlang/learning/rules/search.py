@@ -20,6 +20,7 @@ from cdlang.learning.settings import Settings
 from cdlang.models.dataset import Dataset
 from cdlang.models.model import Model
 from cdlang.support.progress import Progress
+lazy from cdlang.learning.rules.lists.proposals import propose
 
 FIRST_SAMPLE = 10
 COUNTEREXAMPLES = 6
@@ -108,8 +109,6 @@ class RuleSearch:
             sample = sample + missed[:COUNTEREXAMPLES]
 
     def _search_lists(self) -> None:
-        from cdlang.learning.rules.lists.proposals import propose  # most text jobs never get here
-
         task, effort = self.task, self.settings.effort
         rows = list(zip(task.questions, task.answers, strict=True))
         bound = self.best.cost if task.has_number_lists else min(self.best.cost, DEAREST_ON_TEXT)

@@ -45,22 +45,22 @@ class Term:
 
     __slots__ = ("_head", "_longer", "_origin", "_values", "cost", "last")
 
-    def __init__(self, cost: int, origin: "Term | Expression", last: Step | None = None) -> None:
+    def __init__(self, cost: int, origin: Term | Expression, last: Step | None = None) -> None:
         self.cost, self._origin, self.last = cost, origin, last
         self._head: Sequence[Any] | None = None
         self._values: Sequence[Any] | None = None
         self._longer: dict[Step, Term] = {}
 
     @staticmethod
-    def of(expression: Expression, values: Sequence[Any], examples: int) -> "Term":
+    def of(expression: Expression, values: Sequence[Any], examples: int) -> Term:
         term = Term(expression_cost(expression), expression)
         term._values, term._head = values, values[:examples]
         return term
 
-    def then(self, function: Function, *arguments: Any) -> "Term":
+    def then(self, function: Function, *arguments: Any) -> Term:
         return self.followed_by(step(function, *arguments))
 
-    def followed_by(self, *steps: Step) -> "Term":
+    def followed_by(self, *steps: Step) -> Term:
         term = self
         for each in steps:
             longer = term._longer.get(each)
@@ -77,13 +77,13 @@ class Term:
         return call(self.last.function, self._origin.expression, *self.last.arguments)
 
     @property
-    def origin(self) -> "Term":
+    def origin(self) -> Term:
         """What the last step is applied to."""
         assert isinstance(self._origin, Term)
         return self._origin
 
     @property
-    def cell(self) -> "Term":
+    def cell(self) -> Term:
         """What the first step is applied to."""
         return self.origin.cell if self.last else self
 
@@ -116,7 +116,7 @@ def applied(last: Step, values: Sequence[Any]) -> list[Any]:
     for value in values:
         try:
             results.append(None if value is None else function(value, *arguments))
-        except (Undefined, LimitError):
+        except Undefined, LimitError:
             results.append(None)
     return results
 
@@ -152,7 +152,7 @@ class Rows:
         columns = zip(self.parameters, zip(*self.questions, strict=True), strict=True)
         return [self.term(Variable(name), column) for name, column in columns]
 
-    def without_probes(self) -> "Rows":
+    def without_probes(self) -> Rows:
         return replace(self, questions=self.questions[: len(self.answers)])
 
     @cached_property
@@ -187,7 +187,7 @@ def values_of(
     for question in questions:
         try:
             values.append(evaluate(expression, dict(zip(parameters, question, strict=True))))
-        except (Undefined, LimitError):
+        except Undefined, LimitError:
             values.append(None)
     return values
 

@@ -104,7 +104,7 @@ class Solve:
 class Loop:
     """A cycle with exactly one `Until` in its body. `while` is a loop that starts with it."""
 
-    body: tuple["Statement", ...]
+    body: tuple[Statement, ...]
 
     @property
     def advances(self) -> bool:

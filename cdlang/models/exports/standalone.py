@@ -132,7 +132,7 @@ def _assigned(target: ast.expr) -> list[str]:
 def _outer_names(definition: ast.Module, module: str) -> list[str]:
     """Those of its module and of Python that a definition refers to.
 
-    Since Python 3.12 the variable of a comprehension at the top level passes for a global too.
+    The variable of a comprehension at the top level passes for a global too.
     """
     found = _globals(symtable(ast.unparse(definition), module, "exec"))
     return [name for name in found if name in _definitions(module) or hasattr(builtins, name)]
@@ -161,7 +161,7 @@ class _Stripped(ast.NodeTransformer):
     """Drops `@operator` and the annotations, which would bring in much that never runs."""
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        node.returns = None
+        node.returns, node.type_params = None, []
         node.decorator_list = [
             each for each in node.decorator_list if not ast.unparse(each).startswith("operator(")
         ]

@@ -7,12 +7,11 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from cdlang.models.rules.types import Type, type_of_annotation
 
 Function = Callable[..., Any]
-F = TypeVar("F", bound=Function)
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Operator:
 DECLARED: dict[Function, Operator] = {}
 
 
-def operator(name: str | None = None, *, cost: int) -> Callable[[F], F]:
+def operator[F: Function](name: str | None = None, *, cost: int) -> Callable[[F], F]:
     """Declares an operator. The function stays as it is, so that searches can call it directly."""
 
     def declare(function: F) -> F:

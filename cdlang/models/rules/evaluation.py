@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cdlang.models.limits import LIMITS
 from cdlang.models.rules.expressions import (
@@ -21,9 +21,8 @@ from cdlang.models.rules.hoisting import Once, hoisted
 from cdlang.models.rules.values import Undefined, whole
 from cdlang.models.words import Cells, composed, join_words, question_of
 from cdlang.support.errors import LimitError
-
-if TYPE_CHECKING:
-    from cdlang.models.model import Model
+lazy from cdlang.models.interpreter import Inquiry, Interpreter
+lazy from cdlang.models.model import Model
 
 Scope = Mapping[Any, Any]
 """The value of each name, and for each `Once` the function that gives its value."""
@@ -109,9 +108,7 @@ class Evaluator:
 
         return apply
 
-    def ask(self, model: "Model", cells: Cells) -> str | None:
-        from cdlang.models.interpreter import Inquiry, Interpreter
-
+    def ask(self, model: Model, cells: Cells) -> str | None:
         inquiry = Inquiry(Interpreter(model), steps=self.steps_left)
         answer = inquiry.ask(question_of(cells, model.split)).answer
         self.spend(self.steps_left - inquiry.steps_left + STEPS_FOR_AN_ASKED_NODE * model.size)

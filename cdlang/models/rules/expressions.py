@@ -15,10 +15,10 @@ class Expression:
     __slots__ = ()
 
     @property
-    def children(self) -> tuple["Expression", ...]:
+    def children(self) -> tuple[Expression, ...]:
         return ()
 
-    def with_children(self, *children: "Expression") -> "Expression":
+    def with_children(self, *children: Expression) -> Expression:
         match self:
             case Call():
                 return replace(self, arguments=children)
@@ -32,7 +32,7 @@ class Expression:
                 return type(self)(*children)
         return self
 
-    def walk(self) -> Iterator["Expression"]:
+    def walk(self) -> Iterator[Expression]:
         yield self
         for child in self.children:
             yield from child.walk()
@@ -113,7 +113,7 @@ class Ask(Expression):
     """`name(cell, ...)`: the answer of another model."""
 
     name: str
-    model: "Model"
+    model: Model
     cells: tuple[Expression, ...]
 
     @property

@@ -3,11 +3,8 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from typing import TypeVar
 
 from cdlang.models.rules.values import Undefined
-
-T = TypeVar("T")
 
 KINDS = {
     "digit": (r"\d", "one digit"),
@@ -94,7 +91,7 @@ def locate(text: str, mark: str, n: int) -> tuple[int, int]:
     return nth(found, n, f'occurrence of "{mark}"')
 
 
-def nth(found: list[T], n: int, what: str) -> T:
+def nth[T](found: list[T], n: int, what: str) -> T:
     if n == 0:
         raise Undefined("positions count from 1, and from -1 at the end")
     if n % 1 or abs(n) > len(found):

@@ -45,7 +45,7 @@ class Piece(str):
     is_exact: bool
 
     @classmethod
-    def of(cls, text: str, spans: tuple[Span, ...], is_exact: bool = False) -> "Piece":
+    def of(cls, text: str, spans: tuple[Span, ...], is_exact: bool = False) -> Piece:
         piece = cls(text)
         piece.spans, piece.is_exact = spans, is_exact
         return piece

@@ -5,6 +5,7 @@ from cdlang.models.rules.expressions import Rule
 from cdlang.models.rules.values import Undefined
 from cdlang.models.trace import RuleRun
 from cdlang.models.words import Cells
+lazy from cdlang.models.rules.recording import Recorder
 
 
 def run_rule(rule: Rule, cells: Cells, steps: int, record: bool) -> tuple[RuleRun, int]:
@@ -14,8 +15,6 @@ def run_rule(rule: Rule, cells: Cells, steps: int, record: bool) -> tuple[RuleRu
         return RuleRun(rule, None, None, None, reason), steps
     evaluator, recording = Evaluator(steps), None
     if record:
-        from cdlang.models.rules.recording import Recorder
-
         evaluator = Recorder(rule, steps)
         recording = evaluator.recording
     try:

@@ -11,7 +11,7 @@ from cdlang.models.rules.values import Lookup, Number
 @dataclass(frozen=True, slots=True)
 class Type:
     name: str
-    of: tuple["Type", ...] = ()
+    of: tuple[Type, ...] = ()
     """The items of a list; the parameters and then the result of a function."""
 
     def __str__(self) -> str:

@@ -1,7 +1,7 @@
 """The workbench's screen. It runs one script at a time on a thread, and the tabs follow along."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from rich.text import Text
 from textual import on, work
@@ -29,9 +29,7 @@ from cdlang.tui.workbench.requests import DraftWanted, RunWanted
 from cdlang.tui.workbench.runner import Printed, Runner, Turned
 from cdlang.tui.workbench.status import Status, TabBar
 from cdlang.tui.workbench.validity import Validity
-
-if TYPE_CHECKING:
-    from cdlang.validity.training import Snapshot
+lazy from cdlang.validity.training import Snapshot
 
 REFRESH_SECONDS = 0.2
 ACTIONS = {

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -26,16 +25,17 @@ from cdlang.tui.inputs import NEWLINE, Line
 from cdlang.tui.rows import Rows
 from cdlang.validity.reading import Next, Reading
 from cdlang.validity.repair.difference import AT_A_GLANCE, RepairSettings
-
-if TYPE_CHECKING:
-    from cdlang.validity.network import Network
-    from cdlang.validity.reader import Reader
+lazy from cdlang.validity.checking.start import check
+lazy from cdlang.validity.correction import learn_verdict
+lazy from cdlang.validity.network import Network
+lazy from cdlang.validity.reader import Reader
+lazy from cdlang.validity.repair.search import repair_once
 
 PLACEHOLDER = "i: type a string here; enter asks the validator"
 
 
 class _Ending(Suggester):
-    def __init__(self, pane: "TypingIn") -> None:
+    def __init__(self, pane: TypingIn) -> None:
         super().__init__(use_cache=False, case_sensitive=True)
         self.pane = pane
 
@@ -62,12 +62,10 @@ class TypingIn(Vertical):
     def compose(self) -> ComposeResult:
         yield from (self.line, self.remark, Horizontal(self.next, self.beside))
 
-    def read_with(self, network: "Network | None") -> None:
+    def read_with(self, network: Network | None) -> None:
         if not self.reader or self.reader.network is not network:
             self.reader = None
             if network and network.valid:
-                from cdlang.validity.reader import Reader
-
                 with suppress(CdlangError):
                     self.reader = Reader(network)
         self._read()
@@ -119,10 +117,7 @@ class TypingIn(Vertical):
             self._check(self.reader.network, self.reading)
 
     @work(exclusive=True)
-    async def _check(self, network: "Network", reading: Reading) -> None:
-        from cdlang.validity.checking.start import check
-        from cdlang.validity.repair.search import repair_once
-
+    async def _check(self, network: Network, reading: Reading) -> None:
         def say(*parts: Text) -> None:
             if reading.text == self.line.text:
                 self.remark.update(Text("").join(parts))
@@ -148,10 +143,8 @@ class TypingIn(Vertical):
             say(plain(error.message, "red"))
 
     @work(exclusive=True)
-    async def repair(self, network: "Network") -> None:
+    async def repair(self, network: Network) -> None:
         """Puts the nearest valid string in the place of the text."""
-        from cdlang.validity.repair.search import repair_once
-
         text = self.line.text
         self.remark.update(Text("repairing…", "dim"))
         try:
@@ -167,9 +160,7 @@ class TypingIn(Vertical):
             self.remark.update(Text("  ").join([*difference, outcome(repair)]))
 
 
-def _learn(network: "Network", text: str, valid: bool) -> bool:
-    from cdlang.validity.correction import learn_verdict  # torch takes seconds to import
-
+def _learn(network: Network, text: str, valid: bool) -> bool:
     return learn_verdict(network, text, valid)
 
 

@@ -1,7 +1,7 @@
 """The Validity tab: the learning curve, a line that is coloured as one types, and samples."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rich.text import Text
 from textual import on
@@ -18,9 +18,7 @@ from cdlang.tui.rows import Lines, Rows, lines_of
 from cdlang.tui.workbench.requests import DraftWanted, RunWanted
 from cdlang.tui.workbench.typing_in import TypingIn
 from cdlang.validity.history import Moment
-
-if TYPE_CHECKING:
-    from cdlang.validity.network import Network
+lazy from cdlang.validity.network import Network
 
 TEMPERATURES = (0.2, 0.4, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 3.0)
 SAMPLES = 40
@@ -104,7 +102,7 @@ class Validity(Vertical):
         network = cast("Network", held.value) if held and held.kind == "network" else None
         self.show_network(network, tuple(network.history) if network else ())
 
-    def show_network(self, network: "Network | None", history: Sequence[Moment]) -> None:
+    def show_network(self, network: Network | None, history: Sequence[Moment]) -> None:
         if network is not self.network:
             self.network, self.strings = network, ()
             self.samples.show_lines([Text(" press s to draw some", "dim")] if network else [])

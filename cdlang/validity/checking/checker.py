@@ -9,7 +9,7 @@ from typing import Self
 from cdlang.validity.validators import Validator
 from cdlang.validity.verdict import Answer
 
-Stream = Generator[tuple[int, list[Answer]], None, None]
+Stream = Generator[tuple[int, list[Answer]]]
 """Runs of answers in any order, each with the index of its first text. An empty run is a
 heartbeat, which lets the caller report progress, or stop by closing the stream."""
 

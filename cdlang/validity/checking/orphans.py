@@ -6,6 +6,8 @@ import os
 import signal
 import sys
 
+lazy import psutil
+
 PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -30,8 +32,6 @@ def end_all() -> None:
         while True:
             if os.waitpid(-1, os.WNOHANG)[0]:
                 continue
-            import psutil
-
             for child in psutil.Process().children():
                 os.kill(child.pid, signal.SIGKILL)
                 os.waitpid(child.pid, 0)

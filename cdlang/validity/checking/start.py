@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
+lazy import cloudpickle  # type: ignore[import-untyped]
+
 from cdlang.support.errors import CdlangError
 from cdlang.support.progress import Monitor
 from cdlang.validity.checking.checker import Checker, InProcess
@@ -142,8 +144,6 @@ def check(validator: Validator, text: str, monitor: Monitor | None = None) -> Ch
 
 
 def _pickle(validator: Validator) -> bytes | None:
-    import cloudpickle  # type: ignore[import-untyped]
-
     with contextlib.suppress(Exception):  # each kind of object refuses in its own way
         return bytes(cloudpickle.dumps(validator))
     return None

@@ -176,7 +176,7 @@ def _is_ready(runner: Connection) -> bool:
         if not runner.poll():
             return False
         error = runner.recv()
-    except (EOFError, ConnectionError):
+    except EOFError, ConnectionError:
         return False
     if error:
         raise error

@@ -30,11 +30,11 @@ class Appraisal(NamedTuple):
     """The place of its least viable step."""
 
     @classmethod
-    def blank(cls, count: int) -> "Appraisal":
+    def blank(cls, count: int) -> Appraisal:
         """Until a valid string is known, the network has no opinion worth computing."""
         return cls(np.full(count, -2.0), np.zeros(count), np.zeros(count, np.int64))
 
-    def select(self, rows: Ints) -> "Appraisal":
+    def select(self, rows: Ints) -> Appraisal:
         return Appraisal(self.log_belief[rows], self.lateness[rows], self.weakest[rows])
 
     def interest(self) -> Floats:

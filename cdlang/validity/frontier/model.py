@@ -56,7 +56,7 @@ class FrontierModel(Model):
     TALLIED = ("slope", "imitation")
 
     @classmethod
-    def untrained(cls, space: Space, width: int, rng: np.random.Generator) -> "FrontierModel":
+    def untrained(cls, space: Space, width: int, rng: np.random.Generator) -> FrontierModel:
         hidden = width * 3 // 4
         positions, lefts = (space.longest + 1,) * 2 if is_counted(space) else (1, HORIZON + 1)
         weights = initial_lstm(space, INPUTS, width, rng)

@@ -89,7 +89,7 @@ class Study:
         lengths = lengths_of(self.replay.pick(rows))
         if len(rows) * lengths.max() <= BATCH_SYMBOLS:
             return rows
-        limit = max(self.rng.choice(lengths), BATCH_SYMBOLS // len(rows))
+        limit = max(int(self.rng.choice(lengths)), BATCH_SYMBOLS // len(rows))
         return self.rng.permutation(rows[lengths <= limit])[: max(2, BATCH_SYMBOLS // limit)]
 
     def _descend(self, rows: Ints, rate: float, forgiveness: float) -> float:

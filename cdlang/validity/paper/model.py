@@ -16,7 +16,7 @@ class PaperModel(Model):
     knows_viable = False
 
     @classmethod
-    def untrained(cls, space: Space, width: int, rng: np.random.Generator) -> "PaperModel":
+    def untrained(cls, space: Space, width: int, rng: np.random.Generator) -> PaperModel:
         out = initial_linear("out", width, space.end, rng)
         return cls(space, initial_lstm(space, INPUTS, width, rng) | out)
 

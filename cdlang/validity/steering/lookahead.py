@@ -55,7 +55,7 @@ class Place:
     has_worked: bool = False
 
 
-def lookahead_for(network: Network, confirms: Confirms | None) -> "Lookahead | None":
+def lookahead_for(network: Network, confirms: Confirms | None) -> Lookahead | None:
     grammar, recognizer = network.grammar, network.model.recognizer
     if confirms and grammar and recognizer and (grammar.precision or 0) < EXACT:
         return Lookahead(network, recognizer, confirms)

@@ -85,7 +85,7 @@ class Recognizer:
         self._read: dict[str, array[int]] = {}
         self._forget()
 
-    def __reduce__(self) -> tuple[type["Recognizer"], tuple[Grammar]]:
+    def __reduce__(self) -> tuple[type[Recognizer], tuple[Grammar]]:
         return Recognizer, (self.grammar,)  # what it remembers is too deep to copy
 
     @cached_property
@@ -109,7 +109,7 @@ class Recognizer:
             states.append(state)
         return states
 
-    def views(self, coded: str) -> "array[int]":
+    def views(self, coded: str) -> array[int]:
         """What the network is shown of each prefix. Training reads the same strings many times."""
         views = self._read.get(coded)
         if views is None:

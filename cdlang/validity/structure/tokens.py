@@ -19,7 +19,7 @@ class Run(NamedTuple):
     repeated: bool = False
 
     @classmethod
-    def of(cls, characters: str, repeated: bool = False) -> "Run":
+    def of(cls, characters: str, repeated: bool = False) -> Run:
         return cls(((characters,),), repeated)
 
 
@@ -38,7 +38,7 @@ class Token:
     """The names of narrower tokens. It is tried only where all of them can stand."""
 
     @classmethod
-    def literal(cls, text: str, any_case: bool = False) -> "Token":
+    def literal(cls, text: str, any_case: bool = False) -> Token:
         steps = [c + c.swapcase() if any_case and c.isascii() and c.isalpha() else c for c in text]
         family: Family = "keyword" if is_word(text[0]) else "mark"
         return cls(text, family, tuple(map(Run.of, steps)), text)

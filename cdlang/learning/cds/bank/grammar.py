@@ -48,7 +48,7 @@ class Grammar:
     """The rows that count toward support."""
 
     @classmethod
-    def of(cls, task: Task, slack: int = 0) -> "Grammar":
+    def of(cls, task: Task, slack: int = 0) -> Grammar:
         support, nodes = task.support, task.counts_nodes
         thrifty = support > 1 and not slack
         return cls(

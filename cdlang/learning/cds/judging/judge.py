@@ -32,7 +32,7 @@ class Judged:
     """For each fact, the subproblems that the cases asked in vain."""
 
     @classmethod
-    def facts_only(cls, task: Task, examples: Sequence[WordExample]) -> "Judged":
+    def facts_only(cls, task: Task, examples: Sequence[WordExample]) -> Judged:
         facts = tuple(examples)
         return cls(task.model((), facts), task.costs.of_facts(facts), facts, facts)
 
@@ -48,7 +48,7 @@ class Judge:
         self._judged: dict[tuple[Case, ...], Judged | None] = {}
 
     @classmethod
-    def of(cls, task: Task, examples: Sequence[WordExample], clock: Clock) -> "Judge":
+    def of(cls, task: Task, examples: Sequence[WordExample], clock: Clock) -> Judge:
         """One for which `examples` are all that there are."""
         longest = max(len(example.question) + 1 for example in examples)
         # A runaway candidate has to fail fast, and no useful one comes near these.
@@ -62,7 +62,7 @@ class Judge:
         answers |= {fact.question: fact.answer for fact in task.known_facts}
         return cls(task, Machine(answers, task.lexicon, limits), examples, clock)
 
-    def on(self, sample: Sequence[WordExample]) -> "Judge":
+    def on(self, sample: Sequence[WordExample]) -> Judge:
         same = len(sample) == len(self.examples)
         return self if same else Judge(self.task, self.machine, sample, self.clock)
 

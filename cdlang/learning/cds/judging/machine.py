@@ -27,7 +27,7 @@ class Questions(NamedTuple):
     bounds: Array
 
     @classmethod
-    def of(cls, questions: Sequence[Words], lexicon: Lexicon) -> "Questions":
+    def of(cls, questions: Sequence[Words], lexicon: Lexicon) -> Questions:
         words = lexicon.encode(chain.from_iterable(questions))
         return cls(np.array(words, np.int32), np.cumsum([0, *map(len, questions)], dtype=np.int64))
 

@@ -29,7 +29,7 @@ LOST_ROWS = 8
 class Solved:
     """The answer to a subproblem, on each row."""
 
-    queue: tuple["Piece", ...]
+    queue: tuple[Piece, ...]
     words: Array
     level: int
 
@@ -55,7 +55,7 @@ class Pieces(NamedTuple):
     """For the answer of an earlier subproblem, its number from 1."""
 
     @classmethod
-    def of(cls, bank: Bank, words: Array, spans: Spans) -> "Pieces":
+    def of(cls, bank: Bank, words: Array, spans: Spans) -> Pieces:
         words = words[bank.vectors[words, 0] >= 0]
         single = bank.vectors[words]
         # Pieces share most of their pointers, so their level counts by half, a constant's in full.
@@ -70,7 +70,7 @@ class Pieces(NamedTuple):
             np.zeros(len(levels), np.int64),
         )
 
-    def with_solved(self, solved: Sequence[Solved], push: int) -> "Pieces":
+    def with_solved(self, solved: Sequence[Solved], push: int) -> Pieces:
         words, count = np.array([each.words for each in solved]), len(solved)
         return Pieces(
             lambda index: solved[index] if index < count else self.named(index - count),
@@ -91,7 +91,7 @@ class _Queues(NamedTuple):
     solved: Array
     paths: Array
 
-    def select(self, which: Array) -> "_Queues":
+    def select(self, which: Array) -> _Queues:
         return _Queues(*(column[which] for column in self))
 
 

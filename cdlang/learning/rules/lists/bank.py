@@ -33,7 +33,7 @@ class Term:
     __slots__ = ("arguments", "cost", "gaps", "is_constant", "origin", "rank", "values")
 
     def __init__(
-        self, cost: int, values: Column, origin: Production | Program, arguments: Sequence["Term"]
+        self, cost: int, values: Column, origin: Production | Program, arguments: Sequence[Term]
     ) -> None:
         self.cost = cost
         self.rank = cost

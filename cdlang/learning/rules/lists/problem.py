@@ -72,7 +72,7 @@ class Problem:
     @classmethod
     def read(
         cls, parameters: Sequence[str], rows: Sequence[Row], known: Mapping[str, Model]
-    ) -> "Problem | None":
+    ) -> Problem | None:
         """None unless the answers are numbers, dates or the questions' own items. It is quick."""
         for kept in _with_and_without_odd_row(rows):
             inputs = read_cells(parameters, [cells for cells, _ in kept])

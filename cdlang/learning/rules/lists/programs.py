@@ -36,11 +36,11 @@ class Goal(NamedTuple):
     rows: tuple[int, ...]
     values: tuple[Any, ...]
 
-    def on(self, rows: Iterable[int]) -> "Goal":
+    def on(self, rows: Iterable[int]) -> Goal:
         wanted, kept = dict(self.pairs), tuple(rows)
         return Goal(self.kind, kept, tuple([wanted[row] for row in kept]))
 
-    def changed(self, change: Callable[[Any], Any], kind: Kind | None = None) -> "Goal":
+    def changed(self, change: Callable[[Any], Any], kind: Kind | None = None) -> Goal:
         return Goal(kind or self.kind, self.rows, tuple(map(change, self.values)))
 
     @property

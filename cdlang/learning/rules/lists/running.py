@@ -36,7 +36,7 @@ def on_each(function: Function, *columns: Sequence[Any]) -> Column:
 def value_or_none(expression: Expression, scope: dict[str, Any]) -> Any:
     try:
         return evaluate(expression, scope)
-    except (Undefined, CdlangError):
+    except Undefined, CdlangError:
         return None
 
 

@@ -31,7 +31,7 @@ class Edge:
         self._terms: list[Term] | None = None
 
     @staticmethod
-    def of(start: int, end: int, terms: list[Term]) -> "Edge":
+    def of(start: int, end: int, terms: list[Term]) -> Edge:
         return Edge(start, end, min(term.cost for term in terms), lambda: terms)
 
     def long_shot(self) -> Self:
@@ -44,7 +44,7 @@ class Edge:
             self._terms = cheapest(list(self._make()))
         return self._terms
 
-    def followed_by(self, last: Step, start: int, end: int) -> "Edge":
+    def followed_by(self, last: Step, start: int, end: int) -> Edge:
         return Edge(
             start, end, self.floor + last.cost, lambda: (x.followed_by(last) for x in self.terms())
         )

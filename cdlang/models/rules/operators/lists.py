@@ -1,12 +1,8 @@
 """Taking lists apart and putting them together. Positions count from 1, and from -1 at the end."""
 
-from typing import TypeVar
-
 from cdlang.models.rules.declaration import operator
 from cdlang.models.rules.operators.arithmetic import whole_number
 from cdlang.models.rules.values import Number, Undefined
-
-T = TypeVar("T")
 
 MOST_ITEMS = 1_000_000
 
@@ -39,19 +35,19 @@ def item_span(length: int, start: Number, end: Number) -> tuple[int, int]:
 
 
 @operator("length", cost=8)
-def list_length(items: tuple[T, ...]) -> Number:
+def list_length[T](items: tuple[T, ...]) -> Number:
     """How many items it has."""
     return len(items)
 
 
 @operator(cost=6)
-def item(items: tuple[T, ...], position: Number) -> T:
+def item[T](items: tuple[T, ...], position: Number) -> T:
     """The item at a position."""
     return items[item_index(len(items), position)]
 
 
 @operator("first", cost=7)
-def first_item(items: tuple[T, ...]) -> T:
+def first_item[T](items: tuple[T, ...]) -> T:
     """The first item."""
     if not items:
         raise Undefined("the list is empty")
@@ -59,7 +55,7 @@ def first_item(items: tuple[T, ...]) -> T:
 
 
 @operator("last", cost=8)
-def last_item(items: tuple[T, ...]) -> T:
+def last_item[T](items: tuple[T, ...]) -> T:
     """The last item."""
     if not items:
         raise Undefined("the list is empty")
@@ -67,38 +63,38 @@ def last_item(items: tuple[T, ...]) -> T:
 
 
 @operator(cost=8)
-def take(items: tuple[T, ...], count: Number) -> tuple[T, ...]:
+def take[T](items: tuple[T, ...], count: Number) -> tuple[T, ...]:
     """The first so many items, or all of them if there are fewer."""
     return items[: item_count(count)]
 
 
 @operator(cost=8)
-def drop(items: tuple[T, ...], count: Number) -> tuple[T, ...]:
+def drop[T](items: tuple[T, ...], count: Number) -> tuple[T, ...]:
     """The items that `take` leaves."""
     return items[item_count(count) :]
 
 
 @operator(cost=10)
-def take_last(items: tuple[T, ...], count: Number) -> tuple[T, ...]:
+def take_last[T](items: tuple[T, ...], count: Number) -> tuple[T, ...]:
     """The last so many items, or all of them if there are fewer."""
     return items[max(0, len(items) - item_count(count)) :]
 
 
 @operator(cost=9)
-def drop_last(items: tuple[T, ...], count: Number) -> tuple[T, ...]:
+def drop_last[T](items: tuple[T, ...], count: Number) -> tuple[T, ...]:
     """The items that `take_last` leaves."""
     return items[: max(0, len(items) - item_count(count))]
 
 
 @operator("slice", cost=14)
-def slice_items(items: tuple[T, ...], start: Number, end: Number) -> tuple[T, ...]:
+def slice_items[T](items: tuple[T, ...], start: Number, end: Number) -> tuple[T, ...]:
     """The items from one position to another, both included."""
     low, high = item_span(len(items), start, end)
     return items[low:high]
 
 
 @operator(cost=14)
-def every(items: tuple[T, ...], stride: Number) -> tuple[T, ...]:
+def every[T](items: tuple[T, ...], stride: Number) -> tuple[T, ...]:
     """The first item, and from there every second, every third, or as the stride says."""
     if stride < 1:
         raise Undefined("the stride is less than 1")
@@ -106,60 +102,60 @@ def every(items: tuple[T, ...], stride: Number) -> tuple[T, ...]:
 
 
 @operator("+", cost=8)
-def chain_lists(first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
+def chain_lists[T](first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
     """One list, and then the other."""
     check_item_count(len(first) + len(second))
     return first + second
 
 
 @operator("insert", cost=12)
-def insert_item(items: tuple[T, ...], position: Number, new: T) -> tuple[T, ...]:
+def insert_item[T](items: tuple[T, ...], position: Number, new: T) -> tuple[T, ...]:
     """With a new item, which then stands at this position."""
     index = item_index(len(items) + 1, position)
     return (*items[:index], new, *items[index:])
 
 
 @operator(cost=12)
-def replace_at(items: tuple[T, ...], position: Number, new: T) -> tuple[T, ...]:
+def replace_at[T](items: tuple[T, ...], position: Number, new: T) -> tuple[T, ...]:
     """With a new item in place of the one at this position."""
     index = item_index(len(items), position)
     return (*items[:index], new, *items[index + 1 :])
 
 
 @operator("replace", cost=15)
-def replace_items(items: tuple[T, ...], old: T, new: T) -> tuple[T, ...]:
+def replace_items[T](items: tuple[T, ...], old: T, new: T) -> tuple[T, ...]:
     """With the new item wherever the old one stood."""
     return tuple([new if each == old else each for each in items])
 
 
 @operator(cost=12)
-def remove_at(items: tuple[T, ...], position: Number) -> tuple[T, ...]:
+def remove_at[T](items: tuple[T, ...], position: Number) -> tuple[T, ...]:
     """Without the item at this position."""
     index = item_index(len(items), position)
     return items[:index] + items[index + 1 :]
 
 
 @operator(cost=16)
-def remove_slice(items: tuple[T, ...], start: Number, end: Number) -> tuple[T, ...]:
+def remove_slice[T](items: tuple[T, ...], start: Number, end: Number) -> tuple[T, ...]:
     """Without the items from one position to another, both included."""
     low, high = item_span(len(items), start, end)
     return items[:low] + items[high:]
 
 
 @operator("without", cost=11)
-def without_item(items: tuple[T, ...], unwanted: T) -> tuple[T, ...]:
+def without_item[T](items: tuple[T, ...], unwanted: T) -> tuple[T, ...]:
     """Without this item, wherever it stands."""
     return tuple([each for each in items if each != unwanted])
 
 
 @operator("without_first", cost=14)
-def without_first_item(items: tuple[T, ...], unwanted: T) -> tuple[T, ...]:
+def without_first_item[T](items: tuple[T, ...], unwanted: T) -> tuple[T, ...]:
     """Without this item where it first stands, if it stands anywhere."""
     return remove_at(items, items.index(unwanted) + 1) if unwanted in items else items
 
 
 @operator("swap", cost=13)
-def swap_items(items: tuple[T, ...], one: Number, other: Number) -> tuple[T, ...]:
+def swap_items[T](items: tuple[T, ...], one: Number, other: Number) -> tuple[T, ...]:
     """With the items at two positions exchanged."""
     here, there = item_index(len(items), one), item_index(len(items), other)
     swapped = list(items)
@@ -168,20 +164,20 @@ def swap_items(items: tuple[T, ...], one: Number, other: Number) -> tuple[T, ...
 
 
 @operator("reverse", cost=9)
-def reverse_items(items: tuple[T, ...]) -> tuple[T, ...]:
+def reverse_items[T](items: tuple[T, ...]) -> tuple[T, ...]:
     """From the last item to the first."""
     return items[::-1]
 
 
 @operator(cost=14)
-def rotate(items: tuple[T, ...], count: Number) -> tuple[T, ...]:
+def rotate[T](items: tuple[T, ...], count: Number) -> tuple[T, ...]:
     """With so many items moved from the front to the back; the other way if it is negative."""
     index = whole_number(count) % max(1, len(items))
     return items[index:] + items[:index]
 
 
 @operator("repeat", cost=12)
-def repeat_items(items: tuple[T, ...], times: Number) -> tuple[T, ...]:
+def repeat_items[T](items: tuple[T, ...], times: Number) -> tuple[T, ...]:
     """The whole list, so many times over."""
     count = item_count(times)
     check_item_count(len(items) * count)
@@ -189,7 +185,7 @@ def repeat_items(items: tuple[T, ...], times: Number) -> tuple[T, ...]:
 
 
 @operator(cost=14)
-def interleave(first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
+def interleave[T](first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
     """An item from each list in turn, and then the rest of the longer one."""
     check_item_count(len(first) + len(second))
     turns = [each for pair in zip(first, second, strict=False) for each in pair]

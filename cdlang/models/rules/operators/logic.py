@@ -1,14 +1,11 @@
 """Comparisons and tests. Text is ordered by its characters' codes, so capitals come first."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from cdlang.models.rules.declaration import operator
 from cdlang.models.rules.operators.arithmetic import whole_number
 from cdlang.models.rules.values import Number, Undefined
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 
 def comes_before(first: Any, second: Any) -> bool:
@@ -19,37 +16,37 @@ def comes_before(first: Any, second: Any) -> bool:
 
 
 @operator("==", cost=8)
-def equal(first: T, second: T) -> bool:
+def equal[T](first: T, second: T) -> bool:
     """Whether two values are the same."""
     return first == second
 
 
 @operator("!=", cost=9)
-def unequal(first: T, second: T) -> bool:
+def unequal[T](first: T, second: T) -> bool:
     """Whether two values differ."""
     return first != second
 
 
 @operator("<", cost=9)
-def less(first: T, second: T) -> bool:
+def less[T](first: T, second: T) -> bool:
     """Whether the first is smaller, or comes earlier."""
     return comes_before(first, second)
 
 
 @operator(">", cost=9)
-def more(first: T, second: T) -> bool:
+def more[T](first: T, second: T) -> bool:
     """Whether the first is larger, or comes later."""
     return comes_before(second, first)
 
 
 @operator("<=", cost=11)
-def at_most(first: T, second: T) -> bool:
+def at_most[T](first: T, second: T) -> bool:
     """Whether the first is smaller or the same."""
     return not comes_before(second, first)
 
 
 @operator(">=", cost=11)
-def at_least(first: T, second: T) -> bool:
+def at_least[T](first: T, second: T) -> bool:
     """Whether the first is larger or the same."""
     return not comes_before(first, second)
 
@@ -67,6 +64,6 @@ def is_odd(number: Number) -> bool:
 
 
 @operator(cost=0)
-def let(value: T, body: Callable[[T], U]) -> U:
+def let[T, U](value: T, body: Callable[[T], U]) -> U:
     """Names a value, which is then worked out once: `input.numbers().let(xs => xs + xs)`."""
     return body(value)

@@ -6,15 +6,13 @@ from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any
 
 from cdlang.models.rules.declaration import operator
 from cdlang.models.rules.operators.arithmetic import add, divide, multiply, subtract
 from cdlang.models.rules.operators.lists import check_item_count, first_item, item_count
 from cdlang.models.rules.operators.numbers import plain_number, value_of, written_number
 from cdlang.models.rules.values import Number, Undefined
-
-T = TypeVar("T")
 
 MOST_CHARACTERS_JOINED = 100_000_000
 LISTED_NUMBER = r"-?(?!0\d)\d++(?:\.\d++)?+"
@@ -36,14 +34,14 @@ def in_order(items: tuple[Any, ...], key: Any = None) -> tuple[Any, ...]:
         raise Undefined("these values have no order") from None
 
 
-def extreme(pick: Callable[..., T], items: tuple[T, ...], key: Any = None) -> T:
+def extreme[T](pick: Callable[..., T], items: tuple[T, ...], key: Any = None) -> T:
     try:
         return pick(items, key=key) if items else first_item(items)
     except TypeError:
         raise Undefined("these values have no order") from None
 
 
-def tally(items: tuple[T, ...]) -> tuple[Counter[T], dict[T, int]]:
+def tally[T](items: tuple[T, ...]) -> tuple[Counter[T], dict[T, int]]:
     """How often each item occurs, and where first.
 
     It is remembered for a few lists, so that `xs.map(x => xs.count(x))` takes linear time.
@@ -57,25 +55,25 @@ def tally(items: tuple[T, ...]) -> tuple[Counter[T], dict[T, int]]:
 
 
 @operator("sort", cost=9)
-def sort_items(items: tuple[T, ...]) -> tuple[T, ...]:
+def sort_items[T](items: tuple[T, ...]) -> tuple[T, ...]:
     """From the smallest item to the largest. In text, capitals come first."""
     return in_order(items)
 
 
 @operator(cost=9)
-def distinct(items: tuple[T, ...]) -> tuple[T, ...]:
+def distinct[T](items: tuple[T, ...]) -> tuple[T, ...]:
     """Each item once, where it first stands."""
     return tuple(dict.fromkeys(items))
 
 
 @operator("min", cost=9)
-def smallest(items: tuple[T, ...]) -> T:
+def smallest[T](items: tuple[T, ...]) -> T:
     """The smallest item."""
     return extreme(min, items)
 
 
 @operator("max", cost=9)
-def largest(items: tuple[T, ...]) -> T:
+def largest[T](items: tuple[T, ...]) -> T:
     """The largest item."""
     return extreme(max, items)
 
@@ -125,31 +123,31 @@ def differences(numbers: tuple[Number, ...]) -> tuple[Number, ...]:
 
 
 @operator("count", cost=11)
-def count_item(items: tuple[T, ...], wanted: T) -> Number:
+def count_item[T](items: tuple[T, ...], wanted: T) -> Number:
     """How often an item occurs."""
     return items.count(wanted) if len(items) <= SHORT_LIST else tally(items)[0][wanted]
 
 
 @operator(cost=14)
-def counts(items: tuple[T, ...]) -> tuple[Number, ...]:
+def counts[T](items: tuple[T, ...]) -> tuple[Number, ...]:
     """How often each item of `distinct()` occurs."""
     return tuple(Counter(items).values())
 
 
 @operator("most_common", cost=16)
-def most_common_item(items: tuple[T, ...]) -> T:
+def most_common_item[T](items: tuple[T, ...]) -> T:
     """The item that occurs most often; of several, the first."""
     return first_item(tuple(Counter(items).most_common(1)))[0]
 
 
 @operator("contains", cost=10)
-def contains_item(items: tuple[T, ...], wanted: T) -> bool:
+def contains_item[T](items: tuple[T, ...], wanted: T) -> bool:
     """Whether an item occurs."""
     return wanted in (items if len(items) <= SHORT_LIST else tally(items)[0])
 
 
 @operator("position", cost=13)
-def position_of_item(items: tuple[T, ...], wanted: T) -> Number:
+def position_of_item[T](items: tuple[T, ...], wanted: T) -> Number:
     """Where an item first stands."""
     if not contains_item(items, wanted):
         raise Undefined("the item is not in the list")
@@ -157,25 +155,25 @@ def position_of_item(items: tuple[T, ...], wanted: T) -> Number:
 
 
 @operator("positions", cost=15)
-def positions_of_item(items: tuple[T, ...], wanted: T) -> tuple[Number, ...]:
+def positions_of_item[T](items: tuple[T, ...], wanted: T) -> tuple[Number, ...]:
     """Everywhere that an item stands."""
     return tuple([position for position, each in enumerate(items, 1) if each == wanted])
 
 
 @operator(cost=14)
-def also_in(items: tuple[T, ...], others: tuple[T, ...]) -> tuple[T, ...]:
+def also_in[T](items: tuple[T, ...], others: tuple[T, ...]) -> tuple[T, ...]:
     """The items that the other list has too."""
     return tuple(filter(set(others).__contains__, items))
 
 
 @operator(cost=14)
-def not_in(items: tuple[T, ...], others: tuple[T, ...]) -> tuple[T, ...]:
+def not_in[T](items: tuple[T, ...], others: tuple[T, ...]) -> tuple[T, ...]:
     """The items that the other list lacks."""
     return tuple(itertools.filterfalse(set(others).__contains__, items))
 
 
 @operator(cost=14)
-def chunks(items: tuple[T, ...], size: Number) -> tuple[tuple[T, ...], ...]:
+def chunks[T](items: tuple[T, ...], size: Number) -> tuple[tuple[T, ...], ...]:
     """Cut into lists of this many items. The last may have fewer."""
     step = item_count(size)
     if not step:
@@ -184,20 +182,20 @@ def chunks(items: tuple[T, ...], size: Number) -> tuple[tuple[T, ...], ...]:
 
 
 @operator(cost=15)
-def runs(items: tuple[T, ...]) -> tuple[tuple[T, ...], ...]:
+def runs[T](items: tuple[T, ...]) -> tuple[tuple[T, ...], ...]:
     """Cut wherever an item differs from the one before it."""
     return tuple([tuple(run) for _, run in itertools.groupby(items)])
 
 
 @operator("split", cost=14)
-def split_items(items: tuple[T, ...], divider: T) -> tuple[tuple[T, ...], ...]:
+def split_items[T](items: tuple[T, ...], divider: T) -> tuple[tuple[T, ...], ...]:
     """The lists between the places where this item stands."""
     cuts = (0, *map(int, positions_of_item(items, divider)), len(items) + 1)
     return tuple([items[start : end - 1] for start, end in itertools.pairwise(cuts)])
 
 
 @operator(cost=6)
-def flatten(lists: tuple[tuple[T, ...], ...]) -> tuple[T, ...]:
+def flatten[T](lists: tuple[tuple[T, ...], ...]) -> tuple[T, ...]:
     """The items of each list, one list after another."""
     check_item_count(sum(map(len, lists)))
     return tuple(itertools.chain.from_iterable(lists))

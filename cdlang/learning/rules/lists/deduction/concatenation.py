@@ -3,7 +3,7 @@
 import heapq
 import itertools
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cdlang.learning.rules.costs import FORMS
 from cdlang.learning.rules.lists.bank import Term
@@ -11,9 +11,7 @@ from cdlang.learning.rules.lists.programs import Best, Goal, Program, applied, c
 from cdlang.models.rules.declaration import DECLARED
 from cdlang.models.rules.expressions import ListOf
 from cdlang.models.rules.operators.lists import chain_lists
-
-if TYPE_CHECKING:
-    from cdlang.learning.rules.lists.deduction.solver import Solver
+lazy from cdlang.learning.rules.lists.deduction.solver import Solver
 
 JOINT = DECLARED[chain_lists].cost
 ITEM_LEFT = 14
@@ -35,7 +33,7 @@ class Partial(NamedTuple):
     rest: Goal
 
 
-def deduce_concatenation(solver: "Solver", goal: Goal, breadth: int, best: Best) -> None:
+def deduce_concatenation(solver: Solver, goal: Goal, breadth: int, best: Best) -> None:
     order = itertools.count()
     queue = [(0.0, next(order), Partial(0, (), (), goal))]
     cheapest = {goal.values: 0}
@@ -62,7 +60,7 @@ def deduce_concatenation(solver: "Solver", goal: Goal, breadth: int, best: Best)
                 heapq.heappush(queue, (longer.cost + ITEM_LEFT * left, next(order), longer))
 
 
-def _extensions(solver: "Solver", partial: Partial, bound: int, breadth: int) -> Iterator[Partial]:
+def _extensions(solver: Solver, partial: Partial, bound: int, breadth: int) -> Iterator[Partial]:
     rest = partial.rest
     for at_end in False, True:
         done = partial.back if at_end else partial.front
@@ -82,7 +80,7 @@ def _extensions(solver: "Solver", partial: Partial, bound: int, breadth: int) ->
 
 
 def _pieces(
-    solver: "Solver", goal: Goal, at_end: bool, bound: int, breadth: int
+    solver: Solver, goal: Goal, at_end: bool, bound: int, breadth: int
 ) -> Iterator[tuple[Piece, tuple[int, ...]]]:
     """What the goal can start or end with, and how many items that is on each row."""
     step = -1 if at_end else 1
@@ -99,7 +97,7 @@ def _pieces(
 
 
 def _edge_terms(
-    solver: "Solver", goal: Goal, at_end: bool, bound: int, breadth: int
+    solver: Solver, goal: Goal, at_end: bool, bound: int, breadth: int
 ) -> dict[tuple[int, ...], Term]:
     pairs = list(goal.pairs)
     key_row, longest = max(pairs, key=lambda pair: len(set(pair[1])))

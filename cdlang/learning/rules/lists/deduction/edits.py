@@ -6,7 +6,7 @@ with those values, so positions and items can be computed at no extra effort.
 
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cdlang.learning.rules.lists.bank import Bank, Term
 from cdlang.learning.rules.lists.deduction.witnesses import (
@@ -33,9 +33,7 @@ from cdlang.learning.rules.lists.programs import (
 from cdlang.learning.rules.lists.running import on_each
 from cdlang.models.rules.declaration import DECLARED
 from cdlang.models.rules.operators import lists
-
-if TYPE_CHECKING:
-    from cdlang.learning.rules.lists.deduction.solver import Solver
+lazy from cdlang.learning.rules.lists.deduction.solver import Solver
 
 Choices = list[tuple[int, Sequence[tuple[Any, ...]]]]
 CHEAPEST_ARGUMENT = 5
@@ -44,7 +42,7 @@ TERMS_TRIED = 4
 """For one argument. The cheapest can still fail, on a row that put no limit on it."""
 
 
-def deduce_edit(solver: "Solver", goal: Goal, breadth: int, best: Best) -> None:
+def deduce_edit(solver: Solver, goal: Goal, breadth: int, best: Best) -> None:
     bank, item = solver.bank, item_kind(goal.kind)
     if breadth >= LEAST_FOR_COMPUTED_ARGUMENTS:
         for source in bank.shelves[list_kind(item or goal.kind)].terms[:1]:
@@ -62,7 +60,7 @@ def deduce_edit(solver: "Solver", goal: Goal, breadth: int, best: Best) -> None:
 
 
 def _compute_argument(
-    solver: "Solver", goal: Goal, edit: Edit, source: Term, breadth: int, best: Best
+    solver: Solver, goal: Goal, edit: Edit, source: Term, breadth: int, best: Best
 ) -> None:
     """Where most rows leave no doubt about the argument, it is a goal in its own right."""
     certain = {}

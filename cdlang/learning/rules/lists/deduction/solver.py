@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING
 
 from cdlang.learning.rules.lists.bank import Bank, Term
 from cdlang.learning.rules.lists.deduction.concatenation import deduce_concatenation
@@ -27,10 +26,9 @@ from cdlang.learning.rules.lists.running import Column, value_or_none
 from cdlang.models.rules.declaration import DECLARED, Function
 from cdlang.models.rules.operators import lists, summaries
 from cdlang.models.rules.values import Number
-
-if TYPE_CHECKING:
-    from cdlang.learning.rules.lists.lambdas.points import Points
-    from cdlang.learning.rules.lists.lambdas.predicates import Predicates
+lazy from cdlang.learning.rules.lists.lambdas.methods import deduce_lambda
+lazy from cdlang.learning.rules.lists.lambdas.points import Points, at_items, at_rows, conditions_on
+lazy from cdlang.learning.rules.lists.lambdas.predicates import Predicates
 
 LEAST_FOR_LAMBDAS = 60
 """The least breadth at which lambdas are deduced. The first round stays below it, and so the
@@ -92,8 +90,6 @@ class Solver:
         if goal.kind == NUMBER and self.step:
             deduce_rounding(self.bank, goal, self.step, breadth, best)
         if breadth >= LEAST_FOR_LAMBDAS:
-            from cdlang.learning.rules.lists.lambdas.methods import deduce_lambda
-
             if goal.kind == NUMBER:
                 best.offer(self.solve_number(goal, best.bound, breadth))
             deduce_lambda(self, goal, breadth, best)
@@ -143,10 +139,8 @@ class Solver:
             room -= part.cost
         best.offer(applied(function, *parts))
 
-    def points(self, source: Term | None, item: Kind, rows: Sequence[int], size: int) -> "Points":
+    def points(self, source: Term | None, item: Kind, rows: Sequence[int], size: int) -> Points:
         """At the items of a source, or without one at the rows. They are kept for later."""
-        from cdlang.learning.rules.lists.lambdas.points import at_items, at_rows
-
         rows = tuple([row for row in rows if source is None or source.values[row]])
         known = self._points.get((source, rows))
         if known is None or known.size < size:
@@ -157,9 +151,7 @@ class Solver:
             )
         return known
 
-    def conditions(self, rows: tuple[int, ...]) -> "Predicates":
-        from cdlang.learning.rules.lists.lambdas.points import conditions_on
-
+    def conditions(self, rows: tuple[int, ...]) -> Predicates:
         return conditions_on(self.bank, rows)
 
     def values_of(self, program: Program, rows: Sequence[int]) -> Column:

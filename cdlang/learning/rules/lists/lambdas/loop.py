@@ -41,7 +41,7 @@ SMALLEST_SIZE = 250
 class Loop:
     """A source list and the goal, side by side."""
 
-    solver: "Solver"
+    solver: Solver
     source: Term
     item: Kind
     goal: Goal

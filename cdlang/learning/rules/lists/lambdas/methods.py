@@ -1,7 +1,7 @@
 """Deduces the lambda of `map`, `filter` and their like, from a list in the bank and the goal."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from cdlang.learning.rules.lists.lambdas import filters, maps
 from cdlang.learning.rules.lists.lambdas.loop import SMALLEST_SIZE, Items, Loop
@@ -16,9 +16,7 @@ from cdlang.learning.rules.lists.programs import (
     item_kind,
     list_kind,
 )
-
-if TYPE_CHECKING:
-    from cdlang.learning.rules.lists.deduction.solver import Solver
+lazy from cdlang.learning.rules.lists.deduction.solver import Solver
 
 CHEAPEST_LOOP = 20
 """A loop with the simplest lambda that the bank does not hold."""
@@ -56,7 +54,7 @@ METHODS: dict[Kind, list[Method]] = {
 }
 
 
-def deduce_lambda(solver: "Solver", goal: Goal, breadth: int, best: Best) -> None:
+def deduce_lambda(solver: Solver, goal: Goal, breadth: int, best: Best) -> None:
     own = item_kind(goal.kind) or goal.kind
     for method in METHODS.get(goal.kind, ()):
         for item in (NUMBER, TEXT) if method.from_any_items else (own,):
@@ -64,7 +62,7 @@ def deduce_lambda(solver: "Solver", goal: Goal, breadth: int, best: Best) -> Non
 
 
 def _try_sources(
-    solver: "Solver", goal: Goal, method: Method, item: Kind, breadth: int, best: Best
+    solver: Solver, goal: Goal, method: Method, item: Kind, breadth: int, best: Best
 ) -> None:
     """Cheap sources get many formulas, and later ones fewer."""
     pairs = sorted(goal.pairs, key=lambda pair: -len(pair[1]) if item_kind(goal.kind) else 0)
