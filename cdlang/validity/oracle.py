@@ -102,7 +102,12 @@ class Oracle:
         rows = self.ledger.unseen(keys)
         rows = rows[: int(min(len(rows), self.room))]
         texts = [self.alphabet.decode(strings[row]) for row in rows.tolist()]
-        verdicts = self._judge(texts)
+        try:
+            verdicts = self._judge(texts)
+        except CdlangError:
+            if not self.trusted:  # it may have been failing in silence before it failed aloud
+                self.ledger.forget(self._streak)
+            raise
         answered = np.flatnonzero(verdicts != UNKNOWN)
         if self._audited and len(answered):
             self._auditor.hear([texts[i] for i in answered.tolist()], verdicts[answered].tolist())
