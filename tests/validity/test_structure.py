@@ -20,8 +20,9 @@ from cdlang.validity.space import ANY_LENGTH, Space
 from cdlang.validity.structure.continuation import draw_ending
 from cdlang.validity.structure.derivation import write
 from cdlang.validity.structure.generation import Generator
-from cdlang.validity.structure.inference import OUT_OF_CALLS, Inference, new_grammar
+from cdlang.validity.structure.inference import FREE_TEXT, OUT_OF_CALLS, Inference, new_grammar
 from cdlang.validity.structure.lark_export import to_lark
+from cdlang.validity.structure.merging import merged
 from cdlang.validity.structure.questions import Ask
 from cdlang.validity.structure.recognizer import MOST_THREADS
 from cdlang.validity.structure.records import from_record, to_record
@@ -155,3 +156,39 @@ def test_free_text_is_cut_in_only_a_few_ways_at_once():
     inference, _ = infer(read, examples, 4_000)
     states = inference.recognizer.trail(inference.ask.space.alphabet.encode(examples[1] * 9))
     assert max(len(state.threads) for state in states) <= MOST_THREADS
+
+
+@pytest.fixture(scope="module")
+def of_documents():
+    examples = [*XML, "<my-tag></my-tag>", "<c><![CDATA[x < y]]></c>", "<r><!-- a --><x/></r>"]
+    inference, trouble = infer(ElementTree.fromstring, examples, budget=30_000)
+    assert not trouble
+    return inference
+
+
+def test_a_phrase_may_echo_several_names(of_documents):
+    assert of_documents.derives("<big-one></big-one>")
+    assert not of_documents.derives("<big-one></big-two>")
+    assert not of_documents.derives("<big-one></one-big>")
+
+
+def test_wider_free_text_in_one_place_does_not_leak_to_others(of_documents):
+    assert of_documents.derives("<c><![CDATA[1 < 2 & 3]]></c>")
+    assert not any(map(of_documents.derives, ["<a>", "<a>x</b>", "a<a/>", "<a>1 < 2</a>"]))
+
+
+def test_only_names_stand_where_a_name_is_echoed(of_documents):
+    grammar = merged(of_documents.grammar)
+    assert grammar.naming
+    assert not any(grammar.slots[n].fillers & ~grammar.family("name") for n in grammar.naming)
+
+
+def test_space_is_free_though_it_cannot_part_an_operator():
+    examples = ["a>=1", "b==2,c<=3", "d!=4"]
+    inference, _ = infer(matching(r"(,? *[a-z]+ *[<>=!]= *\d+ *)+"), examples)
+    assert inference.grammar.blanks == " "
+
+
+def test_a_grammar_that_lets_most_slips_pass_is_dropped():
+    even = matching(r"(?:..)+")  # no grammar of tokens counts characters
+    assert infer(even, ["to be or not", "a note, on two: things", "so"])[1] == FREE_TEXT

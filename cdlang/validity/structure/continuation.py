@@ -18,10 +18,10 @@ def draw_ending(
     return text + write(generator.grammar, generator.draw(length, growth, slots), last, names)
 
 
-def _way_out(generator: Generator, column: Column) -> tuple[tuple[int, ...], list[str]]:
+def _way_out(generator: Generator, column: Column) -> tuple[tuple[int, ...], list[tuple[int, str]]]:
     """Slots that will close every open phrase, and the names to be echoed, the innermost last."""
     grammar = generator.grammar
-    slots, names = list[int](), list[str]()
+    slots, names = list[int](), list[tuple[int, str]]()
     options = [(origin, n) for origin, waiting in column.items.items() for n in members(waiting)]
     if column.expected >> ROOT & 1:  # there have been only blanks
         return (ROOT,), []
@@ -32,8 +32,8 @@ def _way_out(generator: Generator, column: Column) -> tuple[tuple[int, ...], lis
         phrase = grammar.slots[slot - 1].phrase
         for number in range(slot, grammar.phrases[phrase].slots.stop):
             slots.append(number)
-            if (grammar.slots[number].echoes or slot) < slot:
-                names.append(origin.name)
+            if earlier := grammar.slots[number].echoes:
+                names += [(earlier, name) for echoes, name in origin.names if echoes >> number & 1]
         resumed = [*origin.items.items(), (origin, origin.predicted)]
         holders = grammar.holders[phrase]
         options = [(o, n + 1) for o, waiting in resumed for n in members(waiting & holders)]

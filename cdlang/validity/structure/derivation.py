@@ -1,5 +1,6 @@
 """Derivations: finding one for a string, and writing out the string of one."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -15,11 +16,13 @@ from cdlang.validity.structure.parser import Parser
 
 
 def write(
-    grammar: Grammar, derivation: Derivation, last: str = "", names: Sequence[str] = ()
+    grammar: Grammar, derivation: Derivation, last: str = "", names: Sequence[tuple[int, str]] = ()
 ) -> str:
     """The text, spaced as the examples were. It may follow a prefix, which ends in `last`, and
-    leaves these `names` to be echoed."""
-    pieces, unechoed, last = [], list(names), last.strip()
+    leaves `names` to be echoed, each with the slot in which it stood."""
+    pieces, unechoed, last = [], defaultdict[int, list[str]](list), last.strip()
+    for number, name in names:
+        unechoed[number].append(name)
     spaced = None
     for number, _, text in derivation:
         slot = grammar.slots[number]
@@ -28,9 +31,9 @@ def write(
         if not text:
             continue
         if slot.echoes:
-            text = unechoed.pop()
+            text = unechoed[slot.echoes].pop()
         elif number in grammar.naming:
-            unechoed.append(text)
+            unechoed[number].append(text)
         if (
             grammar.blanks
             and last

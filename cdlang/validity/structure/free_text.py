@@ -121,11 +121,17 @@ class FreeText:
             if (is_bare or lead) and (match := token.pattern.match(text, start)):
                 stop = match.end() - token.name.startswith("STRING")
                 junk = token.specimen if is_bare else self.junk
-                if self.ask([text[:at] + junk + text[stop:]])[0] and not is_word(
-                    text[stop : stop + 1]
-                ):
+                fits = self.ask([text[:at] + junk + text[stop:]])[0]
+                if fits and not self._goes_on(text, stop, is_bare):
                     return Piece(start, match.end(), number)
         return None
+
+    def _goes_on(self, text: str, stop: int, is_bare: bool) -> bool:
+        """Whether the free text here is wider than a known one, as `a < b` is in a comment."""
+        following = text[stop : stop + 1]
+        if is_word(following) or not (is_bare and following):
+            return is_word(following)
+        return self.ask([text[:stop] + following + self.junk + text[stop:]])[0]
 
     def _can_be_junk(self, text: str, start: int, stops: Sequence[int]) -> list[bool]:
         return self.ask([text[:start] + self.junk + text[stop:] for stop in stops])

@@ -129,6 +129,7 @@ class Grammar:
 
     def settle(self, slot: int, filler: int, fits: bool) -> None:
         kept = self.slots[slot]
+        fits &= not kept.linked or bool(self.family("name") >> filler & 1)  # only names are echoed
         kept.settled |= 1 << filler
         kept.assumed &= ~(1 << filler)
         if fits != bool(kept.fillers >> filler & 1):

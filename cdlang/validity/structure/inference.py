@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import compress
+from statistics import fmean
 
 from cdlang.validity.structure.derivation import derive, write
 from cdlang.validity.structure.explanation import explain
@@ -15,7 +16,7 @@ from cdlang.validity.structure.lexicon import Lexicon
 from cdlang.validity.structure.merging import merged
 from cdlang.validity.structure.pruning import prune_edges, prune_phrases, reserve_keywords
 from cdlang.validity.structure.questions import Ask, OutOfCalls, Questioner
-from cdlang.validity.structure.recognizer import MOST_THREADS, Recognizer
+from cdlang.validity.structure.recognizer import Recognizer
 from cdlang.validity.structure.reduction import reduce
 from cdlang.validity.structure.substitution import Substitutions
 from cdlang.validity.structure.tokens import word_tokens
@@ -46,12 +47,15 @@ EARLY_CHECK = 8
 """After this many examples have taught it something, the grammar must show that it generalises."""
 LEAST_RECALL, LEAST_PRECISION = 0.55, 0.02
 """A worse grammar would hinder the network. A generous one helps, as the network narrows it."""
+LEAST_REJECTION = 0.5
+"""A grammar that lets most slips pass says little, and the network does better by itself."""
 GOOD_RECALL = 0.9
 EXACT, FEW_PHRASES = 0.95, 15
 """A grammar with less precision, and more phrases, is simplified for export."""
 RARE_KEYWORDS = 0.2
 """If this share of the keywords occur in only one example, others occur in none (Good-Turing)."""
 
+FREE_TEXT = "the strings are mostly free text, of which a grammar says little"
 OUT_OF_CALLS = "the budget or the time ran out before one was found"
 
 
@@ -80,8 +84,8 @@ class Inference:
             if not self._learn_examples(examples):
                 return "the strings have no words and phrases that could be found"
             self._tidy(examples)
-        if (briefly and self._is_mostly_text()) or self._is_too_ambiguous():
-            return "the strings are mostly free text, of which a grammar says little"
+        if briefly and self._is_mostly_text():
+            return FREE_TEXT
         self.ask.share = scale * EXPLORING_SHARE
         with suppress(OutOfCalls):
             self._explore(examples)
@@ -109,12 +113,16 @@ class Inference:
             self.grammar.empty = True
             self.grammar.version += 1
         reserve_keywords(self.questioner)
+        explained = set()
         for _ in range(LESSONS_FOR_EACH_TOKEN * len(lexemes)):
             if self.questioner.parser.parses(lexemes) or self.overgrown:
                 break
             smallest = reduce(self.questioner, self.lexicon, lexemes)
-            if len(smallest) > LONGEST_PHRASE or not explain(self.questioner, smallest, warily):
+            if len(smallest) > LONGEST_PHRASE or smallest in explained:  # that lesson did not hold
                 break
+            if not explain(self.questioner, smallest, warily):
+                break
+            explained.add(smallest)
             self.table.fill_in()
             reserve_keywords(self.questioner)
         self.table.spread_dependents()
@@ -151,7 +159,7 @@ class Inference:
                 self.cut(text)  # a keyword in it may have passed for a name
             if self.learn(text):
                 lessons.append(text)
-                if len(lessons) == EARLY_CHECK and self._recall(lessons) < LEAST_RECALL:
+                if len(lessons) == EARLY_CHECK and self._agreement(lessons)[0] < LEAST_RECALL:
                     return False
         return True
 
@@ -160,12 +168,6 @@ class Inference:
         lexemes = [lexeme for cut in self._cut.values() for lexeme in cut]
         bare = sum(len(text) for text, token, _ in lexemes if tokens[token].is_bare)
         return 2 * bare > sum(len(lexeme.text) for lexeme in lexemes)
-
-    def _is_too_ambiguous(self) -> bool:
-        """Whether many examples can be cut into tokens in more ways than are followed."""
-        strings = [self.ask.space.alphabet.encode(text) or "" for text in self._cut]
-        ways = [max(len(state.threads) for state in self.recognizer.trail(s)) for s in strings]
-        return 5 * ways.count(MOST_THREADS) > len(ways)
 
     def _tidy(self, examples: Sequence[str]) -> None:
         prune_edges(self.questioner)
@@ -219,14 +221,14 @@ class Inference:
         grammar.precision, grammar.merged_precision = self._precision(grammar, short), None
         if grammar.precision < EXACT and len(grammar.phrases) > FEW_PHRASES:
             grammar.merged_precision = self._precision(merged(grammar), short)
-        grammar.recall = self._recall(short)
+        grammar.recall, rejection = self._agreement(short)
         derived = sum(map(self.derives, examples)) / len(examples)
         grammar.thorough = derived == 1 and grammar.recall >= GOOD_RECALL
         if min(grammar.recall, derived) < LEAST_RECALL:
             return "the one that was found missed too many valid strings"
         if grammar.precision < LEAST_PRECISION:
             return "the one that was found derived hardly any valid strings"
-        return ""
+        return FREE_TEXT if rejection < LEAST_REJECTION else ""
 
     def _precision(self, grammar: Grammar, examples: Sequence[str]) -> float:
         generator = Generator(grammar, self.rng)
@@ -235,10 +237,14 @@ class Inference:
         drawn = [text for text in drawn if len(text) in self.ask.space.lengths]
         return sum(self.ask(drawn)) / max(1, len(drawn))
 
-    def _recall(self, examples: Sequence[str]) -> float:
+    def _agreement(self, examples: Sequence[str]) -> tuple[float, float]:
+        """The share of valid edits that it derives, and of invalid ones that it refuses."""
         edits = Explorer(self.grammar, self.rng).edits(examples, self._affordable)
-        valid = [text for text in compress(edits, self.ask(edits)) if text not in examples]
-        return sum(map(self.derives, valid)) / len(valid) if valid else 1.0
+        agreed: dict[bool, list[bool]] = {True: [], False: []}
+        for text, valid in zip(edits, self.ask(edits), strict=True):
+            if text not in examples:
+                agreed[valid].append(self.derives(text) == valid)
+        return fmean(agreed[True] or [1]), fmean(agreed[False] or [1])
 
     @property
     def _affordable(self) -> int:

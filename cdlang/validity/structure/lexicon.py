@@ -15,10 +15,10 @@ from cdlang.validity.structure.tokens import Token, is_word
 
 NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|0[xX][0-9a-fA-F]+")
 DIGITS_OR_NOT = re.compile(r"[0-9]+|[^0-9]+")
-WITHIN_A_WORD = re.compile(r"[-+.:/]\w|(?<=[-+.:/])\w")
-"""Gaps as in `2024-01-15`, which refuse a space even where space is free."""
+WITHIN_A_TOKEN = re.compile(r"[-+.:/]\w|(?<=[-+.:/])\w|(?<=[-+*/<>=!~&|:])[-+*/<>=&|:]")
+"""Gaps as in `2024-01-15` and `>=`, which refuse a space even where space is free."""
 FREE_SPACE = 0.8
-"""Space is free if it can be put in this share of the gaps. The rest are such as `> =`."""
+"""Space is free if it can be put in this share of the other gaps."""
 GAPS_TRIED = 60
 
 
@@ -36,7 +36,7 @@ class Lexicon:
             (text, piece.start)
             for text, pieces in cut
             for before, piece in pairwise(pieces)
-            if not text[before.start].isspace() and not WITHIN_A_WORD.match(text, piece.start)
+            if not text[before.start].isspace() and not WITHIN_A_TOKEN.match(text, piece.start)
         ]
         gaps = gaps[:: len(gaps) // GAPS_TRIED + 1]
         for blank in (c for c in " \t\n\r" if c in self.grammar.characters and gaps):

@@ -11,20 +11,21 @@ from cdlang.validity.structure.grammar import ROOT, Grammar, Lexemes, as_set, me
 ACCEPT = 2 << ROOT
 
 Items = dict["Column", int]
+Names = tuple[tuple[int, str], ...]
 
 
 class Column:
     """Where a parse stands between two tokens."""
 
-    __slots__ = ("completions", "depth", "expected", "items", "name", "predicted", "scans")
+    __slots__ = ("completions", "depth", "expected", "items", "names", "predicted", "scans")
 
-    def __init__(self, items: Items, predicted: int, name: str = "") -> None:
+    def __init__(self, items: Items, predicted: int, names: Names = ()) -> None:
         self.items = items
         """The phrases under way, by the column in which each began."""
         self.predicted = predicted
         """The first slots of the phrases that may begin here."""
-        self.name = name
-        """As an origin: the text that its phrases must echo."""
+        self.names = names
+        """As an origin: texts that its phrases must echo, each after the slots that may do so."""
         self.expected = predicted | _union(items.values())
         self.depth: int = max((origin.depth for origin in items), default=0) + 1
         self.scans: dict[tuple[int, str], Column | None] = {}
@@ -45,8 +46,8 @@ class Parser:
         self.firsts = {n: 1 << phrase.slots.start for n, phrase in grammar.phrases.items()}
         self.phrase_ending = {phrase.slots.stop: n for n, phrase in grammar.phrases.items()}
         self.ends = as_set(list(self.phrase_ending))
-        echoes = {n: s.echoes for n, s in grammar.slots.items() if s.echoes is not None}
-        self.echoing, self.naming = as_set(list(echoes)), as_set(list(echoes.values()))
+        self.echo_of = {s.echoes: n for n, s in grammar.slots.items() if s.echoes is not None}
+        self.echoing, self.naming = as_set(list(self.echo_of.values())), as_set(list(self.echo_of))
         self.columns: dict[tuple[object, ...], Column] = {}
         self._predictions: dict[int, int] = {}
         self._taking: dict[int, int] = {}
@@ -98,10 +99,10 @@ class Parser:
         items: Items = {}
         for origin, waiting in (*column.items.items(), (column, column.predicted)):
             filled = waiting & slots
-            if origin.name != text:
-                filled &= ~self.echoing
+            if filled & self.echoing:
+                filled &= ~self.echoing | _union(n for n, name in origin.names if name == text)
             if naming := filled & self.naming:
-                _add(items, self._named(origin, text), naming << 1)
+                _add(items, self._named(origin, naming, text), naming << 1)
             filled = (filled & ~naming) << 1
             _add(items, origin, filled & ~self.ends)
             if filled & self.ends:
@@ -151,10 +152,13 @@ class Parser:
             self.columns[key] = Column(items, self._predict(_union(items.values())))
         return self.columns[key]
 
-    def _named(self, origin: Column, name: str) -> Column:
-        if (origin, name) not in self.columns:
-            self.columns[origin, name] = Column(origin.items, origin.predicted, name)
-        return self.columns[origin, name]
+    def _named(self, origin: Column, naming: int, name: str) -> Column:
+        key = origin, naming, name
+        if key not in self.columns:
+            echoes = as_set([self.echo_of[slot] for slot in members(naming)])
+            names = (*origin.names, (echoes, name))
+            self.columns[key] = Column(origin.items, origin.predicted, names)
+        return self.columns[key]
 
     def _predict(self, waiting: int) -> int:
         if waiting not in self._predictions:

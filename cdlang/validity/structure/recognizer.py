@@ -230,7 +230,12 @@ class Recognizer:
         """Where only an echo can stand: the characters that go on with it."""
         if column.expected & ~self.parser.echoing:
             return -1
-        names = [origin.name for origin in column.items if origin.name.startswith(text)]
+        names = [
+            name
+            for origin, waiting in column.items.items()
+            for slots, name in origin.names
+            if slots & waiting and name.startswith(text)
+        ]
         return as_set([self.characters.index(n[len(text)]) for n in names if n != text])
 
     def _opening(self, column: Column) -> tuple[int, int, int]:

@@ -47,7 +47,7 @@ def _recut(questioner: Questioner, lexicon: Lexicon, lexemes: Lexemes) -> Lexeme
     """Marks may have become free text, and a keyword a mere name, as in `SELECT 1 DESC`."""
     grammar = questioner.grammar
     if any(token.is_bare for token in grammar.tokens.values()):
-        cuts = lexemes, lexicon.cut(spell(lexemes))
+        cuts = [lexemes] * _texts_are_free(questioner, lexemes) + [lexicon.cut(spell(lexemes))]
         lexemes = min(
             cuts, key=lambda cut: (len(cut), sum(grammar.tokens[x.token].is_literal for x in cut))
         )
@@ -59,6 +59,15 @@ def _recut(questioner: Questioner, lexicon: Lexicon, lexemes: Lexemes) -> Lexeme
             renamed = grammar.splice(Place(lexemes, at, at + 1), (Lexeme(spelling, kind),))
             lexemes = renamed if questioner.valid([renamed])[0] else lexemes
     return lexemes
+
+
+def _texts_are_free(questioner: Questioner, lexemes: Lexemes) -> bool:
+    """A space that was text between two tags is valid outside them too, but no longer as text."""
+    tokens = questioner.grammar.tokens
+    junked = [
+        x._replace(text=tokens[x.token].specimen) if tokens[x.token].is_bare else x for x in lexemes
+    ]
+    return questioner.ask([spell(tuple(junked))])[0]
 
 
 def _candidates(
