@@ -85,7 +85,14 @@ class SheetTable(Table):
         start = next((x for x in named if width_of(sample[x]) > 1 or usual_width == 1), likely)
         self.names = [self._text(cell) for cell in first[start][1][: width_of(sample[start])]]
         self.header_place = self.place(start + 1, " | ".join(self.names))
-        self.columns = self.find(wanted)
+        try:
+            self.columns = self.find(wanted)
+        except CdlangError as error:
+            others = [quoted(title) for title in sheet.parent.sheetnames if title != self.title]
+            if others and file.sheet is None:
+                advice = f"for another sheet, give `sheet`: {listed(others, 'or')}"
+                error.hint = f"{error.hint}; {advice}" if error.hint else advice
+            raise
         self._rows = chain(first[start + 1 :], rows)
 
     def blocks(self) -> Iterator[Block]:

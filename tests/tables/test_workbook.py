@@ -100,6 +100,9 @@ def test_a_dataset_from_a_sheet(book, tmp_path):
     assert dataset.unlabelled == (("8",), ("9",))
     with pytest.raises(CdlangError, match='no sheet "Q4"; it has "Sheet" and "Q3"'):
         read_dataset(path, sheet="Q4")
+    with pytest.raises(CdlangError, match='no column is called "n"') as raised:
+        read_dataset(path, question="n", answer="twice")
+    assert raised.value.hint == 'for another sheet, give `sheet`: "Q3"'
     with pytest.raises(CdlangError, match="the formula in C4 has no result"):
         read_dataset(tmp_path / "plain.xlsx", sheet="Q3", question="n", answer="twice")
 
