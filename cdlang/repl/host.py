@@ -63,5 +63,10 @@ class PromptingHost(TerminalHost):
 
     def open_live(self, name: str) -> bool:
         if self.has_screen:
-            run_live(name, Colourer.of(self.session.scope, name), self)
+            colourer = Colourer.of(self.session.scope, name)
+            version = colourer.network.version
+            try:
+                run_live(name, colourer, self)
+            finally:
+                self.session.scope[name].unsaved |= colourer.network.version != version
         return self.has_screen

@@ -27,8 +27,10 @@ async def test_a_dead_text_is_not_sampled_from_but_repaired_and_a_mistake_is_lea
         assert line.text == "010-011"
 
         pane.network.validator = Regex("[01]{3}-[01]{3}|110x110")
+        bench.scope["net"].unsaved = False
         line.text = "110x110"
         await user.press("i", "enter")
         await user.wait("valid; the network was wrong; it has learned from that")
         await finished(user)
         assert pane.typing_in.reading.accepted
+        assert bench.runner.session.scope["net"].unsaved

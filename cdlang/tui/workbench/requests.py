@@ -1,4 +1,4 @@
-"""What the panes ask of the workbench. All that they do is done by statements."""
+"""What the panes ask of the workbench."""
 
 from dataclasses import dataclass
 
@@ -15,3 +15,10 @@ class DraftWanted(Message):
     """A statement for the user to finish on the command line."""
 
     text: str
+
+
+@dataclass
+class Corrected(Message):
+    """A value has learned from a typed text, and so holds work that is not saved."""
+
+    value: object

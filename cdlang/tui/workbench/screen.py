@@ -25,7 +25,7 @@ from cdlang.tui.workbench.command_line import CommandLine
 from cdlang.tui.workbench.learning import Learning
 from cdlang.tui.workbench.names import NameList
 from cdlang.tui.workbench.output import Output
-from cdlang.tui.workbench.requests import DraftWanted, RunWanted
+from cdlang.tui.workbench.requests import Corrected, DraftWanted, RunWanted
 from cdlang.tui.workbench.runner import Printed, Runner, Turned
 from cdlang.tui.workbench.status import Status, TabBar
 from cdlang.tui.workbench.validity import Validity
@@ -206,6 +206,12 @@ class Workbench(Screen[None]):
         self.command_line.text = event.text
         self.command_line.focus()
         self.status.say(Text("Finish the statement, then press enter.", "yellow"))
+
+    @on(Corrected)
+    def _corrected(self, event: Corrected) -> None:
+        for binding in self.scope.values():
+            binding.unsaved |= binding.value is event.value
+        self.names.view(self.scope, self.picked)
 
     @on(Rows.Chosen, "#names")
     def _name_chosen(self, event: Rows.Chosen) -> None:

@@ -23,6 +23,7 @@ from cdlang.support.text import printable, shortened
 from cdlang.tui.background import in_background
 from cdlang.tui.inputs import NEWLINE, Line
 from cdlang.tui.rows import Rows
+from cdlang.tui.workbench.requests import Corrected
 from cdlang.validity.reading import Next, Reading
 from cdlang.validity.repair.difference import AT_A_GLANCE, RepairSettings
 lazy from cdlang.validity.checking.start import check
@@ -129,8 +130,11 @@ class TypingIn(Vertical):
             verdict, *because = verdict_text(checked.valid, checked.reason, reading).split()
             say(verdict, *because[:1])
             may_learn = is_mistake(checked.valid, reading) and not self.is_busy()
-            learn = partial(_learn, network, reading.text, checked.valid)
-            if may_learn and await in_background(learn):
+            if may_learn:
+                self.post_message(Corrected(network))
+            if may_learn and await in_background(
+                lambda: learn_verdict(network, reading.text, checked.valid)  # imports torch
+            ):
                 self._read()
                 verdict = Text("; ").join([verdict, LEARNED])
                 say(verdict, *because[:1])
@@ -158,10 +162,6 @@ class TypingIn(Vertical):
             self._read()
             difference = [in_one_line(repair)] * bool(repair.edits)
             self.remark.update(Text("  ").join([*difference, outcome(repair)]))
-
-
-def _learn(network: Network, text: str, valid: bool) -> bool:
-    return learn_verdict(network, text, valid)
 
 
 def _symbol(step: Next) -> str:
