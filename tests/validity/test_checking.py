@@ -192,3 +192,9 @@ def test_checking_imports_nothing_heavy():
         "cdlang.display.validity; print({'torch', 'numpy', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_function_with_a_lazy_import_is_still_guarded():
+    names = {"__name__": "__main__"}
+    exec("lazy from os import getpid\ndef pid(text): return getpid() != int(text)", names)
+    assert check(Predicate(names["pid"]), str(os.getpid())).valid

@@ -1,12 +1,15 @@
 """Choosing where a validator runs."""
 
 import contextlib
+import io
 import math
 import time
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
+from operator import getitem
+from types import LazyImportType
 
 lazy import cloudpickle  # type: ignore[import-untyped]
 
@@ -144,6 +147,12 @@ def check(validator: Validator, text: str, monitor: Monitor | None = None) -> Ch
 
 
 def _pickle(validator: Validator) -> bytes | None:
+    pickler = cloudpickle.Pickler(pickled := io.BytesIO())
+    # A function's globals may hold a `lazy import` that has not run yet. It travels as its value.
+    pickler.dispatch_table = pickler.dispatch_table | {
+        LazyImportType: lambda name: (getitem, ([name.resolve()], 0))
+    }
     with contextlib.suppress(Exception):  # each kind of object refuses in its own way
-        return bytes(cloudpickle.dumps(validator))
+        pickler.dump(validator)
+        return pickled.getvalue()
     return None
