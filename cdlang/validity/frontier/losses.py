@@ -32,11 +32,6 @@ class Batch(NamedTuple):
     valid: Tensor
     proven: Tensor
     """How many leading symbols each string shares with a valid one; they cannot be to blame."""
-    forgiven: Tensor
-    """Invalid strings whose first doubted symbol is let off, in case the fault is a later one.
-
-    Else `=` would take the blame for `=5` for good, and `==` would never be learned.
-    """
     strides: Tensor
     """Besides its own end, each string is imagined to end at every so many symbols."""
 
@@ -46,13 +41,11 @@ def total_loss(model: FrontierModel, batch: Batch, outlooks: int) -> tuple[Tenso
 
     Only the first `outlooks` strings train the outlook.
     """
-    symbols, memory, lengths, valid, proven, forgiven, strides = batch
+    symbols, memory, lengths, valid, proven, strides = batch
     at = memory.at
     logits = model.viable_logits(memory)
     taken = pick(logits, symbols)
     suspect = (at <= lengths) & (valid | (at >= proven))
-    doubted = suspect & forgiven & (at < lengths) & (taken.detach() < 1)
-    suspect &= ~(doubted & (doubted.cumsum(0) == 1))
     survives, dies = logsigmoid(taken) * suspect, logsigmoid(-taken)
     log_alive = survives.cumsum(0)
 

@@ -14,15 +14,13 @@ from cdlang.validity.space import Space, from_numbers, to_numbers
 TRIES = 8
 FOCUS = 0.5
 """The share of edits that land beside a string's focus, if it has one."""
-BY_PARTS = ("nest", "swap_part", "lend_part", "swap_pieces", "add_pieces", "repeat_pieces")
+BY_PARTS = ("nest", "swap_part", "lend_part", "swap_pieces")
 FIXED_PARTS = 0.25
 """Parts differ in length, so where it is fixed they are swapped this much less often."""
 WEIGHTS = {
-    **dict.fromkeys(("replace", "insert", "delete"), 2.0),
-    **dict.fromkeys(("replace_neighbours", "insert_two", "edit_twice", "enclose", "bracket"), 1.0),
-    **dict.fromkeys(("wrap", "move", "cut", "repeat", "splice", "graft", "cross"), 1.0),
-    **dict.fromkeys(BY_PARTS, 1.0),
-    "swap_part": 2.0,
+    **dict.fromkeys(("replace", "insert", "delete", "swap_part"), 2.0),
+    **dict.fromkeys(("insert_two", "edit_twice", "bracket", "move", "cut", "splice"), 1.0),
+    **dict.fromkeys(("nest", "lend_part", "swap_pieces"), 1.0),
 }
 """The edits, each a method of `Mutator`, and how often each is used at first."""
 
@@ -65,13 +63,13 @@ class Mutator:
                 return mutant
         return self.fit(mutant)
 
-    def fit(self, string: Coded, spare: int = 0) -> Coded:
+    def fit(self, string: Coded) -> Coded:
         """Brings a string to an allowed length, disturbing it as little as it can."""
-        excess = len(string) + spare - self.longest
+        excess = len(string) - self.longest
         if excess > 0:
             at = self._below(len(string) - excess + 1)
             return string[:at] + string[at + excess :]
-        while (lack := self.shortest - spare - len(string)) > 0:
+        while (lack := self.shortest - len(string)) > 0:
             at = self._below(len(string))
             filler = string[at : at + lack] or self._symbol()
             string = string[:at] + filler + string[at:]
@@ -93,12 +91,6 @@ class Mutator:
         at = self._spot(string, len(string))
         return string[:at] + string[at + 1 :]
 
-    def replace_neighbours(self, string: Coded) -> Coded:
-        at = self._gap(string)
-        first = self._symbol()
-        second = first if self.random() < 0.2 else self._symbol()
-        return string[:at] + first + second + string[at + self._room(2) :]
-
     def insert_two(self, string: Coded) -> Coded:
         """Two symbols apart, as brackets and quotes come."""
         start, stop = sorted((self._gap(string), self._gap(string)))
@@ -106,22 +98,8 @@ class Mutator:
         inside = string[start + room : max(stop - room, 0)]
         return string[:start] + self._symbol() + inside + self._symbol() + string[stop:]
 
-    def enclose(self, string: Coded) -> Coded:
-        """Two symbols around the whole, the likeliest place for a pair to be valid."""
-        inside = self.fit(string, spare=2)
-        return self._symbol() + inside + self._symbol()
-
     def edit_twice(self, string: Coded) -> Coded:
         return self.edit_once(self.edit_once(string))
-
-    def wrap(self, string: Coded) -> Coded:
-        """Puts the string, or a piece of it, inside another, which deepens any nesting."""
-        donor = self._donor()
-        start, stop = self._span(donor)
-        if self.random() < 0.5:
-            first, last = self._span(string)
-            string = string[first:last]
-        return donor[:start] + string + donor[stop:]
 
     def nest(self, string: Coded) -> Coded:
         """Where a piece is a valid string by itself, another valid string may fit as well."""
@@ -146,30 +124,11 @@ class Mutator:
         start, stop = self._span(string)
         return string[:start] + string[stop:]
 
-    def repeat(self, string: Coded) -> Coded:
-        start, stop = self._span(string)
-        return string[:stop] + string[start:stop] * (1 + self._below(3) ** 2) + string[stop:]
-
     def splice(self, string: Coded) -> Coded:
         donor = self._donor()
         start, stop = self._span(donor)
         at = start if self.random() < 0.3 else self._gap(string)
         return string[:at] + donor[start:stop] + string[at + self._room(stop - start) :]
-
-    def graft(self, string: Coded) -> Coded:
-        """Swaps a piece for one that another string has between the same two symbols."""
-        donor = self._donor()
-        start, stop = self._span(string)
-        first = self._find(donor, string[start - 1], 0) + 1 if start else 0
-        last = self._find(donor, string[stop], first) if stop < len(string) else len(donor)
-        return string[:start] + donor[first:last] + string[stop:]
-
-    def cross(self, string: Coded) -> Coded:
-        donor = self._donor()
-        at = self._below(len(string))
-        if self.fixed:
-            return string[:at] + donor[at:]
-        return string[:at] + donor[self._find(donor, string[at : at + 1], 0) :]
 
     def swap_part(self, string: Coded) -> Coded:
         donor = string if self.random() < 0.25 else self._donor()
@@ -185,15 +144,6 @@ class Mutator:
         donor = self._donor()
         span = self._pieces(string) if self.random() < 0.5 else self._part(string)
         return _transplant(donor, self._pieces(donor), string, span)
-
-    def add_pieces(self, string: Coded) -> Coded:
-        donor = self._donor()
-        at = self._part(string)[self._below(2)]
-        return _transplant(donor, self._pieces(donor), string, (at, at))
-
-    def repeat_pieces(self, string: Coded) -> Coded:
-        start, stop = self._pieces(string)
-        return string[:start] + string[start:stop] * (0, 2, 2, 3)[self._below(4)] + string[stop:]
 
     def bracket(self, string: Coded) -> Coded:
         if not self.pairs:
@@ -242,13 +192,6 @@ class Mutator:
     def _room(self, size: int) -> int:
         """How much new symbols overwrite: all that they need if the length is fixed."""
         return size if self.fixed or self.random() < 0.4 else 0
-
-    def _find(self, string: Coded, symbol: Coded, start: int) -> int:
-        """Some place of the symbol from `start` on, or failing that any place."""
-        anywhere = start + self._below(len(string) - start)
-        found = string.find(symbol, anywhere)
-        found = string.find(symbol, start) if found < 0 else found
-        return anywhere if found < 0 else found
 
 
 def _transplant(donor: Coded, piece: Span, host: Coded, place: Span) -> Coded:

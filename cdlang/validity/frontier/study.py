@@ -23,8 +23,6 @@ RATE_HALVES = 600
 WARM_UP_STEPS = 10
 AVERAGE = 0.08
 """The network is a running average of the student over about this share of all steps."""
-FORGIVENESS, FORGIVENESS_HALVES = 0.4, 400
-"""The share of invalid strings forgiven at first, and the step by which it has halved."""
 OUTLOOK_EVERY, OUTLOOK_SHARE = 3, 0.25
 """Where the grammar does the drawing, the dearest outputs get only some steps, and some strings."""
 PROGRESS_STEPS, PROGRESS = 33, 0.02
@@ -67,7 +65,7 @@ class Study:
         """Gives the mean error. `age` is the steps that the network has taken in its life."""
         warmth = min(1.0, (self.steps + 1) / WARM_UP_STEPS)
         rate = RATE * warmth * cooling / (1 + 3 * age / RATE_HALVES) ** 0.5
-        return self._descend(rows, rate, FORGIVENESS / (1 + (age / FORGIVENESS_HALVES) ** 2))
+        return self._descend(rows, rate)
 
     def share_of_average(self, steps: int, age: int) -> float:
         return min(1.0, steps / (AVERAGE * age + 1))
@@ -80,7 +78,7 @@ class Study:
             if abs(belief - valid) < 0.15 or step == DRILL_STEPS:
                 break
             others = self._affordable(self.replay.lessons(BATCH - DRILL_REPEATS, self.rng))
-            self._descend(np.append(others, [row] * DRILL_REPEATS), DRILL_RATE, 0.0)
+            self._descend(np.append(others, [row] * DRILL_REPEATS), DRILL_RATE)
             self.student.publish(1.0)
         return bool((belief >= 0.5) == valid)
 
@@ -92,7 +90,7 @@ class Study:
         limit = max(int(self.rng.choice(lengths)), BATCH_SYMBOLS // len(rows))
         return self.rng.permutation(rows[lengths <= limit])[: max(2, BATCH_SYMBOLS // limit)]
 
-    def _descend(self, rows: Ints, rate: float, forgiveness: float) -> float:
+    def _descend(self, rows: Ints, rate: float) -> float:
         rows = self.rng.permutation(rows)
         strings, notes = self.replay.pick(rows), self.replay.notes
         horizon = self.model.horizon
@@ -101,7 +99,6 @@ class Study:
             lengths_of(strings),
             notes["valid"][rows],
             notes["proven"][rows],
-            ~notes["valid"][rows] & (self.rng.random(len(rows)) < forgiveness),
             np.minimum(strides, horizon + 1).astype(np.int64),
         )
         share = 1.0
