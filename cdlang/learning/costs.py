@@ -83,8 +83,11 @@ UNSEEN_PROBES = 2
 
 # Cases and facts
 
-FURTHER_CASE = 22
-"""Times the number of cases before it: each is a free choice, with which chance can be fitted."""
+FURTHER_CASE, FURTHER_CASE_IN_LISTS = 22, 150
+"""Times the number of cases before it: each is a free choice, with which chance can be fitted.
+In a list of small numbers, almost any place holds the answer of a few rows."""
+FACTS_IN_LISTS = 0.25
+"""For the same reason, rules on such lists may leave only this share of the rows to facts."""
 EXCEPTION, TABLE_OF_FACTS = 75, 150
 """More for each of a few facts. Many are a table, which costs this once."""
 PLAIN_SLIP, SLIP, SLIP_IN_LISTS = 12, 35, 50

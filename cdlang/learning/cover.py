@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
-from cdlang.learning.costs import CHANCE_CONDITION, FURTHER_CASE, PLAIN_CASE
+from cdlang.learning.costs import CHANCE_CONDITION, PLAIN_CASE
 from cdlang.models.model import Model
 from cdlang.models.rules.expressions import Expression, If, Literal, Variable
 
@@ -68,6 +68,9 @@ class Examples(Protocol):
     """What the cover has to know about the rows."""
 
     all_rows: int
+    most_facts: int
+    """The rows that rules may leave unexplained."""
+    further_case: int
     lone_case: int
     """More for a case that is right on a single row."""
 
@@ -87,15 +90,17 @@ def cheapest_covers(candidates: Sequence[Candidate], examples: Examples) -> list
 
     def extend(cases: tuple[Candidate, ...], spent: int, left: int, slips: int) -> None:
         nonlocal bound
-        spent += FURTHER_CASE * len(cases)
+        spent += examples.further_case * len(cases)
         usable = [x for x in candidates if spent + x.cost < bound]
         usable = [x for x in usable if not cases or isinstance(x.program, Expression)]
         options = sorted(_options(usable, left, examples), key=_cost_per_row)
         for case in options[: BRANCHES[len(cases)]]:
             cost = spent + case.cost_with_slips
             rest, slipped = left & ~case.right & ~case.slips, slips | case.slips
-            found.append(Cover(cost + examples.cost_of_facts(rest), (*cases, case), rest | slipped))
-            bound = min(bound, found[-1].cost)
+            cover = Cover(cost + examples.cost_of_facts(rest), (*cases, case), rest | slipped)
+            if rest.bit_count() <= examples.most_facts or isinstance(case.program, Model):
+                found.append(cover)
+                bound = min(bound, cover.cost)
             if rest and len(cases) + 1 < len(BRANCHES) and isinstance(case.program, Expression):
                 extend((*cases, case), cost, rest, slipped)
 

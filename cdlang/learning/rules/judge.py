@@ -8,6 +8,9 @@ from math import log2
 from cdlang.learning.budget import Clock
 from cdlang.learning.costs import (
     EXCEPTION,
+    FACTS_IN_LISTS,
+    FURTHER_CASE,
+    FURTHER_CASE_IN_LISTS,
     TABLE_OF_FACTS,
     bits,
     lone_case_cost,
@@ -32,6 +35,8 @@ class Judge:
     def __init__(self, task: Task, clock: Clock) -> None:
         self.task, self.clock = task, clock
         self.all_rows = (1 << len(task.examples)) - 1
+        self.further_case = FURTHER_CASE_IN_LISTS if task.has_number_lists else FURTHER_CASE
+        self.most_facts = int(len(task.examples) * (FACTS_IN_LISTS if task.has_number_lists else 1))
         self.lone_case = lone_case_cost(len(task.examples))
         self.candidates: dict[Expression | Model, Candidate] = {}
         self._tried: set[Expression] = set()

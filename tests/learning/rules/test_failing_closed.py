@@ -110,6 +110,15 @@ def test_random_answers_stay_facts(seed):
     assert len(model.unexplained) == 8, model.source
 
 
+@pytest.mark.parametrize("seed", ["an item 0", "an item 1", "an item 3", "a digit 4"])
+def test_random_answers_to_lists_stay_facts(seed):
+    random = Random(seed)
+    lists = [random.choices("0123456789", k=random.randint(4, 9)) for _ in range(40)][:8]
+    rows = {" ".join(x): random.choice(x if "item" in seed else "0123456789") for x in lists}
+    model = cdlang.learn(rows, effort=0.1)
+    assert len(model.unexplained) == 8, model.source
+
+
 def test_the_report_counts_the_unlabelled_rows_that_are_answered():
     script = """
     dataset d { "a@x.org" -> "x.org"; "b@y.net" -> "y.net"; unlabelled "c@z.io"; unlabelled "?" }

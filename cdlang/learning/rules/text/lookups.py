@@ -59,10 +59,11 @@ class TableEdge(Edge):
         for key in _keys(rows, self.seed.row):
             table = Lookup((key.values[row], text) for row, text in nexts.items())
             repeats, texts = len(nexts) - len(table), len(set(table.values()))
+            is_telling = texts > 2 and max(map(len, table.values())) > 1  # unlike a die's throws
             if (
                 None not in table
                 and texts > 1
-                and repeats >= LEAST_REPEATS - (texts > 2)
+                and repeats >= LEAST_REPEATS - is_telling
                 and all(table[key.values[row]] == text for row, text in nexts.items())
             ):
                 found.append(key.then(operators.lookup, Lookup(sorted(table.items()))))
