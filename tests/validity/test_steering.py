@@ -66,6 +66,14 @@ def test_batches_beams_and_prompts_with_one_processor(sums, is_sum, tokenizer):
     assert all(map(is_sum, searched[:2] + greedy))
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+def test_a_language_model_on_the_gpu(sums, is_sum, tokenizer):
+    processor = Network(sums).logits_processor(tokenizer)
+    with torch.device("cuda"), torch.autocast("cuda"):
+        texts = generated(tokenizer, processor, do_sample=True, num_return_sequences=15)
+    assert sum(map(is_sum, texts)) >= 27
+
+
 def test_a_token_is_judged_whole_and_the_end_only_where_the_text_is_complete(sums, tokenizer):
     processor = Network(sums).logits_processor(tokenizer)
     opened = allowed_after(tokenizer, processor, ["(1"])
