@@ -11,7 +11,7 @@ from cdlang.exit_statuses import INTERRUPTED
 
 
 def main() -> None:
-    # While modules load there is nothing to lose, and Python would mangle a KeyboardInterrupt.
+    # While modules load there is nothing to lose, and a KeyboardInterrupt would show a traceback.
     usual = signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
     # Loading makes no garbage, and a last collection would free nothing that matters.
     gc.set_threshold(100_000)

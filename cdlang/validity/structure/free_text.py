@@ -129,8 +129,10 @@ class FreeText:
     def _goes_on(self, text: str, stop: int, is_bare: bool) -> bool:
         """Whether the free text here is wider than a known one, as `a < b` is in a comment."""
         following = text[stop : stop + 1]
-        if is_word(following) or not (is_bare and following):
-            return is_word(following)
+        if is_word(following):
+            return True
+        if not is_bare or not following:
+            return False
         return self.ask([text[:stop] + following + self.junk + text[stop:]])[0]
 
     def _can_be_junk(self, text: str, start: int, stops: Sequence[int]) -> list[bool]:

@@ -47,7 +47,8 @@ def _recut(questioner: Questioner, lexicon: Lexicon, lexemes: Lexemes) -> Lexeme
     """Marks may have become free text, and a keyword a mere name, as in `SELECT 1 DESC`."""
     grammar = questioner.grammar
     if any(token.is_bare for token in grammar.tokens.values()):
-        cuts = [lexemes] * _texts_are_free(questioner, lexemes) + [lexicon.cut(spell(lexemes))]
+        cuts = [lexemes] if _texts_are_free(questioner, lexemes) else []
+        cuts.append(lexicon.cut(spell(lexemes)))
         lexemes = min(
             cuts, key=lambda cut: (len(cut), sum(grammar.tokens[x.token].is_literal for x in cut))
         )

@@ -104,8 +104,7 @@ class Predicates:
     def _joined(self, sign: Function, indices: Array, mistakes: Array) -> Iterator[Program]:
         """Two tests that never make the same mistake."""
         indices = indices[:MOST_JOINED]
-        wrong = mistakes[indices].astype(np.float32)
-        left, right = np.nonzero(np.triu(product(wrong, wrong.T) == 0, 1))
+        left, right = _never_both_wrong(mistakes[indices])
         if len(left):
             at = np.argmin(self.costs[indices[left]] + self.costs[indices[right]])
             yield applied(sign, self.program(indices[left[at]]), self.program(indices[right[at]]))
@@ -134,8 +133,7 @@ class Predicates:
         """`a if test else b` with these values, for two cheap formulas."""
         formulas, best = self.formulas, Best(bound)
         misses = formulas.values[:MOST_JOINED] != wanted
-        wrong = misses.astype(np.float32)
-        left, right = np.nonzero(np.triu(product(wrong, wrong.T) == 0, 1))
+        left, right = _never_both_wrong(misses)
         formulas.work.spend(200)
         for at in np.argsort(formulas.costs[left] + formulas.costs[right], kind="stable")[:3]:
             for then, otherwise in itertools.permutations((left[at], right[at])):
@@ -145,3 +143,9 @@ class Predicates:
                     for test in self.parting(misses[otherwise], misses[then], room)[:1]:
                         best.offer(chosen(test, *branches))
         return best.program
+
+
+def _never_both_wrong(mistakes: Array) -> tuple[Array, ...]:
+    """The pairs of rows that have no mistake in common, as two arrays of indices."""
+    wrong = mistakes.astype(np.float32)
+    return np.nonzero(np.triu(product(wrong, wrong.T) == 0, 1))
